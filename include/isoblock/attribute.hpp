@@ -1,0 +1,69 @@
+#pragma once
+
+#include <isoblock/errors.hpp>
+#include <isoblock/types.hpp>
+
+#include <cstddef>
+#include <string>
+#include <type_traits>
+#include <typeindex>
+
+namespace isoblock {
+
+/// How an attribute's bytes are read: `components` numbers of one kind, or a type only its user knows.
+struct ValueFormat {
+  enum class Kind { opaque, signed_integer, unsigned_integer, floating };
+
+  Kind kind = Kind::opaque;
+  int components = 1;
+  std::size_t bytes = 0;  ///< Of one whole value.
+  std::type_index type = typeid(void);
+};
+
+namespace detail {
+
+template <class T>
+struct Components {
+  using scalar = T;
+  static constexpr int count = 1;
+};
+
+template <class T, std::size_t N>
+struct Components<Kokkos::Array<T, N>> {
+  using scalar = typename Components<T>::scalar;
+  static constexpr int count = static_cast<int>(N) * Components<T>::count;
+};
+
+}  // namespace detail
+
+/// Numbers and (nested) `Kokkos::Array`s of numbers have a format that the writers understand.
+template <class T>
+ValueFormat format_of() {
+  static_assert(std::is_trivially_copyable_v<T>, "isoblock: a vertex attribute must be trivially copyable");
+  using Scalar = typename detail::Components<T>::scalar;
+  using Kind = ValueFormat::Kind;
+  Kind const kind = std::is_floating_point_v<Scalar> ? Kind::floating
+                    : !std::is_integral_v<Scalar>    ? Kind::opaque
+                    : std::is_signed_v<Scalar>       ? Kind::signed_integer
+                                                     : Kind::unsigned_integer;
+  return {kind, detail::Components<T>::count, sizeof(T), typeid(T)};
+}
+
+/// A named value for each vertex, packed in vertex order.
+template <class MemorySpace>
+struct Attribute {
+  std::string name;
+  ValueFormat format;
+  Kokkos::View<std::byte*, MemorySpace> bytes;
+
+  /// The values by their own type. The View is unmanaged: it is valid while this attribute lives.
+  template <class T>
+  [[nodiscard]] Kokkos::View<T*, MemorySpace> values() const {
+    if (format.type != typeid(T)) {
+      throw std::invalid_argument("isoblock: attribute '" + name + "' holds another type");
+    }
+    return Kokkos::View<T*, MemorySpace>(reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T));
+  }
+};
+
+}  // namespace isoblock

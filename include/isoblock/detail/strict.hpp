@@ -1,0 +1,44 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <cmath>
+#include <type_traits>
+
+namespace isoblock::detail {
+
+/// `a * b`, rounded before any addition sees it. nvcc and GCC otherwise fuse multiply-adds, each in its
+/// own places, and the back ends would differ in the last bit.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real product(Real a, Real b) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (std::is_same_v<Real, float>) {
+    return __fmul_rn(a, b);
+  } else {
+    return __dmul_rn(a, b);
+  }
+#elif defined(__FP_FAST_FMA) || defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+  Real const volatile rounded = a * b;
+  return rounded;
+#else
+  return a * b;
+#endif
+}
+
+/// A double whose products are never fused, for formulas that must give the same bits on every back end.
+struct Strict {
+  double value;
+
+  Strict() = default;
+  // NOLINTNEXTLINE(google-explicit-constructor): formulas mix it with literals
+  KOKKOS_FORCEINLINE_FUNCTION constexpr Strict(double number) : value(number) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION friend Strict operator+(Strict a, Strict b) { return a.value + b.value; }
+  KOKKOS_FORCEINLINE_FUNCTION friend Strict operator-(Strict a, Strict b) { return a.value - b.value; }
+  KOKKOS_FORCEINLINE_FUNCTION friend Strict operator*(Strict a, Strict b) { return product(a.value, b.value); }
+  KOKKOS_FORCEINLINE_FUNCTION friend Strict operator/(Strict a, Strict b) { return a.value / b.value; }
+  KOKKOS_FORCEINLINE_FUNCTION Strict operator-() const { return -value; }
+  KOKKOS_FORCEINLINE_FUNCTION Strict& operator+=(Strict other) { return *this = *this + other; }
+};
+
+}  // namespace isoblock::detail

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <isoblock/mesh.hpp>
+
+namespace isoblock {
+namespace detail {
+
+/// Calls `visit(to.view, from.view)` for each View of two meshes, attributes too.
+template <class To, class From, class Visit>
+void for_each_view(To& to, From const& from, Visit visit) {
+  visit(to.vertices, from.vertices);
+  visit(to.simplices, from.simplices);
+  visit(to.normals, from.normals);
+  visit(to.edge_ids, from.edge_ids);
+  visit(to.weights, from.weights);
+  visit(to.cell_ids, from.cell_ids);
+  visit(to.directions, from.directions);
+  visit(to.problem_offsets, from.problem_offsets);
+  to.attributes.resize(from.attributes.size());
+  for (std::size_t n = 0; n < from.attributes.size(); ++n) {
+    to.attributes[n].name = from.attributes[n].name;
+    to.attributes[n].format = from.attributes[n].format;
+    visit(to.attributes[n].bytes, from.attributes[n].bytes);
+  }
+}
+
+/// Copies contiguous Views as bytes, so that one `deep_copy` is compiled for all element types.
+template <class ExecutionSpace, class To, class From>
+void copy_bytes(ExecutionSpace const& exec, To const& to, From const& from) {
+  std::size_t const bytes = from.size() * sizeof(typename From::value_type);
+  if (bytes == 0) return;
+  Kokkos::deep_copy(
+      exec, Kokkos::View<char*, typename To::memory_space>(reinterpret_cast<char*>(to.data()), bytes),
+      Kokkos::View<char const*, typename From::memory_space>(reinterpret_cast<char const*>(from.data()), bytes));
+}
+
+}  // namespace detail
+
+/// A copy of `mesh` in `ToSpace` that owns its memory. It waits for `exec`.
+template <class ToSpace, class ExecutionSpace, int Dim, class FromSpace, class Real, class Int>
+Mesh<Dim, ToSpace, Real, Int> copy_to(ExecutionSpace const& exec, Mesh<Dim, FromSpace, Real, Int> const& mesh) {
+  Mesh<Dim, ToSpace, Real, Int> copy;
+  copy.levels = mesh.levels;
+  detail::for_each_view(copy, mesh, [&exec](auto& to, auto const& from) {
+    if (from.size() == 0) return;
+    using To = std::decay_t<decltype(to)>;
+    std::string const label = "isoblock::mesh_copy";
+    if constexpr (Kokkos::SpaceAccessibility<ExecutionSpace, ToSpace>::accessible) {
+      to = To(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label), from.extent(0));
+    } else {
+      to = To(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), from.extent(0));
+    }
+    detail::copy_bytes(exec, to, from);
+  });
+  exec.fence("isoblock::copy_to");
+  return copy;
+}
+
+/// A copy of `mesh` in host memory. It waits for `exec`.
+template <class ExecutionSpace, int Dim, class FromSpace, class Real, class Int>
+Mesh<Dim, Kokkos::HostSpace, Real, Int> to_host(ExecutionSpace const& exec,
+                                                Mesh<Dim, FromSpace, Real, Int> const& mesh) {
+  return copy_to<Kokkos::HostSpace>(exec, mesh);
+}
+
+}  // namespace isoblock
