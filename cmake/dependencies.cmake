@@ -1,0 +1,58 @@
+# Finds Kokkos and the optional dependencies, and sets ISOBLOCK_HAS_<NAME> for each of those.
+
+if(NOT TARGET Kokkos::kokkos)
+  find_package(Kokkos 4.5 QUIET)
+  if(NOT Kokkos_FOUND)
+    message(FATAL_ERROR "isoblock needs Kokkos 4.5 or later. Set Kokkos_ROOT to an installation, or add "
+                        "Kokkos to your project before isoblock. On Debian, cmake/quickstart.sh fetches one.")
+  endif()
+  message(STATUS "isoblock: Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES}) from ${Kokkos_DIR}")
+endif()
+
+# Looks for a package as ISOBLOCK_WITH_<name> asks. The other arguments go to find_package.
+macro(isoblock_find_optional name package)
+  set(ISOBLOCK_HAS_${name} OFF)
+  if(ISOBLOCK_WITH_${name} STREQUAL "AUTO")
+    find_package(${package} QUIET ${ARGN})
+  elseif(ISOBLOCK_WITH_${name})
+    find_package(${package} REQUIRED ${ARGN})
+  endif()
+  if(ISOBLOCK_WITH_${name} AND ${package}_FOUND)
+    set(ISOBLOCK_HAS_${name} ON)
+  endif()
+endmacro()
+
+isoblock_find_optional(MPI MPI COMPONENTS CXX)
+
+if(ISOBLOCK_WITH_KERNELS AND (TARGET Kokkos::kokkoskernels OR TARGET KokkosKernels::all_libs))
+  set(ISOBLOCK_HAS_KERNELS ON)
+else()
+  isoblock_find_optional(KERNELS KokkosKernels HINTS ${Kokkos_DIR}/..)
+endif()
+if(TARGET Kokkos::kokkoskernels)
+  set(isoblock_kernels_target Kokkos::kokkoskernels)
+else()
+  set(isoblock_kernels_target KokkosKernels::all_libs) # its name in Trilinos
+endif()
+
+set(ISOBLOCK_HAS_HDF5 OFF)
+set(ISOBLOCK_HAS_PNG OFF)
+if(ISOBLOCK_BUILD_IO)
+  if(ISOBLOCK_WITH_HDF5)
+    enable_language(C) # FindHDF5 compiles a C program
+  endif()
+  isoblock_find_optional(HDF5 HDF5 COMPONENTS C HL)
+  isoblock_find_optional(PNG PNG)
+  if(ISOBLOCK_HAS_HDF5 AND HDF5_IS_PARALLEL)
+    find_package(MPI REQUIRED COMPONENTS CXX) # hdf5.h includes mpi.h
+  endif()
+elseif(ISOBLOCK_BUILD_CLI OR ISOBLOCK_BUILD_EXAMPLES OR ISOBLOCK_BUILD_TESTS)
+  message(FATAL_ERROR "isoblock's command line, examples and tests need ISOBLOCK_BUILD_IO=ON")
+endif()
+
+if(ISOBLOCK_BUILD_CLI OR ISOBLOCK_BUILD_EXAMPLES)
+  find_package(CLI11 REQUIRED)
+endif()
+
+message(STATUS "isoblock: HDF5 ${ISOBLOCK_HAS_HDF5}, libpng ${ISOBLOCK_HAS_PNG}, MPI ${ISOBLOCK_HAS_MPI}, "
+               "Kokkos Kernels ${ISOBLOCK_HAS_KERNELS}")

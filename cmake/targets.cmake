@@ -1,0 +1,49 @@
+# The functions that declare isoblock's libraries and programs.
+
+include(GNUInstallDirs)
+
+# The library isoblock_<name>, known to users as isoblock::<name>. The other arguments go to add_library.
+function(isoblock_add_component name)
+  add_library(isoblock_${name} ${ARGN})
+  add_library(isoblock::${name} ALIAS isoblock_${name})
+  set_target_properties(isoblock_${name} PROPERTIES EXPORT_NAME ${name})
+endfunction()
+
+# Turns on the project's warnings for one target's own sources.
+function(isoblock_enable_warnings target)
+  if(PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
+                           $<$<BOOL:${ISOBLOCK_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+endfunction()
+
+# isoblock_add_program(<target> SOURCES ... [LIBRARIES ...])
+# Every program links Kokkos, which is what makes Kokkos' launcher send its sources to nvcc.
+function(isoblock_add_program target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${target} ${arg_SOURCES})
+  target_link_libraries(${target} PRIVATE isoblock::core ${arg_LIBRARIES})
+  isoblock_enable_warnings(${target})
+endfunction()
+
+# isoblock_add_example(<name> SOURCES ... [LIBRARIES ...] [TEST_ARGS ...] [RANKS ...] [NO_TEST])
+# CTest runs it with TEST_ARGS, as example.<name>, and expects success.
+function(isoblock_add_example name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_TEST" "" "SOURCES;LIBRARIES;TEST_ARGS;RANKS")
+  isoblock_add_program(${name} SOURCES ${arg_SOURCES} LIBRARIES ${arg_LIBRARIES})
+  if(ISOBLOCK_BUILD_TESTS AND NOT arg_NO_TEST)
+    isoblock_add_run(example.${name} COMMAND $<TARGET_FILE:${name}> ${arg_TEST_ARGS} RANKS ${arg_RANKS})
+  endif()
+endfunction()
+
+# Adds each subfolder that has a CMakeLists.txt, except the named ones.
+function(isoblock_add_subdirectories)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "EXCEPT")
+  file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    if(NOT folder IN_LIST arg_EXCEPT AND NOT folder IN_LIST ISOBLOCK_SKIP_FOLDERS)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endfunction()

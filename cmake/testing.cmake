@@ -1,0 +1,68 @@
+# The functions that register tests.
+
+find_package(GTest REQUIRED)
+find_program(ISOBLOCK_PYTHON NAMES python3 DOC "The Python that runs the pytest files")
+
+# Lets Open MPI start more ranks than there are cores, also as root in a container.
+set(isoblock_test_environment
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
+    OMP_PROC_BIND=false OMP_WAIT_POLICY=passive)
+
+# isoblock_add_run(<name> COMMAND ... [RANKS ...] [ENVIRONMENT ...])
+# One test, or with RANKS one for each rank count, named <name>.np<count>.
+function(isoblock_add_run name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;RANKS;ENVIRONMENT")
+  set(environment ${isoblock_test_environment} ${arg_ENVIRONMENT})
+  if(NOT arg_RANKS)
+    add_test(NAME ${name} COMMAND ${arg_COMMAND})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+    return()
+  endif()
+  # Open MPI keeps memory until the process ends, which LeakSanitizer would report.
+  list(APPEND environment OMP_NUM_THREADS=1 LSAN_OPTIONS=detect_leaks=0)
+  foreach(ranks IN LISTS arg_RANKS)
+    add_test(NAME ${name}.np${ranks}
+             COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS} ${arg_COMMAND})
+    set_tests_properties(${name}.np${ranks} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600 LABELS mpi
+                         PROCESSORS ${ranks} RESOURCE_LOCK ${name})
+  endforeach()
+endfunction()
+
+# isoblock_add_test(<name> SOURCES ... [LIBRARIES ...] [MAIN <file>] [RANKS ...] [ENVIRONMENT ...] [NO_TEST])
+# A GoogleTest program in bin/tests. Its main starts Kokkos, unless MAIN gives another.
+# NO_TEST builds it for other tests to run.
+function(isoblock_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_TEST" "MAIN" "SOURCES;LIBRARIES;RANKS;ENVIRONMENT")
+  isoblock_add_program(${name} SOURCES ${arg_SOURCES} ${arg_MAIN} LIBRARIES isoblock_test_support ${arg_LIBRARIES})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+  if(NOT arg_MAIN)
+    target_link_libraries(${name} PRIVATE isoblock_test_main)
+  endif()
+  if(isoblock_precompile)
+    target_precompile_headers(${name} REUSE_FROM isoblock_test_main)
+  endif()
+  if(NOT arg_NO_TEST)
+    isoblock_add_run(${name} COMMAND $<TARGET_FILE:${name}> RANKS ${arg_RANKS} ENVIRONMENT ${arg_ENVIRONMENT})
+  endif()
+endfunction()
+
+# isoblock_add_pytest(<name> FILES ... [MODULES ...] [ENVIRONMENT ...])
+# Runs pytest with ISOBLOCK_PYTHON. The test is skipped where that lacks one of MODULES (default: vtk).
+function(isoblock_add_pytest name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FILES;MODULES;ENVIRONMENT")
+  if(NOT arg_MODULES)
+    set(arg_MODULES vtk)
+  endif()
+  list(JOIN arg_MODULES "," modules)
+  list(TRANSFORM arg_FILES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ REGEX "^[^/]")
+  foreach(dependency HDF5 PNG MPI KERNELS)
+    list(APPEND arg_ENVIRONMENT ISOBLOCK_HAS_${dependency}=$<BOOL:${ISOBLOCK_HAS_${dependency}}>)
+  endforeach()
+  isoblock_add_run(${name}
+    COMMAND ${PROJECT_SOURCE_DIR}/cmake/run_pytest.sh ${ISOBLOCK_PYTHON} ${modules} ${arg_FILES}
+    ENVIRONMENT ISOBLOCK_BIN_DIR=${PROJECT_BINARY_DIR}/bin ISOBLOCK_MPIEXEC=${MPIEXEC_EXECUTABLE}
+                PYTHONDONTWRITEBYTECODE=1 ${arg_ENVIRONMENT})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS python)
+endfunction()

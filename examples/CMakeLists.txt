@@ -1,0 +1,1 @@
+isoblock_add_subdirectories()

@@ -1,0 +1,12 @@
+#pragma once
+
+// The build reads the version from here.
+#define ISOBLOCK_VERSION_MAJOR 0
+#define ISOBLOCK_VERSION_MINOR 1
+#define ISOBLOCK_VERSION_PATCH 0
+
+#define ISOBLOCK_VERSION_STRING "0.1.0"
+
+/// One number for `#if`: 1.2.3 is 10203.
+#define ISOBLOCK_VERSION \
+  (ISOBLOCK_VERSION_MAJOR * 10000 + ISOBLOCK_VERSION_MINOR * 100 + ISOBLOCK_VERSION_PATCH)

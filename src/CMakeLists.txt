@@ -1,0 +1,6 @@
+if(ISOBLOCK_BUILD_IO)
+  add_subdirectory(io)
+endif()
+if(ISOBLOCK_BUILD_CLI)
+  isoblock_add_subdirectories(EXCEPT io)
+endif()

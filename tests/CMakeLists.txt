@@ -1,0 +1,18 @@
+set(ISOBLOCK_TEST_FLAGS "" CACHE STRING "More compiler flags for the test programs, as a list")
+
+# What every test program is compiled with. They must agree, to share one precompiled header.
+add_library(isoblock_test_support INTERFACE)
+target_link_libraries(isoblock_test_support INTERFACE isoblock::core GTest::gtest)
+target_include_directories(isoblock_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/perf)
+target_compile_options(isoblock_test_support INTERFACE -pthread ${ISOBLOCK_TEST_FLAGS})
+
+add_library(isoblock_test_main OBJECT main.cpp)
+target_link_libraries(isoblock_test_main PRIVATE isoblock_test_support)
+isoblock_enable_warnings(isoblock_test_main)
+
+if(NOT Kokkos_ENABLE_CUDA) # nvcc has no precompiled headers
+  set(isoblock_precompile ON)
+  target_precompile_headers(isoblock_test_main PRIVATE <Kokkos_Core.hpp> <gtest/gtest.h> <filesystem> <random>)
+endif()
+
+isoblock_add_subdirectories()
