@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace isoblock::io {
+
+/// Outputs that appear whole and together, or not at all. Each is written under a temporary name beside
+/// its target. What was not committed is removed, and earlier files stay as they were.
+class StagedFiles {
+ public:
+  StagedFiles() = default;
+  StagedFiles(StagedFiles const&) = delete;
+  StagedFiles& operator=(StagedFiles const&) = delete;
+  ~StagedFiles();
+
+  /// The name of an empty file to write in place of `path`; a second call gives the same file. It throws
+  /// `std::system_error` if `path` cannot be written, so call it early to fail before the work.
+  std::string stage(std::string const& path);
+
+  /// Moves every staged file onto its target. If one move fails, the others are undone.
+  void commit();
+
+ private:
+  struct Entry {
+    std::string path;    ///< As the caller wrote it, for messages.
+    std::string target;  ///< With links resolved.
+    std::string staged;
+  };
+  std::vector<Entry> entries_;
+};
+
+}  // namespace isoblock::io
