@@ -1,0 +1,125 @@
+#pragma once
+
+// Reads fields from HDF5 (NetCDF-4, openPMD), .npy and raw files. Needs no Kokkos. A file or an option that
+// cannot be used throws std::invalid_argument, with the cause in one sentence.
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace isoblock::io {
+
+/// What a file with no header cannot say about itself.
+struct RawLayout {
+  std::vector<std::int64_t> shape;  ///< Slowest axis first.
+  std::string dtype;                ///< As NumPy spells it: `float32`, `u1`, `>f8`.
+  /// Bytes before the array. With it, bytes may follow the array too; without, the size must fit exactly.
+  std::optional<std::int64_t> offset;
+};
+
+/// Which part of a file is the field, and where it lies.
+struct ReadOptions {
+  std::string dataset;  ///< May be empty when the file holds one field.
+  std::string slice;    ///< As NumPy spells it, on the shape in the file.
+  std::string axes;     ///< A letter for each axis from first to last, such as `xyz`; empty asks the file.
+  bool index_space = false;     ///< Ignore the file's coordinates.
+  std::vector<double> origin;   ///< Where sample 0 of the unsliced field lies, x first; empty asks the file.
+  std::vector<double> spacing;  ///< Between samples of the unsliced field, x first; empty asks the file.
+  std::optional<RawLayout> raw;
+  /// 64-bit integers that no double holds are rounded up, which keeps `f <= level` exact for every level.
+  /// This rounds them down, which keeps `f >= level` exact.
+  bool round_down = false;
+};
+
+/// The selected samples along one axis of a file, and their positions.
+struct Axis {
+  int file_axis = 0;
+  std::string label;             ///< The file's name for the axis, if any.
+  std::string source = "index";  ///< Where the positions come from, in words.
+  std::int64_t count = 0;
+  std::int64_t chunk = 1;  ///< Selected samples in one of the chunks that the file stores whole.
+  double origin = 0;
+  double spacing = 1;
+  std::vector<double> coordinates;  ///< If not empty, the positions, in place of origin and spacing.
+
+  [[nodiscard]] double position(std::int64_t sample) const {
+    return coordinates.empty() ? origin + static_cast<double>(sample) * spacing
+                               : coordinates[static_cast<std::size_t>(sample)];
+  }
+};
+
+struct FieldInfo {
+  std::string name;  ///< The dataset's path; for a file that is one array, the file's name without suffix.
+  std::vector<std::int64_t> shape;
+  std::string type;
+  std::vector<Axis> axes;  ///< In the order of `shape`.
+};
+
+struct FileInfo {
+  std::string format;
+  std::vector<FieldInfo> fields;
+};
+
+/// The fields of a file, or only `options.dataset`, unsliced. Coordinates and their bounds are not fields.
+FileInfo describe(std::string const& path, ReadOptions const& options = {});
+
+/// A box of samples as they are meant: unpacked, with NaN for missing data, and as float where that is exact.
+struct Samples {
+  std::variant<std::vector<float>, std::vector<double>> values;
+  std::array<std::int64_t, 3> strides{};  ///< In elements, x first.
+};
+
+/// The least and the greatest finite value; `least > greatest` when there is none.
+struct FiniteRange {
+  double least = 1;
+  double greatest = 0;
+
+  [[nodiscard]] bool empty() const { return least > greatest; }
+  void include(Samples const& samples);
+};
+
+/// The finite range of a field with any number of axes, read a piece at a time.
+FiniteRange finite_range(std::string const& path, ReadOptions const& options = {});
+
+/// The samples `first + n * step` for `n` below `count` on each axis, x first. Unused axes are ignored.
+struct SampleBox {
+  std::array<std::int64_t, 3> first{};
+  std::array<std::int64_t, 3> count{1, 1, 1};
+  std::array<std::int64_t, 3> step{1, 1, 1};
+};
+
+/// An open field of one to three axes. Axes of length 1 are dropped.
+class FieldReader {
+ public:
+  explicit FieldReader(std::string const& path, ReadOptions const& options = {});
+
+  [[nodiscard]] std::string const& name() const;
+  [[nodiscard]] std::string const& type() const;
+  [[nodiscard]] std::vector<std::int64_t> const& file_shape() const;
+  /// x first; its size is the field's dimension.
+  [[nodiscard]] std::vector<Axis> const& axes() const;
+  /// What the file holds that was not used as a reader of it might expect.
+  [[nodiscard]] std::vector<std::string> const& warnings() const;
+  /// Of one value in `Samples`.
+  [[nodiscard]] std::int64_t sample_bytes() const;
+
+  /// Another field on the same samples: a dataset of the same file, or beside a .npy or raw file, another
+  /// file.
+  [[nodiscard]] FieldReader companion(std::string const& dataset) const;
+
+  /// Reads part of the field, and reuses the memory of `samples`.
+  void read(SampleBox const& box, Samples& samples) const;
+  [[nodiscard]] Samples read() const;
+
+ private:
+  struct State;
+  explicit FieldReader(std::shared_ptr<State const> state);
+
+  std::shared_ptr<State const> state_;
+};
+
+}  // namespace isoblock::io
