@@ -5,4 +5,5 @@
 #include <isoblock/dual.hpp>
 #include <isoblock/math.hpp>
 #include <isoblock/ranges/affine_functions.hpp>
+#include <isoblock/ranges/comparisons.hpp>
 #include <isoblock/ranges/interval_functions.hpp>
