@@ -1,0 +1,121 @@
+#pragma once
+
+#include <isoblock/components.hpp>
+#include <isoblock/mpi/detail/component_join.hpp>
+
+#include <algorithm>
+#include <tuple>
+#include <vector>
+
+// Components of a surface that is spread over ranks. Every function here is collective, and an error on one
+// rank is raised on all.
+namespace isoblock::mpi {
+
+/// The components that this rank has a part of. Each row describes the whole component, with the bits that
+/// one rank alone would get, so `keep_components` and `drop_components` select by global size.
+template <int Dim, class MemorySpace = Kokkos::DefaultExecutionSpace::memory_space>
+struct ComponentSet : isoblock::ComponentSet<Dim, MemorySpace> {
+  std::int64_t global_count = 0;  ///< On all ranks together, each component once.
+  std::int64_t bytes_sent = 0;    ///< By this rank, to find them.
+  /// For each of the first rows, which are those that may go on elsewhere, a number that is the same there.
+  std::vector<std::int32_t> shared;
+};
+
+/// As `isoblock::ComponentFinder`, for meshes with edge ids. It works on a duplicate of `comm`.
+template <int Dim, class ExecutionSpace = Kokkos::DefaultExecutionSpace>
+class ComponentFinder {
+ public:
+  using Result = ComponentSet<Dim, typename ExecutionSpace::memory_space>;
+
+  ComponentFinder(ExecutionSpace const& exec, MPI_Comm comm) : ranks_(comm), labeller_{exec} {}
+
+  template <class MeshType>
+  Result find(MeshType const& mesh) {
+    return find_with(mesh, {});
+  }
+
+  /// Also joins across the periodic seams of `domain`.
+  template <class MeshType, class Domain>
+  Result find(MeshType const& mesh, Domain const& domain) {
+    return find_with(mesh, isoblock::detail::analysis::seams_of<Dim>(domain));
+  }
+
+ private:
+  template <class MeshType>
+  Result find_with(MeshType const& mesh, isoblock::detail::analysis::Seams<Dim> const& seams) {
+    static_assert(MeshType::dimension == Dim, "isoblock: the mesh must have the dimension of the finder");
+    namespace analysis = isoblock::detail::analysis;
+    Kokkos::Profiling::ScopedRegion const region("isoblock::mpi::components");
+    Result result;
+    ranks_.together([&] {
+      std::int64_t const sent_before = ranks_.bytes_sent();
+      auto const rows = analysis::rows_of<ExecutionSpace>(mesh);
+      isoblock::detail::require(rows.edge_ids != nullptr || rows.vertex_count == 0,
+                                "mesh needs edge ids (Options::edges) to be joined across ranks");
+      labeller_.split(rows, mesh.levels);
+      auto const assembly = analysis::assemble_across(
+          ranks_, labeller_, analysis::download_border(labeller_, rows, seams, border_));
+      analysis::ShareAcross<ExecutionSpace> const share{labeller_.exec, ranks_, assembly.shared};
+      auto const local =
+          labeller_.measure(rows, seams.period, assembly.local, !assembly.shared.empty(), share);
+      result = {local, assembly.total, ranks_.bytes_sent() - sent_before, assembly.shared};
+    });
+    return result;
+  }
+
+  isoblock::detail::Collective ranks_;
+  isoblock::detail::analysis::Labeller<Dim, ExecutionSpace> labeller_;
+  isoblock::detail::analysis::BorderMemory<ExecutionSpace> border_;
+};
+
+/// The components of the surface of which `mesh` is this rank's part, in one call that waits for `exec`.
+template <class ExecutionSpace, class MeshType, class... Domain>
+ComponentSet<MeshType::dimension, typename ExecutionSpace::memory_space> find_components(
+    ExecutionSpace const& exec, MPI_Comm comm, MeshType const& mesh, Domain const&... domain) {
+  static_assert(sizeof...(Domain) <= 1, "isoblock: expected find_components(exec, comm, mesh [, domain])");
+  ComponentFinder<MeshType::dimension, ExecutionSpace> finder(exec, comm);
+  auto components = finder.find(mesh, domain...);
+  exec.fence("isoblock::mpi::find_components");
+  return components;
+}
+
+/// As `isoblock::component_means`, over the whole of each component in this rank's table.
+template <class ExecutionSpace, class MeshType, class MemorySpace, class Values>
+Kokkos::View<double*, MemorySpace> component_means(
+    ExecutionSpace const& exec, MPI_Comm comm, MeshType const& mesh,
+    ComponentSet<MeshType::dimension, MemorySpace> const& components, Values const& values) {
+  namespace analysis = isoblock::detail::analysis;
+  isoblock::detail::Collective ranks(comm);
+  Kokkos::View<double*, MemorySpace> means;
+  ranks.together([&] {
+    analysis::require_vertex_values(mesh, components, values);
+    means = analysis::means_of(exec, analysis::rows_of<ExecutionSpace>(mesh), components, values,
+                               analysis::ShareAcross<ExecutionSpace>{exec, ranks, components.shared});
+  });
+  return means;
+}
+
+/// On `root`, every component once, in the order of level and id; elsewhere, nothing.
+template <class ExecutionSpace, int Dim, class MemorySpace>
+std::vector<Component<Dim>> gather_table(ExecutionSpace const& exec, MPI_Comm comm,
+                                         ComponentSet<Dim, MemorySpace> const& components, int root = 0) {
+  isoblock::detail::Collective ranks(comm);
+  std::vector<Component<Dim>> table;
+  ranks.together([&] {
+    isoblock::detail::require(root >= 0 && root < ranks.size(), "root must be a rank of comm");
+    for (auto const& letter :
+         ranks.exchange(isoblock::detail::Mail<Component<Dim>>{{root, host_table(exec, components)}})) {
+      table.insert(table.end(), letter.second.begin(), letter.second.end());
+    }
+  });
+  auto const name = [](Component<Dim> const& component) {
+    return std::make_tuple(component.level, component.id);
+  };
+  std::sort(table.begin(), table.end(), [&](auto const& a, auto const& b) { return name(a) < name(b); });
+  table.erase(std::unique(table.begin(), table.end(),
+                          [&](auto const& a, auto const& b) { return name(a) == name(b); }),
+              table.end());
+  return table;
+}
+
+}  // namespace isoblock::mpi
