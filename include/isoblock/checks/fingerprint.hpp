@@ -1,0 +1,65 @@
+#pragma once
+
+#include <isoblock/detail/checks/simplex_rows.hpp>
+#include <isoblock/detail/ordered_sum.hpp>
+
+namespace isoblock {
+namespace detail {
+
+/// The step and finaliser of SplitMix64: one-to-one, and every input bit reaches every output bit.
+KOKKOS_INLINE_FUNCTION std::uint64_t scramble(std::uint64_t bits) {
+  bits += 0x9e3779b97f4a7c15U;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+  return bits ^ (bits >> 31);
+}
+
+/// A hash of two values that tells their order.
+KOKKOS_INLINE_FUNCTION std::uint64_t hash_pair(std::uint64_t first, std::uint64_t second) {
+  return scramble(scramble(first) + second);
+}
+
+template <int Dim, class Real, class Int>
+struct SimplexHash {
+  SimplexRows<Dim, Real, Int> rows;
+
+  [[nodiscard]] KOKKOS_FUNCTION std::uint64_t position(std::int64_t row, int corner) const {
+    std::uint64_t hash = 0;
+    for (int axis = 0; axis < Dim; ++axis) {
+      auto const bits = Kokkos::bit_cast<std::uint64_t>(rows.coordinate(row, corner, axis));
+      hash = hash_pair(hash, bits << 1 == 0 ? 0 : bits);  // -0 is 0
+    }
+    return hash;
+  }
+
+  KOKKOS_FUNCTION std::uint64_t operator()(std::int64_t row) const {
+    std::uint64_t const a = position(row, 0);
+    if constexpr (Dim == 1) {
+      std::int64_t const direction = rows.directions != nullptr ? rows.directions[rows.vertex(row, 0)] : 0;
+      return hash_pair(a, static_cast<std::uint64_t>(direction));
+    } else if constexpr (Dim == 2) {
+      return hash_pair(a, position(row, 1));
+    } else {
+      // The sum over directed edges is the same from whichever corner one starts.
+      std::uint64_t const b = position(row, 1);
+      std::uint64_t const c = position(row, 2);
+      return scramble(hash_pair(a, b) + hash_pair(b, c) + hash_pair(c, a));
+    }
+  }
+};
+
+}  // namespace detail
+
+/// A hash of the surface, or of one of its levels: the sum, modulo 2^64, of a hash of each simplex's
+/// positions and orientation. It ignores order and index type, and the fingerprints of pieces add up to
+/// that of the whole. An empty mesh gives 0. It waits for `exec`.
+template <class ExecutionSpace, int Dim, class MemorySpace, class Real, class Int,
+          class LevelIndex = detail::AllLevels>
+std::uint64_t fingerprint(ExecutionSpace const& exec, Mesh<Dim, MemorySpace, Real, Int> const& mesh,
+                          LevelIndex level_index = {}) {
+  auto const rows = detail::simplex_rows<ExecutionSpace>(mesh, level_index);
+  return detail::ordered_sum<std::uint64_t>(exec, "isoblock::fingerprint", rows.count,
+                                            detail::SimplexHash<Dim, Real, Int>{rows});
+}
+
+}  // namespace isoblock

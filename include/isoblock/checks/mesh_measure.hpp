@@ -1,0 +1,60 @@
+#pragma once
+
+#include <isoblock/detail/checks/simplex_rows.hpp>
+#include <isoblock/detail/ordered_sum.hpp>
+#include <isoblock/detail/strict.hpp>
+
+namespace isoblock {
+namespace detail {
+
+/// The length of a vector, also where its squares would overflow or vanish.
+KOKKOS_INLINE_FUNCTION Strict scaled_norm(Strict x, Strict y, Strict z) {
+  double const size = Kokkos::fabs(x.value) + Kokkos::fabs(y.value) + Kokkos::fabs(z.value);
+  Strict const scale = size > 0x1p400 ? 0x1p-600 : size < 0x1p-400 ? 0x1p600 : 1.0;
+  x = x * scale;
+  y = y * scale;
+  z = z * scale;
+  return Kokkos::sqrt((x * x + y * y + z * z).value) / scale;
+}
+
+template <int Dim, class Real, class Int>
+struct SimplexSize {
+  SimplexRows<Dim, Real, Int> rows;
+
+  KOKKOS_FUNCTION double operator()(std::int64_t row) const {
+    Strict side[Dim - 1][Dim];
+    for (int corner = 1; corner < Dim; ++corner) {
+      for (int axis = 0; axis < Dim; ++axis) {
+        side[corner - 1][axis] = rows.coordinate(row, corner, axis) - rows.coordinate(row, 0, axis);
+      }
+    }
+    Strict const* const u = side[0];
+    if constexpr (Dim == 2) {
+      return scaled_norm(u[0], u[1], 0.0).value;
+    } else {
+      Strict const* const v = side[1];
+      return product(
+          0.5,
+          scaled_norm(u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]).value);
+    }
+  }
+};
+
+}  // namespace detail
+
+/// The area, length or root count of the mesh, or of one of its levels. It is summed in double, with the
+/// same bits on every back end. It waits for `exec`.
+template <class ExecutionSpace, int Dim, class MemorySpace, class Real, class Int,
+          class LevelIndex = detail::AllLevels>
+double mesh_measure([[maybe_unused]] ExecutionSpace const& exec,
+                    Mesh<Dim, MemorySpace, Real, Int> const& mesh, LevelIndex level_index = {}) {
+  auto const rows = detail::simplex_rows<ExecutionSpace>(mesh, level_index);
+  if constexpr (Dim == 1) {
+    return static_cast<double>(rows.count);
+  } else {
+    return detail::ordered_sum<double>(exec, "isoblock::mesh_measure", rows.count,
+                                       detail::SimplexSize<Dim, Real, Int>{rows});
+  }
+}
+
+}  // namespace isoblock
