@@ -29,16 +29,18 @@ template <class ExecutionSpace, class To, class From>
 void copy_bytes(ExecutionSpace const& exec, To const& to, From const& from) {
   std::size_t const bytes = from.size() * sizeof(typename From::value_type);
   if (bytes == 0) return;
-  Kokkos::deep_copy(
-      exec, Kokkos::View<char*, typename To::memory_space>(reinterpret_cast<char*>(to.data()), bytes),
-      Kokkos::View<char const*, typename From::memory_space>(reinterpret_cast<char const*>(from.data()), bytes));
+  Kokkos::deep_copy(exec,
+                    Kokkos::View<char*, typename To::memory_space>(reinterpret_cast<char*>(to.data()), bytes),
+                    Kokkos::View<char const*, typename From::memory_space>(
+                        reinterpret_cast<char const*>(from.data()), bytes));
 }
 
 }  // namespace detail
 
 /// A copy of `mesh` in `ToSpace` that owns its memory. It waits for `exec`.
 template <class ToSpace, class ExecutionSpace, int Dim, class FromSpace, class Real, class Int>
-Mesh<Dim, ToSpace, Real, Int> copy_to(ExecutionSpace const& exec, Mesh<Dim, FromSpace, Real, Int> const& mesh) {
+Mesh<Dim, ToSpace, Real, Int> copy_to(ExecutionSpace const& exec,
+                                      Mesh<Dim, FromSpace, Real, Int> const& mesh) {
   Mesh<Dim, ToSpace, Real, Int> copy;
   copy.levels = mesh.levels;
   detail::for_each_view(copy, mesh, [&exec](auto& to, auto const& from) {

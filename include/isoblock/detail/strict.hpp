@@ -35,7 +35,9 @@ struct Strict {
 
   KOKKOS_FORCEINLINE_FUNCTION friend Strict operator+(Strict a, Strict b) { return a.value + b.value; }
   KOKKOS_FORCEINLINE_FUNCTION friend Strict operator-(Strict a, Strict b) { return a.value - b.value; }
-  KOKKOS_FORCEINLINE_FUNCTION friend Strict operator*(Strict a, Strict b) { return product(a.value, b.value); }
+  KOKKOS_FORCEINLINE_FUNCTION friend Strict operator*(Strict a, Strict b) {
+    return product(a.value, b.value);
+  }
   KOKKOS_FORCEINLINE_FUNCTION friend Strict operator/(Strict a, Strict b) { return a.value / b.value; }
   KOKKOS_FORCEINLINE_FUNCTION Strict operator-() const { return -value; }
   KOKKOS_FORCEINLINE_FUNCTION Strict& operator+=(Strict other) { return *this = *this + other; }

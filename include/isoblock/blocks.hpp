@@ -1,0 +1,250 @@
+#pragma once
+
+#include <isoblock/block_fields.hpp>
+#include <isoblock/detail/block_locator.hpp>
+#include <isoblock/detail/block_plan.hpp>
+#include <isoblock/grid.hpp>
+
+#include <mutex>
+
+namespace isoblock {
+namespace detail {
+
+/// Where the samples of blocks are, for kernels.
+template <int Dim, class Coordinates>
+struct BlockGeometry : Coordinates {
+  Lattice<Dim> lattice;
+  Point<Dim> lengths;
+  Point<Dim> last_node;
+  double centring;  ///< Where a sample lies in its cell.
+  Kokkos::Array<bool, Dim> closed;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double coordinate(int axis, std::int64_t index, int sheet) const {
+    double node = static_cast<double>(index) + centring;
+    if (sheet > 0) node /= static_cast<double>(lattice.refinement(sheet));
+    double const last = pick(last_node, axis);
+    if (node >= 0 && node <= last) return this->between(axis, node);
+    if (!pick(lattice.periodic, axis)) return this->between(axis, node < 0 ? 0 : last);
+    double const turns = Kokkos::floor(node / last);
+    return this->between(axis, node - product(turns, last)) + product(turns, pick(lengths, axis));
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_cap(Edge<Dim> const& edge) const {
+    bool cap = false;
+    for (int a = 0; a < Dim; ++a) {
+      std::int64_t const from_first = edge.lower[a] + lattice.below[a];
+      cap |=
+          a == edge.axis && closed[a] && (from_first == 0 || from_first + 2 == lattice.extent(a, edge.sheet));
+    }
+    return cap;
+  }
+};
+
+/// What copies of one `Blocks` share. A plan is made when a field of its storage order is first seen.
+template <int Dim>
+struct BlockSet {
+  std::vector<Block<Dim>> blocks;
+  std::vector<HaloBlock<Dim>> halos;
+  std::vector<Piece<Dim>> pieces;
+  Index<Dim> largest{};
+  std::mutex mutex;
+  std::map<int, std::shared_ptr<Plan<Dim> const>> plans;
+
+  std::shared_ptr<Plan<Dim> const> plan(Order<Dim> const& order) {
+    std::lock_guard<std::mutex> const lock(mutex);
+    auto& found = plans[order.key()];
+    if (!found) found = std::make_shared<Plan<Dim> const>(PlanBuilder<Dim>::build(pieces, order));
+    return found;
+  }
+};
+
+}  // namespace detail
+
+/// A domain made of many boxes of cells, which may differ in size and leave gaps. Fields are called as
+/// `f(block, i, j, k)`, with (0, 0, 0) a block's first own sample. Making one takes host time in proportion
+/// to the blocks: keep it until they change. Copies are cheap.
+template <int Dim, class Coordinates = Uniform<Dim>>
+class Blocks {
+ public:
+  static constexpr int dimension = Dim;
+
+  /// `nodes` is the whole domain's grid of cell corners on level 0: one more than its cells along each axis.
+  Blocks(Grid<Dim, Coordinates> const& nodes, std::vector<Block<Dim>> blocks,
+         BlockLayout<Dim> const& layout = {})
+      : Blocks(nodes, std::move(blocks), layout, {}) {}
+
+  [[nodiscard]] Grid<Dim, Coordinates> const& nodes() const { return nodes_; }
+  [[nodiscard]] std::vector<Block<Dim>> const& blocks() const { return set_->blocks; }
+  [[nodiscard]] BlockLayout<Dim> const& layout() const { return layout_; }
+  [[nodiscard]] Lattice<Dim> lattice() const { return lattice_; }
+  /// The signed length of each axis, before any map.
+  [[nodiscard]] Point<Dim> period() const { return nodes_.period(); }
+
+ private:
+  friend struct detail::DomainAccess<Blocks>;
+
+  Blocks(Grid<Dim, Coordinates> const& nodes, std::vector<Block<Dim>> blocks, BlockLayout<Dim> const& layout,
+         std::vector<detail::HaloBlock<Dim>> halos)
+      : nodes_(nodes), layout_(layout), set_(std::make_shared<detail::BlockSet<Dim>>()) {
+    detail::require(!detail::DomainAccess<Grid<Dim, Coordinates>>::is_window(nodes),
+                    "nodes must not be a window");
+    detail::require(layout.valid_ghosts >= 0, "valid_ghosts must not be negative");
+    detail::require(layout.refinement_ratio >= 2, "refinement_ratio must be at least 2");
+    detail::require(blocks.size() + halos.size() < std::size_t{1} << 29, "blocks are too many");
+    number_samples();
+    detail::PieceList<Dim> list(lattice_, layout);
+    int number = 0;
+    for (Block<Dim> const& block : blocks) {
+      check(block, number);
+      list.add_block(block, number++);
+      for (int a = 0; a < Dim; ++a) set_->largest[a] = std::max(set_->largest[a], block.cells[a]);
+    }
+    for (detail::HaloBlock<Dim> const& halo : halos) list.add_halo(halo, number++);
+    set_->blocks = std::move(blocks);
+    set_->halos = std::move(halos);
+    set_->pieces = std::move(list.pieces);
+    // The likeliest plan, made now so that overlapping blocks are refused here.
+    set_->plan(detail::Order<Dim>::fastest(0));
+  }
+
+  void number_samples() {
+    bool const on_nodes = layout_.centring == Centring::node;
+    lattice_.cells = nodes_.lattice().cells;
+    lattice_.ratio = layout_.refinement_ratio;
+    for (int a = 0; a < Dim; ++a) {
+      detail::require(lattice_.cells[a] >= 1, "nodes must be at least 2 along every axis");
+      Boundary const boundary = layout_.boundaries[a];
+      lattice_.periodic[a] = boundary == Boundary::periodic;
+      bool const reaches_wall = boundary == Boundary::to_wall || boundary == Boundary::closed;
+      lattice_.below[a] = (reaches_wall && !on_nodes ? 1 : 0) + (boundary == Boundary::closed ? 1 : 0);
+      lattice_.above[a] = lattice_.below[a] + (on_nodes || lattice_.periodic[a] ? 1 : 0);
+    }
+  }
+
+  void check(Block<Dim> const& block, int number) const {
+    auto const require = [number](bool holds, char const* complaint) {
+      if (!holds)
+        throw std::invalid_argument("isoblock: blocks[" + std::to_string(number) + "] " + complaint);
+    };
+    double const refinement = std::pow(layout_.refinement_ratio, block.level);
+    require(block.level >= 0, "has a negative level");
+    Index<Dim> extents{};
+    for (int a = 0; a < Dim; ++a) {
+      require(refinement * static_cast<double>(lattice_.cells[a]) < 0x1p41,
+              "is on too fine a level for 64-bit ids");
+      extents[a] = lattice_.extent(a, block.level);
+      require(block.cells[a] >= 1 && block.cells[a] <= 1 << 30,
+              "must have from 1 to 2^30 cells along every axis");
+      require(block.lower[a] >= 0 &&
+                  block.lower[a] <= lattice_.cells[a] * lattice_.refinement(block.level) - block.cells[a],
+              "lies outside the domain; indices count from the domain's lower corner");
+    }
+    // The coarser levels together have fewer samples than this one has.
+    detail::require_countable<Dim>(extents, 2);
+  }
+
+  Grid<Dim, Coordinates> nodes_;
+  BlockLayout<Dim> layout_;
+  Lattice<Dim> lattice_;
+  std::shared_ptr<detail::BlockSet<Dim>> set_;
+};
+
+namespace detail {
+
+template <int Dim, class Coordinates>
+struct DomainAccess<Blocks<Dim, Coordinates>> {
+  using Domain = Blocks<Dim, Coordinates>;
+  static constexpr int dimension = Dim;
+  static constexpr bool has_blocks = true;
+  static constexpr bool is_grid = false;
+
+  /// `domain` with samples from other ranks, which fields number after its own blocks.
+  static Domain with_halos(Domain const& domain, std::vector<HaloBlock<Dim>> halos) {
+    return Domain(domain.nodes_, domain.blocks(), domain.layout_, std::move(halos));
+  }
+
+  static BlockGeometry<Dim, Coordinates> geometry(Domain const& domain) {
+    BlockGeometry<Dim, Coordinates> placed{domain.nodes_.coordinates(),
+                                           domain.lattice_,
+                                           domain.period(),
+                                           {},
+                                           domain.layout_.centring == Centring::cell ? 0.5 : 0.0,
+                                           {}};
+    for (int a = 0; a < Dim; ++a) {
+      placed.last_node[a] = static_cast<double>(domain.lattice_.cells[a]);
+      placed.closed[a] = domain.layout_.boundaries[a] == Boundary::closed;
+    }
+    return placed;
+  }
+
+  static Layout<Dim> layout(Domain const& domain, Order<Dim> const& order) {
+    Layout<Dim> listed = DomainAccess<Grid<Dim, Coordinates>>::layout(domain.nodes_, order);
+    listed.lattice = domain.lattice_;
+    listed.plan = domain.set_->plan(order);
+    return listed;
+  }
+
+  static BlockLocator<Dim> locator(Domain const& /*unused*/) { return {}; }
+
+  static StoredRange<Dim> stored_range(Domain const& domain) {
+    int const ghosts = domain.layout_.valid_ghosts;
+    StoredRange<Dim> range{{}, domain.set_->largest, static_cast<std::int64_t>(domain.blocks().size())};
+    for (int a = 0; a < Dim; ++a) {
+      range.lowest[a] = -ghosts;
+      range.end[a] += ghosts + (domain.layout_.centring == Centring::node ? 1 : 0);
+    }
+    return range;
+  }
+};
+
+template <class T, int Dim, class MemorySpace>
+struct BlockArrays {
+  Kokkos::View<BlockStart<T, Dim>*, MemorySpace> starts;
+  Order<Dim> order;
+};
+
+template <class T, int Dim, class MemorySpace>
+struct FieldAccess<BlockArrays<T, Dim, MemorySpace>> {
+  template <class ExecutionSpace, class Domain>
+  static BlockArrayReader<T, Dim> reader(BlockArrays<T, Dim, MemorySpace> const& field,
+                                         Domain const& domain) {
+    require_readable<ExecutionSpace, decltype(field.starts)>();
+    require(
+        static_cast<std::int64_t>(field.starts.size()) == DomainAccess<Domain>::stored_range(domain).blocks,
+        "field was made for other blocks");
+    return {field.starts.data(), field.order};
+  }
+};
+
+}  // namespace detail
+
+/// A field with an array of its own for each of `domain`'s blocks. It waits for `exec`.
+template <class ExecutionSpace, class T, int Dim, class Coordinates>
+auto block_arrays(ExecutionSpace const& exec, Blocks<Dim, Coordinates> const& domain,
+                  std::vector<BlockArray<T, Dim>> const& arrays) {
+  using Start = detail::BlockStart<T, Dim>;
+  detail::require(arrays.size() == domain.blocks().size(), "arrays must be as many as the blocks");
+  std::vector<Start> starts;
+  for (BlockArray<T, Dim> const& array : arrays) {
+    Block<Dim> const& block = domain.blocks()[starts.size()];
+    detail::require(array.data != nullptr, "arrays must have data");
+    Start start{array.data, array.strides};
+    for (int a = 0; a < Dim; ++a) {
+      detail::require(array.lower[a] <= block.lower[a] - domain.layout().valid_ghosts,
+                      "arrays must start at or below their blocks' valid ghosts");
+      start.first += (block.lower[a] - array.lower[a]) * array.strides[a];
+    }
+    starts.push_back(start);
+  }
+  detail::BlockArrays<T, Dim, typename ExecutionSpace::memory_space> field{
+      {}, arrays.empty() ? detail::Order<Dim>::fastest(0) : detail::order_of<Dim>(arrays.front().strides)};
+  field.starts = decltype(field.starts)(
+      Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("isoblock::block_arrays")),
+      starts.size());
+  Kokkos::deep_copy(exec, field.starts,
+                    Kokkos::View<Start*, Kokkos::HostSpace>(starts.data(), starts.size()));
+  exec.fence("isoblock::block_arrays");
+  return field;
+}
+
+}  // namespace isoblock

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <Kokkos_BitManipulation.hpp>
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+
+#if defined(__CUDA_ARCH__)
+#define ISOBLOCK_UNROLL _Pragma("unroll")
+#define ISOBLOCK_ROLLED _Pragma("unroll 1")
+#else
+#define ISOBLOCK_UNROLL
+#define ISOBLOCK_ROLLED
+#endif
+
+namespace isoblock::detail {
+
+/// One bit for each of 32 consecutive samples.
+using Word = std::uint32_t;
+/// A word and the word after it, so that shifts see past the word's end.
+using WordPair = std::uint64_t;
+
+inline constexpr int word_bits = 32;
+inline constexpr Word all_bits = ~Word{0};
+
+KOKKOS_FORCEINLINE_FUNCTION int count_bits(Word word) {
+#if defined(__CUDA_ARCH__) || defined(__POPCNT__) || defined(__aarch64__)
+  return Kokkos::Experimental::popcount_builtin(word);
+#else
+  // Without the instruction the builtin is a library call, which costs more than this.
+  word -= (word >> 1) & 0x55555555U;
+  word = (word & 0x33333333U) + ((word >> 2) & 0x33333333U);
+  return static_cast<int>((((word + (word >> 4)) & 0x0F0F0F0FU) * 0x01010101U) >> 24);
+#endif
+}
+
+/// The position of the highest set bit. `word` must not be 0.
+KOKKOS_FORCEINLINE_FUNCTION int highest_bit(Word word) {
+  return word_bits - 1 - Kokkos::Experimental::countl_zero_builtin(word);
+}
+
+/// The lowest `count` bits, for any `count`.
+template <class Bits = Word>
+KOKKOS_FORCEINLINE_FUNCTION Bits low_bits(int count) {
+  if (count <= 0) return 0;
+  return count >= static_cast<int>(8 * sizeof(Bits)) ? ~Bits{0} : (Bits{1} << count) - 1;
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION constexpr T least(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION constexpr T greatest(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION constexpr T divide_up(T count, T size) {
+  return (count + size - 1) / size;
+}
+
+/// `array[index]` by selection. A run-time subscript would move a GPU's array out of its registers.
+template <class T, std::size_t N>
+KOKKOS_FORCEINLINE_FUNCTION T pick(Kokkos::Array<T, N> const& array, int index) {
+  T value = array[0];
+  for (int n = 1; n < static_cast<int>(N); ++n) value = index == n ? array[n] : value;
+  return value;
+}
+
+/// `array` with `step` added to the element at `index`.
+template <class T, std::size_t N>
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<T, N> stepped(Kokkos::Array<T, N> array, int index, int step) {
+  for (int n = 0; n < static_cast<int>(N); ++n) array[n] += index == n ? step : 0;
+  return array;
+}
+
+}  // namespace isoblock::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <isoblock/detail/round.hpp>
+
+namespace isoblock::detail {
+
+/// Finds the edges of one word that belong to a cell. It reads the tiles all round, which is slow, but it is
+/// needed only where the surface meets missing data or a neighbouring rank.
+template <int Dim>
+class UsedEdges {
+ public:
+  using S = Shape<Dim>;
+  using Edges = Kokkos::Array<Word, Dim>;
+
+  /// Those of `crossed`, the edges of `word` in the tile `id`, that some cell uses.
+  KOKKOS_FORCEINLINE_FUNCTION static Edges among(Edges crossed, Round<Dim> const& round, int id, int word) {
+    UsedEdges const finder(round, id);
+    Edges used{};
+    ISOBLOCK_ROLLED
+    for (int back = 0; back < S::corners; ++back) {
+      if (S::corner_shift(back) != 0) continue;
+      WordPair const cells = finder.cells(moved(S::sample(word, 0), back, -1));
+      for (int axis = 0; axis < Dim; ++axis) {
+        if ((back >> axis & 1) != 0) continue;
+        used[axis] |= static_cast<Word>(axis == S::bit_axis ? cells >> 1 : cells >> 1 | cells);
+      }
+    }
+    for (int axis = 0; axis < Dim; ++axis) crossed[axis] &= used[axis];
+    return crossed;
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION UsedEdges(Round<Dim> const& round, int id)
+      : round_(round), tile_(round.tiling.tile(id)) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION static Local<Dim> moved(Local<Dim> at, int axes, int step) {
+    for (int s = 0; s < Dim; ++s) at[s] += (axes >> s & 1) * step;
+    return at;
+  }
+
+  /// The cells from one before `first` to the word's end, from bit 0 up.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WordPair cells(Local<Dim> const& first) const {
+    WordPair whole = ~WordPair{0};
+    ISOBLOCK_ROLLED
+    for (int corner = 0; corner < S::corners && whole != 0; ++corner) {
+      if (S::corner_shift(corner) != 0) continue;
+      WordPair present = 0;
+      WordPair owned = 0;
+      ISOBLOCK_ROLLED
+      for (int step = -1; step <= 1; ++step) {
+        Local<Dim> at = stepped(moved(first, corner, 1), S::bit_axis, step * word_bits);
+        int const id = round_.tiling.neighbour(tile_, S::wrap(at));
+        if (id == no_tile) continue;
+        present |= placed(round_.present[round_.word_slot(0, id, S::word_of(at))], step);
+        if (corner == 0) owned |= placed(round_.tiling.owned(id, S::word_of(at)), step);
+      }
+      whole &= present & present >> 1 & (corner == 0 ? owned : whole);
+    }
+    return whole;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static WordPair placed(Word word, int step) {
+    return step < 0 ? word >> (word_bits - 1) : WordPair{word} << (1 + step * word_bits);
+  }
+
+  Round<Dim> const& round_;
+  Tile<Dim> tile_;
+};
+
+}  // namespace isoblock::detail

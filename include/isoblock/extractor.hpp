@@ -1,0 +1,213 @@
+#pragma once
+
+#include <isoblock/detail/mesh_call.hpp>
+#include <isoblock/vertex_attributes.hpp>
+
+#include <Kokkos_Profiling_ScopedRegion.hpp>
+
+namespace isoblock {
+namespace detail {
+
+template <int Dim, class ExecutionSpace, class Real, class Int>
+struct ExtractorState {
+  Outputs<Dim, ExecutionSpace, Real, Int> outputs;
+  Workspace<Dim, ExecutionSpace>
+      workspace;  ///< Goes first, and waits for work that still writes the outputs.
+
+  ExtractorState(ExecutionSpace const& exec, MemoryResource<ExecutionSpace> const& resource)
+      : workspace(exec, resource) {}
+};
+
+/// Lets the library's other calls run on an extractor's memory.
+struct ExtractorAccess {
+  template <class Extractor>
+  static auto& workspace(Extractor& extractor) {
+    return extractor.state_->workspace;
+  }
+};
+
+}  // namespace detail
+
+/// An extraction that is under way. The field must stay as it is until `wait` returns.
+template <class State, class Call>
+class Pending {
+ public:
+  Pending(std::shared_ptr<State> state, Call call)
+      : state_(std::move(state)), call_(std::move(call)), number_(state_->workspace.call_number) {}
+
+  /// Waits for the instance and returns the mesh. Call it once, before the extractor's next call.
+  typename Call::Result wait() {
+    Kokkos::Profiling::ScopedRegion const region("isoblock::wait");
+    auto& workspace = state_->workspace;
+    if (workspace.call_number != number_) {
+      throw std::logic_error("isoblock: wait was called twice, or after the extractor's next call");
+    }
+    ++workspace.call_number;
+    return call_.finish(workspace, state_->outputs);
+  }
+
+ private:
+  std::shared_ptr<State> state_;
+  Call call_;
+  std::uint64_t number_;
+};
+
+/// Extracts level sets on one execution space instance, and keeps its buffers from call to call. A mesh that
+/// it returns is a view of those buffers: the next call overwrites it. Use an extractor from one thread at a
+/// time.
+template <int Dim, class ExecutionSpace = Kokkos::DefaultExecutionSpace, class Real = float,
+          class Int = std::int32_t>
+class Extractor {
+  static_assert(Kokkos::is_execution_space_v<ExecutionSpace>,
+                "isoblock: an Extractor's second parameter is a Kokkos execution space");
+
+ public:
+  using execution_space = ExecutionSpace;
+  using mesh_type = Mesh<Dim, typename ExecutionSpace::memory_space, Real, Int>;
+
+  explicit Extractor(ExecutionSpace const& exec = {}, MemoryResource<ExecutionSpace> const& resource = {})
+      : state_(std::make_shared<State>(exec, resource)) {}
+
+  Extractor(Extractor const&) = delete;
+  Extractor& operator=(Extractor const&) = delete;
+  Extractor(Extractor&&) noexcept = default;
+  Extractor& operator=(Extractor&&) noexcept = default;
+  ~Extractor() = default;
+
+  /// `levels` is a number or a list. `extras` are `Options`, if any, and then requests for `normals`,
+  /// `interpolated` fields and `property` functors. The mesh is complete when the call returns.
+  template <class Domain, class Field, class Levels = std::vector<double>, class... Extras>
+  mesh_type extract(Domain const& domain, Field const& field, Levels const& levels, Extras const&... extras) {
+    Kokkos::Profiling::ScopedRegion const region("isoblock::extract");
+    return extract_async(domain, field, levels, extras...).wait();
+  }
+
+  /// The same, but it returns a `Pending` as soon as the work is on the instance.
+  template <class Domain, class Field, class Levels = std::vector<double>, class... Extras>
+  [[nodiscard]] auto extract_async(Domain const& domain, Field const& field, Levels const& levels,
+                                   Extras const&... extras) {
+    static_assert(detail::DomainAccess<Domain>::dimension == Dim,
+                  "isoblock: the domain must be a Grid, Blocks or a Batch of the extractor's dimension");
+    Kokkos::Profiling::ScopedRegion const region("isoblock::start");
+    return start(domain, field, levels, extras...);
+  }
+
+  /// The sizes that `extract` would give, with no mesh.
+  template <class Domain, class Field, class Levels = std::vector<double>>
+  std::vector<LevelRange> count(Domain const& domain, Field const& field, Levels const& levels,
+                                Options const& options = {}) {
+    Kokkos::Profiling::ScopedRegion const region("isoblock::count");
+    auto sweep = detail::make_sweep<ExecutionSpace>(domain, field, levels, options.inside);
+    auto& workspace = state_->workspace;
+    auto const finish = [&](detail::Round<Dim> const& round) { detail::count_and_scan(workspace, round); };
+    workspace.begin_call();
+    sweep.enqueue(workspace, finish);
+    sweep.settle(workspace, finish);
+    return detail::level_ranges(workspace, sweep.levels);
+  }
+
+  Buffer<ExecutionSpace>& output(Output which) { return state_->outputs[which].settings; }
+  Buffer<ExecutionSpace>& output(std::string const& attribute) { return state_->outputs[attribute].settings; }
+  Buffer<ExecutionSpace>& scratch() { return state_->workspace.scratch.settings; }
+
+  /// Keeps all memory but the output's within `bytes`, by working in slabs. The mesh stays the same. 0 lifts
+  /// it.
+  void set_scratch_limit(std::size_t bytes) {
+    state_->workspace.scratch_limit = bytes == 0 ? detail::no_limit : std::min(bytes, detail::no_limit);
+  }
+
+  /// Whether calls fill `Statistics::seconds`.
+  void set_pass_timing(bool wanted) { state_->workspace.times_passes = wanted; }
+
+  [[nodiscard]] Statistics statistics() const {
+    Statistics last = state_->workspace.memory.statistics;
+    last.scratch_bytes = state_->workspace.scratch_bytes();
+    return last;
+  }
+
+  [[nodiscard]] ExecutionSpace const& instance() const { return state_->workspace.exec(); }
+
+  /// Gives up all memory, and keeps the settings. Memory that a mesh still uses goes with that mesh.
+  void release() {
+    state_->workspace.release();
+    state_->outputs.release(state_->workspace.memory);
+  }
+
+ private:
+  friend struct detail::ExtractorAccess;
+  using State = detail::ExtractorState<Dim, ExecutionSpace, Real, Int>;
+  using Store = detail::Storage<ExecutionSpace>;
+
+  template <class Domain, class Field, class Levels, class... Requests>
+  auto start(Domain const& domain, Field const& field, Levels const& levels, Requests const&... requests) {
+    return start(domain, field, levels, Options{}, requests...);
+  }
+
+  template <class Domain, class Field, class Levels, class... Requests>
+  auto start(Domain const& domain, Field const& field, Levels const& levels, Options const& options,
+             Requests const&... requests) {
+    static_assert(
+        (detail::is_request<Requests> && ...),
+        "isoblock: after the levels come Options, if any, and then normals(), interpolated(...) and "
+        "property(...)");
+    auto sweep = detail::make_sweep<ExecutionSpace>(domain, field, levels, options.inside);
+    auto evaluators =
+        detail::list_evaluators(requests.template evaluator<ExecutionSpace, Real>(domain, options.inside)...);
+    detail::Request request{options, false, 0, {}};
+    std::array<Store*, sizeof...(Requests)> const destinations{destination<Domain>(request, requests)...};
+    detail::MeshCall<Dim, ExecutionSpace, Real, Int, decltype(sweep), decltype(evaluators)> call(
+        std::move(sweep), evaluators, std::move(request), destinations);
+    state_->workspace.begin_call();
+    call.start(state_->workspace, state_->outputs);
+    return Pending<State, decltype(call)>(state_, std::move(call));
+  }
+
+  template <class Domain, bool MayDifferentiate>
+  Store* destination(detail::Request& request, detail::Normals<MayDifferentiate> const& normals) {
+    if (!normals.wanted) return nullptr;
+    detail::require(!request.normals, "normals are asked for twice");
+    request.normals = true;
+    return &state_->outputs[Output::normals];
+  }
+
+  template <class Domain, class Attribute>
+  Store* destination(detail::Request& request, Attribute const& attribute) {
+    using Evaluator =
+        decltype(attribute.template evaluator<ExecutionSpace, Real>(std::declval<Domain>(), {}));
+    detail::require(!attribute.name.empty(), "name of an attribute must not be empty");
+    for (auto const& earlier : request.attributes) {
+      if (earlier.name == attribute.name)
+        throw std::invalid_argument("isoblock: name '" + attribute.name + "' is used twice");
+    }
+    request.attributes.push_back({attribute.name, format_of<typename Evaluator::value_type>()});
+    return &state_->outputs[attribute.name];
+  }
+
+  std::shared_ptr<State> state_;
+};
+
+namespace detail {
+
+/// An extractor for one call.
+template <class Real, class Int, class Domain, class ExecutionSpace>
+auto one_shot_extractor(ExecutionSpace const& exec) {
+  static_assert(Kokkos::is_execution_space_v<ExecutionSpace>,
+                "isoblock: the first argument is a Kokkos execution space instance");
+  static_assert(DomainAccess<Domain>::dimension > 0,
+                "isoblock: the domain must be a Grid, Blocks or a Batch");
+  Extractor<DomainAccess<Domain>::dimension, ExecutionSpace, Real, Int> extractor(exec);
+  ExtractorAccess::workspace(extractor).pins_reports = false;
+  return extractor;
+}
+
+}  // namespace detail
+
+/// One extraction, as by `Extractor::extract`, into a mesh that owns its memory.
+template <class Real = float, class Int = std::int32_t, class ExecutionSpace, class Domain, class Field,
+          class Levels = std::vector<double>, class... Extras>
+auto extract(ExecutionSpace const& exec, Domain const& domain, Field const& field, Levels const& levels,
+             Extras const&... extras) {
+  return detail::one_shot_extractor<Real, Int, Domain>(exec).extract(domain, field, levels, extras...);
+}
+
+}  // namespace isoblock

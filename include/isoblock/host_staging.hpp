@@ -1,0 +1,57 @@
+#pragma once
+
+#include <isoblock/detail/workspace.hpp>
+#include <isoblock/mesh_copy.hpp>
+
+namespace isoblock {
+
+/// Pinned host memory that meshes are copied into at the bus's full speed. It is kept from copy to copy.
+template <class ExecutionSpace = Kokkos::DefaultExecutionSpace>
+class HostStaging {
+ public:
+  /// A host mesh that the next copy overwrites. It waits for `exec`.
+  template <int Dim, class MemorySpace, class Real, class Int>
+  Mesh<Dim, Kokkos::HostSpace, Real, Int> copy(ExecutionSpace const& exec,
+                                               Mesh<Dim, MemorySpace, Real, Int> const& mesh) {
+    Mesh<Dim, Kokkos::HostSpace, Real, Int> on_host;
+    on_host.levels = mesh.levels;
+    std::size_t const bytes = place(on_host, mesh, nullptr);
+    if (bytes > bytes_held()) {
+      std::size_t const grown = std::max(bytes, bytes_held() + bytes_held() / 2);
+      pinned_.reset();
+      pinned_ = std::make_shared<Pinned>(
+          Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("isoblock::staging")), grown);
+    }
+    if (bytes == 0) return on_host;
+    place(on_host, mesh, pinned_->data());
+    detail::for_each_view(on_host, mesh,
+                          [&](auto& to, auto const& from) { detail::copy_bytes(exec, to, from); });
+    on_host.owners.push_back(pinned_);
+    exec.fence("isoblock::staging");
+    return on_host;
+  }
+
+  [[nodiscard]] std::size_t bytes_held() const { return pinned_ ? pinned_->size() : 0; }
+
+  void release() { pinned_.reset(); }
+
+ private:
+  using Pinned = Kokkos::View<std::byte*, typename detail::PinnedFor<ExecutionSpace>::type>;
+
+  /// Lays the Views out from `base`, and returns the bytes that they take.
+  template <class To, class From>
+  static std::size_t place(To& on_host, From const& mesh, void* base) {
+    detail::Carver carver(base);
+    detail::for_each_view(on_host, mesh, [&](auto& to, auto const& from) {
+      using View = std::decay_t<decltype(to)>;
+      typename View::value_type* data = nullptr;
+      carver.take(data, static_cast<std::int64_t>(from.size()));
+      if (data != nullptr) to = View(data, from.extent(0));
+    });
+    return carver.used();
+  }
+
+  std::shared_ptr<Pinned> pinned_;
+};
+
+}  // namespace isoblock

@@ -1,0 +1,152 @@
+#pragma once
+
+#include <isoblock/detail/measure_tiles.hpp>
+#include <isoblock/extractor.hpp>
+
+#include <array>
+#include <limits>
+
+namespace isoblock {
+
+/// The numbers of one level set. In 2D `area` is a length and `volume` an area; in 1D, a count and a length.
+template <int Dim, int Integrals = 0>
+struct Measures {
+  double area = 0;
+  double volume = 0;                          ///< Of the inside region, within the cells that the domain has.
+  Point<Dim> moment{};                        ///< The integral of position over that region.
+  std::array<double, Integrals> integrals{};  ///< In the order asked for.
+
+  /// Of the inside region; NaN where there is none.
+  [[nodiscard]] Point<Dim> centroid() const {
+    Point<Dim> centre{};
+    for (int a = 0; a < Dim; ++a)
+      centre[a] = volume > 0 ? moment[a] / volume : std::numeric_limits<double>::quiet_NaN();
+    return centre;
+  }
+};
+
+namespace detail {
+
+template <class Field, bool IsFlux>
+struct Integrand {
+  Field field;
+
+  template <class ExecutionSpace, class Domain>
+  [[nodiscard]] auto evaluator(Domain const& domain) const {
+    constexpr int Dim = DomainAccess<Domain>::dimension;
+    auto const made = [&] {
+      if constexpr (OfVertex<Dim>::value) {
+        return PropertyEvaluator<Dim, Field>{field};
+      } else {
+        return FieldEvaluator<ReaderFor<ExecutionSpace, Field, Domain>>{
+            reader_for<ExecutionSpace>(field, domain)};
+      }
+    }();
+    using Value = typename decltype(made)::value_type;
+    static_assert(IsFlux || std::is_arithmetic_v<Value>,
+                  "isoblock: integral takes something that gives a number");
+    static_assert(!IsFlux || (!std::is_arithmetic_v<Value> && Components<Value>::count == Dim),
+                  "isoblock: flux takes something that gives a Kokkos::Array with a component for each axis");
+    return made;
+  }
+
+  template <int Dim>
+  using OfVertex = std::is_invocable<Field const&, Vertex<Dim> const&>;
+};
+
+template <class Field>
+Field const& without_predicate(Field const& field) {
+  return field;
+}
+
+template <class Field, class Predicate>
+Field const& without_predicate(Pruned<Field, Predicate> const& pruned) {
+  return pruned.field;
+}
+
+template <class Space, class Kernel>
+void measure_round(Space& space, Kernel const& kernel) {
+  constexpr int count = Kernel::count;
+  constexpr int tiles_per_item = 256;
+  auto const& round = kernel.round;
+  int const tiles = round.end - round.begin;
+  SumRows<count> const tile_sums{kernel.tile_sums, round.states + round.slot(0, round.begin),      tiles,
+                                 tiles_per_item,   kernel.tile_sums + std::int64_t{tiles} * count, false};
+  SumRows<count> const total{tile_sums.totals,          nullptr,
+                             tile_sums.items(),         tile_sums.items(),
+                             space.schedule.total_sums, round.levels_before > 0};
+  space.pass(&PassTimes::measure, [&] {
+    launch("isoblock::measure", space.exec(), kernel, round.most_jobs(), space.shape.tile_waves);
+    launch("isoblock::sum_measures", space.exec(), tile_sums, tile_sums.items(), 0);
+    launch("isoblock::sum_measures", space.exec(), total, 1, 0);
+  });
+}
+
+template <int Dim, class ExecutionSpace, class Domain, class Field, class... Integrands>
+Measures<Dim, sizeof...(Integrands)> measure_in(Workspace<Dim, ExecutionSpace>& space, Domain const& domain,
+                                                Field const& field, double level, Options const& options,
+                                                Integrands const&... integrands) {
+  Kokkos::Profiling::ScopedRegion const region("isoblock::measure");
+  // A predicate does not say which side a rejected box is on, so the volume needs every sample.
+  auto sweep = make_sweep<ExecutionSpace>(domain, without_predicate(field), level, options.inside);
+  auto const evaluators = list_evaluators(integrands.template evaluator<ExecutionSpace>(domain)...);
+  using Kernel = MeasureTiles<typename decltype(sweep)::source_type, std::decay_t<decltype(evaluators)>>;
+  sweep.sums_per_tile = Kernel::count;
+  bool const mirrored = sweep.layout.placement.mirrored;
+  double const orientation = mirrored == sweep.layout.order.is_odd() ? 1 : -1;
+  auto const finish = [&](Round<Dim> const& round) {
+    measure_round(space, Kernel{sweep.source, evaluators, round, space.cases(), level, mirrored, orientation,
+                                space.schedule.tile_sums});
+  };
+  space.begin_call();
+  sweep.enqueue(space, finish);
+  sweep.settle(space, finish);
+
+  Measures<Dim, sizeof...(Integrands)> measures;
+  if (space.schedule.rounds.empty()) return measures;
+  double const* sum = space.total_sums();
+  measures.area = *sum++;
+  measures.volume = *sum++;
+  for (int a = 0; a < Dim; ++a) measures.moment[a] = *sum++;
+  for (double& integral : measures.integrals) integral = *sum++;
+  return measures;
+}
+
+template <int Dim, class ExecutionSpace, class Domain, class Field, class... Fields, bool... IsFlux>
+auto measure_in(Workspace<Dim, ExecutionSpace>& space, Domain const& domain, Field const& field, double level,
+                Integrand<Fields, IsFlux> const&... integrands) {
+  return measure_in(space, domain, field, level, Options{}, integrands...);
+}
+
+}  // namespace detail
+
+/// Asks `measure` for the integral over the surface of a field of the domain, or of a functor of a `Vertex`.
+template <class Field>
+detail::Integrand<Field, false> integral(Field const& field) {
+  return {field};
+}
+
+/// The same for the outward flux of one that gives a `Kokkos::Array` of world components.
+template <class Field>
+detail::Integrand<Field, true> flux(Field const& field) {
+  return {field};
+}
+
+/// The numbers of the mesh that `extract` would give, without storing it. `extras` are `Options`, if any, and
+/// then `integral` and `flux` requests. It uses the extractor's scratch, and leaves its last mesh alone.
+template <int Dim, class ExecutionSpace, class Real, class Int, class Domain, class Field, class... Extras>
+auto measure(Extractor<Dim, ExecutionSpace, Real, Int>& extractor, Domain const& domain, Field const& field,
+             double level, Extras const&... extras) {
+  return detail::measure_in(detail::ExtractorAccess::workspace(extractor), domain, field, level, extras...);
+}
+
+/// The same, with scratch for this call only.
+template <class ExecutionSpace, class Domain, class Field, class... Extras,
+          std::enable_if_t<Kokkos::is_execution_space_v<ExecutionSpace>, int> = 0>
+auto measure(ExecutionSpace const& exec, Domain const& domain, Field const& field, double level,
+             Extras const&... extras) {
+  auto extractor = detail::one_shot_extractor<float, std::int32_t, Domain>(exec);
+  return measure(extractor, domain, field, level, extras...);
+}
+
+}  // namespace isoblock

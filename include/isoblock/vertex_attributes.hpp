@@ -1,0 +1,131 @@
+#pragma once
+
+#include <isoblock/detail/normal.hpp>
+
+#include <string>
+#include <utility>
+
+namespace isoblock {
+namespace detail {
+
+// A request for an attribute makes the `evaluator` that the kernels call for each vertex.
+
+template <bool MayDifferentiate>
+struct Normals {
+  bool wanted;
+
+  template <class ExecutionSpace, class Real, class Domain>
+  [[nodiscard]] auto evaluator(Domain const& /*unused*/, Inside inside) const {
+    return NormalEvaluator<DomainAccess<Domain>::dimension, Real, MayDifferentiate>{inside == Inside::above};
+  }
+};
+
+template <class Sample>
+KOKKOS_FORCEINLINE_FUNCTION auto between(Sample lower, Sample upper, double weight) {
+  using Result = std::conditional_t<std::is_same_v<Number<Sample>, float>, float, double>;
+  return static_cast<Result>(blend(to_double(lower), to_double(upper), weight));
+}
+
+template <class T, std::size_t N>
+KOKKOS_FORCEINLINE_FUNCTION auto between(Kokkos::Array<T, N> const& lower, Kokkos::Array<T, N> const& upper,
+                                         double weight) {
+  Kokkos::Array<decltype(between(lower[0], upper[0], weight)), N> result{};
+  for (std::size_t n = 0; n < N; ++n) result[n] = between(lower[n], upper[n], weight);
+  return result;
+}
+
+template <class Reader, bool = is_analytic<Reader>>
+struct FieldEvaluator {
+  using Sample = typename Reader::value_type;
+  using value_type = decltype(between(std::declval<Sample>(), std::declval<Sample>(), 0.0));
+
+  Reader reader;
+
+  template <class Source>
+  KOKKOS_FORCEINLINE_FUNCTION value_type operator()(Crossing<Source> const& crossing) const {
+    return between(read(reader, crossing.lower), read(reader, crossing.upper), crossing.vertex.weight);
+  }
+};
+
+template <class Reader>
+struct FieldEvaluator<Reader, true> {
+  using value_type = typename Reader::value_type;
+
+  Reader reader;
+
+  template <class Source>
+  KOKKOS_FORCEINLINE_FUNCTION value_type operator()(Crossing<Source> const& crossing) const {
+    return reader.at(crossing.vertex.position, crossing.lower.global);
+  }
+};
+
+template <class Field>
+struct Interpolated {
+  std::string name;
+  Field field;
+
+  template <class ExecutionSpace, class Real, class Domain>
+  [[nodiscard]] auto evaluator(Domain const& domain, Inside /*unused*/) const {
+    return FieldEvaluator<ReaderFor<ExecutionSpace, Field, Domain>>{
+        reader_for<ExecutionSpace>(field, domain)};
+  }
+};
+
+template <int Dim, class Functor>
+struct PropertyEvaluator {
+  static_assert(std::is_invocable_v<Functor const&, Vertex<Dim> const&>,
+                "isoblock: a property is a callable that takes a Vertex<Dim> const& and returns its value");
+  using value_type = std::decay_t<std::invoke_result_t<Functor const&, Vertex<Dim> const&>>;
+
+  Functor functor;
+
+  template <class Source>
+  KOKKOS_FORCEINLINE_FUNCTION value_type operator()(Crossing<Source> const& crossing) const {
+    return functor(crossing.vertex);
+  }
+};
+
+template <class Functor>
+struct Property {
+  std::string name;
+  Functor functor;
+
+  template <class ExecutionSpace, class Real, class Domain>
+  [[nodiscard]] auto evaluator(Domain const& /*unused*/, Inside /*unused*/) const {
+    return PropertyEvaluator<DomainAccess<Domain>::dimension, Functor>{functor};
+  }
+};
+
+template <class T>
+inline constexpr bool is_request = false;
+template <bool MayDifferentiate>
+inline constexpr bool is_request<Normals<MayDifferentiate>> = true;
+template <class Field>
+inline constexpr bool is_request<Interpolated<Field>> = true;
+template <class Functor>
+inline constexpr bool is_request<Property<Functor>> = true;
+
+}  // namespace detail
+
+/// Asks for `Mesh::normals`: by automatic differentiation for an analytic functor that is generic in its
+/// number type, else by central differences.
+inline detail::Normals<true> normals(bool wanted = true) { return {wanted}; }
+
+/// Asks for `Mesh::normals` by differences, for a generic functor that cannot take a `math::Dual`.
+inline detail::Normals<false> normals_by_differences(bool wanted = true) { return {wanted}; }
+
+/// Asks for another field of the same domain at the vertices. A stored one, of numbers or `Kokkos::Array`s of
+/// them, is interpolated along the edges: to float if it holds float, else to double. An analytic one is
+/// evaluated at the vertices.
+template <class Field>
+detail::Interpolated<Field> interpolated(std::string name, Field const& field) {
+  return {std::move(name), field};
+}
+
+/// Asks for `functor(Vertex<Dim>)` at each vertex. It may return any trivially copyable type.
+template <class Functor>
+detail::Property<Functor> property(std::string name, Functor const& functor) {
+  return {std::move(name), functor};
+}
+
+}  // namespace isoblock
