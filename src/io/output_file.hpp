@@ -23,6 +23,8 @@ class OutputFile {
     if (!stream_) throw_cannot_write(path_);
   }
 
+  [[nodiscard]] std::string const& path() const { return path_; }
+
   void write(void const* bytes, std::size_t count) {
     if (count > 0 && std::fwrite(bytes, 1, count, stream_.get()) != count) throw_cannot_write(path_);
   }

@@ -1,0 +1,121 @@
+#include <isoblock/errors.hpp>
+#include <isoblock/io/write_data.hpp>
+
+#include "writers.hpp"
+
+#include <filesystem>
+
+namespace isoblock {
+namespace {
+
+using detail::OutputFile;
+using detail::require;
+using io::MeshData;
+using io::Warnings;
+
+using Writer = void (*)(OutputFile&, MeshData const&, Warnings&);
+
+Writer writer_for(std::string const& path, int dimension) {
+  require(dimension >= 1 && dimension <= 3, "dimension must be 1, 2 or 3");
+  std::string extension = std::filesystem::path(path).extension();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  auto const refusal = [&path](char const* cause) {
+    return std::invalid_argument("isoblock: cannot write '" + path + "': " + cause);
+  };
+
+  if (extension == ".vtp") {
+    return [](OutputFile& file, MeshData const& mesh, Warnings& warnings) {
+      detail::write_vtp(file, detail::vtp_data(mesh, warnings));
+    };
+  }
+  if (extension == ".vtkhdf") {
+#ifdef ISOBLOCK_HAS_HDF5
+    return [](OutputFile& file, MeshData const& mesh, Warnings& warnings) {
+      detail::write_vtkhdf(file, detail::vtkhdf_data(mesh, warnings));
+    };
+#else
+    throw refusal("this build has no HDF5; use .vtp");
+#endif
+  }
+  if (extension == ".ply") return detail::write_ply;
+  if (extension == ".obj") return detail::write_obj;
+  if (extension != ".stl") throw refusal("the extension must be .vtp, .vtkhdf, .ply, .stl or .obj");
+  if (dimension != 3)
+    throw refusal("STL holds only triangles; use .vtp, .vtkhdf, .ply or .obj for 1D and 2D");
+  return detail::write_stl;
+}
+
+bool is_real(io::ArrayData const& array) { return array.type >= io::Number::float32; }
+
+void check_arrays(MeshData const& mesh) {
+  auto const has_rows = [](io::ArrayData const& array, std::int64_t rows) {
+    return rows == 0 || (rows > 0 && array.data != nullptr);
+  };
+  auto const fits = [&mesh](io::ArrayData const& array, std::int64_t rows, bool real) {
+    return rows == 0 || (array.components == mesh.dimension && is_real(array) == real);
+  };
+  require(has_rows(mesh.vertices, mesh.vertex_count) && fits(mesh.vertices, mesh.vertex_count, true),
+          "mesh.vertices must have a row of `dimension` floats or doubles for each vertex");
+  require(has_rows(mesh.simplices, mesh.simplex_count) && fits(mesh.simplices, mesh.simplex_count, false),
+          "mesh.simplices must have a row of `dimension` integers for each simplex");
+  require(mesh.normals.data == nullptr || fits(mesh.normals, mesh.vertex_count, true),
+          "mesh.normals must have rows of `dimension` floats or doubles");
+  for (auto const& array : mesh.vertex_arrays) {
+    require(array.components > 0 && has_rows(array, mesh.vertex_count),
+            "mesh.vertex_arrays has an array without numbers");
+  }
+  for (auto const& array : mesh.simplex_arrays) {
+    require(array.components > 0 && has_rows(array, mesh.simplex_count),
+            "mesh.simplex_arrays has an array without numbers");
+  }
+}
+
+}  // namespace
+
+Warnings detail::check_mesh(MeshData const& mesh) {
+  require(mesh.dimension >= 1 && mesh.dimension <= 3, "mesh.dimension must be 1, 2 or 3");
+  check_arrays(mesh);
+  for (std::int64_t row = 0; row < mesh.simplex_count; ++row) {
+    for (int n = 0; n < mesh.dimension; ++n) {
+      auto const index = mesh.simplices.at<std::int64_t>(row, n);
+      require(index >= 0 && index < mesh.vertex_count, "mesh.simplices has an index that is no vertex");
+    }
+  }
+  std::int64_t vertices = 0;
+  std::int64_t simplices = 0;
+  for (auto const& level : mesh.levels) {
+    require(level.vertex_count >= 0 && level.simplex_count >= 0, "mesh.levels has a negative count");
+    vertices += level.vertex_count;
+    simplices += level.simplex_count;
+  }
+  require(mesh.levels.empty() || (vertices == mesh.vertex_count && simplices == mesh.simplex_count),
+          "mesh.levels must add up to the mesh");
+
+  Warnings warnings;
+  for (auto const& name : mesh.opaque_attributes) {
+    warnings.push_back("the attribute '" + name +
+                       "' is left out: it is neither a number nor a Kokkos::Array of numbers");
+  }
+  return warnings;
+}
+
+void io::check_format(std::string const& path, int dimension) { writer_for(path, dimension); }
+
+Warnings io::write(StagedFiles& files, std::string const& path, MeshData const& mesh) {
+  Writer const writer = writer_for(path, mesh.dimension);
+  Warnings warnings = detail::check_mesh(mesh);
+  OutputFile file(files, path);
+  writer(file, mesh, warnings);
+  file.close();
+  for (auto& warning : warnings) warning.insert(0, "'" + path + "': ");
+  return warnings;
+}
+
+Warnings io::write(std::string const& path, MeshData const& mesh) {
+  StagedFiles files;
+  Warnings warnings = write(files, path, mesh);
+  files.commit();
+  return warnings;
+}
+
+}  // namespace isoblock

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "columns.hpp"
+#include "output_file.hpp"
+
+namespace isoblock::detail {
+
+/// Throws unless the parts of `mesh` fit one another, and warns of what no format can hold.
+io::Warnings check_mesh(io::MeshData const& mesh);
+
+// One writer a format. Each takes a checked mesh.
+void write_ply(OutputFile& file, io::MeshData const& mesh, io::Warnings& warnings);
+void write_stl(OutputFile& file, io::MeshData const& mesh, io::Warnings& warnings);
+void write_obj(OutputFile& file, io::MeshData const& mesh, io::Warnings& warnings);
+
+/// A piece of a surface that lies in a file of its own.
+struct StoredPiece {
+  std::string file;  ///< In the folder of the file that gathers the pieces.
+  std::int64_t points = 0;
+  std::int64_t cells = 0;
+};
+
+PolyData vtp_data(io::MeshData const& mesh, io::Warnings& warnings);
+void write_vtp(OutputFile& file, PolyData const& poly);
+/// Gathers .vtp pieces that all have the arrays of `layout`.
+void write_pvtp(OutputFile& file, PolyData const& layout, std::vector<StoredPiece> const& pieces);
+
+#ifdef ISOBLOCK_HAS_HDF5
+PolyData vtkhdf_data(io::MeshData const& mesh, io::Warnings& warnings);
+void write_vtkhdf(OutputFile& file, PolyData const& poly);
+/// Gathers .vtkhdf pieces that all have the arrays of `layout`, as partitions, without reading them.
+void write_vtkhdf_partitions(OutputFile& file, PolyData const& layout,
+                             std::vector<StoredPiece> const& pieces);
+#endif
+
+}  // namespace isoblock::detail
