@@ -56,7 +56,7 @@ class Grid {
   /// axis.
   explicit Grid(Index<Dim> const& extents, Point<Dim> const& origin = {},
                 Point<Dim> const& spacing = detail::filled<Dim>(1))
-      : Grid(extents, Coordinates{origin, spacing}, {}) {
+      : Grid(FromParts{}, extents, Coordinates{origin, spacing}, {}) {
     for (int a = 0; a < Dim; ++a) {
       detail::require(std::isfinite(origin[a]), "origin must be finite");
       detail::require(std::isfinite(spacing[a]) && spacing[a] != 0, "spacing must be finite and not zero");
@@ -131,7 +131,10 @@ class Grid {
   template <class Domain>
   friend struct detail::DomainAccess;
 
-  Grid(Index<Dim> const& extents, Coordinates const& coordinates, detail::Placement<Dim> const& placement)
+  struct FromParts {};
+
+  Grid(FromParts /*unused*/, Index<Dim> const& extents, Coordinates const& coordinates,
+       detail::Placement<Dim> const& placement)
       : whole_(extents),
         extents_(extents),
         stored_{{}, extents},
@@ -159,7 +162,7 @@ struct DomainAccess<Grid<Dim, Coordinates>> {
 
   static Domain make(Index<Dim> const& extents, Coordinates const& coordinates,
                      Placement<Dim> const& placement) {
-    return Domain(extents, coordinates, placement);
+    return Domain({}, extents, coordinates, placement);
   }
 
   static GridGeometry<Dim, Coordinates> geometry(Domain const& grid) {
