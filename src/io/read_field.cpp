@@ -4,6 +4,9 @@
 
 #include <isoblock/io/read.hpp>
 
+#include <algorithm>
+#include <numeric>
+
 namespace isoblock::io {
 
 using reading::refuse;
@@ -34,6 +37,15 @@ std::vector<Axis> const& FieldReader::axes() const { return state_->axes; }
 std::vector<std::string> const& FieldReader::warnings() const { return state_->array->header().warnings; }
 std::int64_t FieldReader::sample_bytes() const {
   return reading::fits_float(state_->array->header()) ? 4 : 8;
+}
+
+std::vector<std::size_t> FieldReader::storage_order() const {
+  std::vector<std::size_t> order(axes().size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(),
+            [this](std::size_t a, std::size_t b) { return axes()[a].file_axis > axes()[b].file_axis; });
+  if (state_->array->header().first_axis_fastest) std::reverse(order.begin(), order.end());
+  return order;
 }
 
 FieldReader FieldReader::companion(std::string const& dataset) const {
@@ -85,14 +97,11 @@ void FieldReader::read(SampleBox const& box, Samples& samples) const {
   }
   reading::read_values(*state_->array, selection, state_->options.round_down, samples);
 
-  bool const first_axis_fastest = state_->array->header().first_axis_fastest;
   samples.strides = {};
-  for (std::size_t a = 0; a < axes().size(); ++a) {
-    samples.strides[a] = 1;
-    for (std::size_t b = 0; b < axes().size(); ++b) {
-      bool const earlier = axes()[b].file_axis < axes()[a].file_axis;
-      if (b != a && earlier == first_axis_fastest) samples.strides[a] *= box.count[b];
-    }
+  std::int64_t stride = 1;
+  for (std::size_t const a : storage_order()) {
+    samples.strides[a] = stride;
+    stride *= box.count[a];
   }
 }
 

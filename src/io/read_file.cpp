@@ -140,7 +140,7 @@ Selection select(ArrayHeader const& header, std::string const& slice) {
 
 }  // namespace reading
 
-FileInfo describe(std::string const& path, ReadOptions const& options) {
+FileInfo list_fields(std::string const& path, ReadOptions const& options) {
   using reading::Format;
   Format const format = reading::recognise(path, options);
   FileInfo info{format == Format::hdf5 ? "HDF5" : format == Format::npy ? "npy" : "raw", {}};

@@ -21,7 +21,10 @@ Handle open_file(std::string const& path) {
   if (file < 0) {
     std::string const cause = detail::hdf5::last_error();
     if (cause.rfind("truncated file", 0) == 0) refuse("'", path, "' is cut off (", cause, ")");
-    refuse("cannot open the HDF5 file '", path, "': ", cause);
+    if (cause.find("lock") != std::string::npos && cause.find("errno") != std::string::npos) {
+      refuse("'", path, "' is locked, perhaps by a program that is writing it: ", cause);
+    }
+    refuse("cannot open the HDF5 file '", path, "', which may be cut off or damaged: ", cause);
   }
   return {file, ""};
 }

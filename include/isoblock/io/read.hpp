@@ -65,7 +65,7 @@ struct FileInfo {
 };
 
 /// The fields of a file, or only `options.dataset`, unsliced. Coordinates and their bounds are not fields.
-FileInfo describe(std::string const& path, ReadOptions const& options = {});
+FileInfo list_fields(std::string const& path, ReadOptions const& options = {});
 
 /// A box of samples as they are meant: unpacked, with NaN for missing data, and as float where that is exact.
 struct Samples {
@@ -102,6 +102,8 @@ class FieldReader {
   [[nodiscard]] std::vector<std::int64_t> const& file_shape() const;
   /// x first; its size is the field's dimension.
   [[nodiscard]] std::vector<Axis> const& axes() const;
+  /// Positions in `axes()`, from the axis that varies fastest in the file to the slowest.
+  [[nodiscard]] std::vector<std::size_t> storage_order() const;
   /// What the file holds that was not used as a reader of it might expect.
   [[nodiscard]] std::vector<std::string> const& warnings() const;
   /// Of one value in `Samples`.

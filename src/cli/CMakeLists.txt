@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+isoblock_add_program(isoblock_cli SOURCES ${sources} LIBRARIES isoblock::io CLI11::CLI11)
+set_target_properties(isoblock_cli PROPERTIES OUTPUT_NAME isoblock)
+foreach(optional isoblock::mpi isoblock::surface)
+  if(TARGET ${optional})
+    target_link_libraries(isoblock_cli PRIVATE ${optional})
+  endif()
+endforeach()
+
+if(ISOBLOCK_INSTALL)
+  install(TARGETS isoblock_cli)
+endif()

@@ -1,0 +1,214 @@
+#include "arguments.hpp"
+
+#include "option_values.hpp"
+#include "text.hpp"
+
+#include <isoblock/version.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <functional>
+
+namespace isoblock::cli {
+namespace {
+
+using Store = std::function<void(std::string const&)>;
+
+constexpr std::int64_t max_smoothing_steps = 100000;
+
+/// Declares options under one heading of the help. Each takes exactly one word, even one that starts with
+/// '-'.
+class OptionGroup {
+ public:
+  OptionGroup(CLI::App& command, std::string heading) : command_(command), heading_(std::move(heading)) {}
+
+  CLI::Option* value(std::string const& name, std::string const& word, std::string const& help, Store store) {
+    auto const store_all = [store = std::move(store)](CLI::results_t const& values) {
+      std::for_each(values.begin(), values.end(), store);
+      return true;
+    };
+    return command_.add_option(name, CLI::callback_t(store_all), help)->type_name(word)->group(heading_);
+  }
+
+  CLI::Option* value(std::string const& name, std::string const& word, std::string const& help,
+                     std::string& to) {
+    return value(name, word, help, [&to](std::string const& given) { to = given; });
+  }
+
+  CLI::Option* values(std::string const& name, std::string const& word, std::string const& help,
+                      Store store) {
+    return value(name, word, help + "; may be repeated", std::move(store))->take_all();
+  }
+
+  /// Calls `store` with whether the word is `second`.
+  CLI::Option* choice(std::string const& name, std::string const& first, std::string const& second,
+                      std::string const& help, std::function<void(bool)> const& store) {
+    std::string const option = name.substr(0, name.find(','));
+    return value(name, first + "|" + second, help, [=](std::string const& given) {
+      if (given != first && given != second)
+        refuse(option, " must be ", first, " or ", second, ", not '", given, "'");
+      store(given == second);
+    });
+  }
+
+  void flag(std::string const& name, std::string const& help, bool& to) {
+    command_.add_flag(name, to, help)->group(heading_);
+  }
+
+ private:
+  CLI::App& command_;
+  std::string heading_;
+};
+
+struct RawArguments {
+  io::RawLayout layout;
+  std::string byte_order;
+
+  [[nodiscard]] std::optional<io::RawLayout> finished() const {
+    if (layout.shape.empty()) return std::nullopt;
+    io::RawLayout ordered = layout;
+    bool const has_order = layout.dtype.find_first_of("<>") == 0;
+    if (has_order && !byte_order.empty() && layout.dtype[0] != byte_order[0]) {
+      refuse("--byte-order contradicts --dtype '", layout.dtype, "'");
+    }
+    if (!has_order) ordered.dtype.insert(0, byte_order);
+    return ordered;
+  }
+};
+
+void declare_input(CLI::App& command, InputArguments& input, RawArguments& raw) {
+  command.add_option("FILE", input.file, "An HDF5, NetCDF-4, .npy or raw file")->required()->type_name("");
+  OptionGroup(command, "Options").flag("--json", "Print JSON in place of the summary", input.json);
+  OptionGroup field(command, "The field");
+  field.value("--dataset", "PATH", "The HDF5 dataset, if the file holds several fields", input.read.dataset);
+  field.value("--slice", "SLICE", "A part, in NumPy's spelling: 0,:,:,: or 2:-2,2:-2,::2", input.read.slice);
+  field.flag("--index-space", "Ignore the file's coordinates", input.read.index_space);
+
+  OptionGroup layout(command, "Raw files");
+  auto* const shape =
+      layout.value("--shape", "NZ,NY,NX", "Slowest axis first",
+                   [&raw](std::string const& value) { raw.layout.shape = parse_shape("--shape", value); });
+  auto* const dtype = layout.value("--dtype", "TYPE", "As in NumPy: float32, uint8, '>f8'", raw.layout.dtype);
+  shape->needs(dtype);
+  dtype->needs(shape);
+  layout
+      .value("--offset", "BYTES", "Skip a header",
+             [&raw](std::string const& value) { raw.layout.offset = parse_count("--offset", value); })
+      ->needs(shape);
+  layout
+      .choice("--byte-order,--endian", "little", "big", "Default: this machine's",
+              [&raw](bool big) { raw.byte_order = big ? ">" : "<"; })
+      ->needs(shape);
+}
+
+void declare_extraction(CLI::App& command, ExtractArguments& arguments) {
+  OptionGroup surface(command, "The surface");
+  surface
+      .values("--level", "V", "The field's value on the surface",
+              [&arguments](std::string const& value) {
+                for (double const level : parse_numbers("--level", value)) arguments.levels.push_back(level);
+              })
+      ->required();
+  surface.choice("--inside", "below", "above", "Which values are inside; default: below",
+                 [&arguments](bool above) {
+                   arguments.inside_above = above;
+                   arguments.read.round_down = above;
+                 });
+  surface.values("-o,--output", "OUT", "A .vtp, .vtkhdf, .ply, .stl or .obj mesh, or a .png picture",
+                 [&arguments](std::string const& path) { arguments.outputs.push_back(path); });
+  surface.flag("--normals", "Add unit normals from the field's gradient", arguments.normals);
+  surface.values("--field", "PATH", "Carry another dataset (for .npy and raw, another file) onto the surface",
+                 [&arguments](std::string const& path) { arguments.fields.push_back(path); });
+  surface.choice("--precision", "float", "double", "Of the vertices; default: float",
+                 [&arguments](bool wide) { arguments.double_precision = wide; });
+  surface.value("--view", "AZ,EL", "From where a 3D picture is seen, in degrees",
+                [&arguments](std::string const& value) {
+                  arguments.view = parse_numbers("--view", value);
+                  if (arguments.view.size() != 2)
+                    refuse("--view needs an azimuth and an elevation, not '", value, "'");
+                });
+
+  OptionGroup place(command, "Coordinates");
+  io::ReadOptions& read = arguments.read;
+  place.value("--axes", "ORDER", "The axes from first to last; default: the file's word, else zyx",
+              read.axes);
+  place.value("--origin", "X,Y,Z", "Where the first sample of the unsliced field lies",
+              [&read](std::string const& value) { read.origin = parse_numbers("--origin", value); });
+  place.value("--spacing", "X,Y,Z", "The distance between samples of the unsliced field",
+              [&read](std::string const& value) { read.spacing = parse_numbers("--spacing", value); });
+
+  OptionGroup resources(command, "Resources");
+  resources.choice("--space", "host", "device", "Where to extract; default: the GPU, if the build has one",
+                   [&arguments](bool device) { arguments.space = device ? Space::device : Space::host; });
+  resources.value(
+      "--memory", "LIMIT", "Read in slabs that fit, such as 512M; default: 2G",
+      [&arguments](std::string const& value) { arguments.memory = parse_bytes("--memory", value); });
+}
+
+void declare_analysis(CLI::App& command, ExtractArguments& arguments) {
+  OptionGroup analysis(command, "Analysis");
+  analysis
+      .value("--components", "[TABLE.csv]", "Count the connected components, and list them in a table",
+             [&arguments](std::string const& table) {
+               arguments.components = true;
+               arguments.table = table;
+             })
+      ->expected(0, 1);
+  analysis.value(
+      "--min-volume", "V", "Drop components that enclose less",
+      [&arguments](std::string const& value) { arguments.min_volume = parse_amount("--min-volume", value); });
+  analysis.value("--smooth", "N", "Apply N steps of Taubin smoothing",
+                 [&arguments](std::string const& value) {
+                   std::int64_t const steps = parse_count("--smooth", value);
+                   if (steps > max_smoothing_steps)
+                     refuse("--smooth takes at most ", max_smoothing_steps, " steps");
+                   arguments.smooth = static_cast<int>(steps);
+                 });
+  analysis.flag("--curvature", "Add mean and Gaussian curvature at the vertices", arguments.curvature);
+}
+
+}  // namespace
+
+Arguments parse_arguments(int argc, char const* const* argv) {
+  CLI::App program("Extracts roots, contours and isosurfaces from fields in files.", "isoblock");
+  program.set_version_flag("--version", text("isoblock ", ISOBLOCK_VERSION_MAJOR, '.', ISOBLOCK_VERSION_MINOR,
+                                             '.', ISOBLOCK_VERSION_PATCH));
+  program.require_subcommand(0, 1);
+  RawArguments raw;
+
+  ExtractArguments extract;
+  CLI::App& extract_command = *program.add_subcommand("extract", "Extract level sets from a field");
+  declare_input(extract_command, extract, raw);
+  declare_extraction(extract_command, extract);
+  declare_analysis(extract_command, extract);
+
+  InfoArguments info;
+  CLI::App& info_command = *program.add_subcommand("info", "List a file's fields");
+  declare_input(info_command, info, raw);
+  OptionGroup(info_command, "Options")
+      .flag("--range", "Read one field and give its finite range; --dataset and --slice imply it",
+            info.range);
+
+  try {
+    program.parse(argc, argv);
+  } catch (CLI::Success const& request) {
+    std::ostringstream help;
+    program.exit(request, help, help);
+    return {std::nullopt, std::nullopt, help.str()};
+  } catch (CLI::ParseError const& error) {
+    char const* const command = extract_command ? "extract " : info_command ? "info " : "";
+    // A misspelt option also leaves a required one missing, and is the better thing to report.
+    std::vector<std::string> const extras = program.remaining(true);
+    refuse(extras.empty() ? error.what() : "unexpected argument '" + extras.front() + "'", "; see 'isoblock ",
+           command, "--help'");
+  }
+  if (!extract_command && !info_command)
+    refuse("a command is required: extract or info; see 'isoblock --help'");
+  extract.read.raw = info.read.raw = raw.finished();
+  info.range = info.range || !info.read.dataset.empty() || !info.read.slice.empty();
+  if (info_command) return {info, std::nullopt, ""};
+  return {std::nullopt, extract, ""};
+}
+
+}  // namespace isoblock::cli

@@ -1,0 +1,8 @@
+# The tests read meshes back from .vtkhdf.
+if(NOT TARGET isoblock_cli OR NOT ISOBLOCK_HAS_HDF5)
+  return()
+endif()
+
+foreach(subject analysis bad_input extract formats meaning real_files slabs)
+  isoblock_add_pytest(cli.${subject} FILES test_${subject}.py MODULES numpy h5py scipy)
+endforeach()
