@@ -24,7 +24,7 @@ struct Gyroid {
 /// 64 cells to a period, whatever the size.
 inline Grid<3> gyroid_grid(std::int64_t cells) {
   double const spacing = 2 * Kokkos::numbers::pi / 64;
-  return Grid<3>({cells + 1, cells + 1, cells + 1}, {0, 0, 0}, {spacing, spacing, spacing});
+  return Grid<3>({cells + 1, cells + 1, cells + 1}, Point<3>{}, {spacing, spacing, spacing});
 }
 
 template <class Real = float>

@@ -158,7 +158,7 @@ inline Grid<3> scene_grid(std::int64_t cells) {
   auto const samples = [spacing](double length) {
     return static_cast<std::int64_t>(std::ceil(length / spacing)) + 1;
   };
-  return Grid<3>({cells + 1, samples(2.84), samples(8.8682032)}, {-4.97, -1.47, -4.4341016},
+  return Grid<3>({cells + 1, samples(2.84), samples(8.8682032)}, Point<3>{-4.97, -1.47, -4.4341016},
                  {spacing, spacing, spacing});
 }
 

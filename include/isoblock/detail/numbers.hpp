@@ -1,6 +1,6 @@
 #pragma once
 
-#include <Kokkos_Core.hpp>
+#include <isoblock/detail/float_sine.hpp>
 
 #include <cmath>
 #include <limits>
@@ -29,6 +29,8 @@ inline constexpr Real not_a_number = std::numeric_limits<Real>::quiet_NaN();
 
 struct Reciprocal {};
 struct Square {};
+struct Sin {};
+struct Cos {};
 struct Lgamma {};
 struct Min {};
 struct Max {};
@@ -48,6 +50,16 @@ KOKKOS_FORCEINLINE_FUNCTION Real evaluate(Reciprocal, Real x) {
 template <class Real, IfPlain<Real> = 0>
 KOKKOS_FORCEINLINE_FUNCTION Real evaluate(Square, Real x) {
   return x * x;
+}
+
+template <class Real, IfPlain<Real> = 0>
+KOKKOS_FORCEINLINE_FUNCTION Real evaluate(Sin, Real x) {
+  return sine<false>(x);
+}
+
+template <class Real, IfPlain<Real> = 0>
+KOKKOS_FORCEINLINE_FUNCTION Real evaluate(Cos, Real x) {
+  return sine<true>(x);
 }
 
 template <class Real, IfPlain<Real> = 0>
