@@ -30,7 +30,7 @@ class ComponentFinder {
   /// Also joins across the periodic seams of `domain`, for which the mesh needs its edge ids.
   template <class MeshType, class Domain>
   Result find(MeshType const& mesh, Domain const& domain) {
-    return labeller_.find(mesh, detail::analysis::seams_of<Dim>(domain));
+    return labeller_.find(mesh, detail::analysis::seams_of<Dim>(labeller_.exec, domain));
   }
 
  private:

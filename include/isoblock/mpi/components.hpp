@@ -37,7 +37,7 @@ class ComponentFinder {
   /// Also joins across the periodic seams of `domain`.
   template <class MeshType, class Domain>
   Result find(MeshType const& mesh, Domain const& domain) {
-    return find_with(mesh, isoblock::detail::analysis::seams_of<Dim>(domain));
+    return find_with(mesh, isoblock::detail::analysis::seams_of<Dim>(labeller_.exec, domain));
   }
 
  private:

@@ -2,8 +2,8 @@
 
 #include <isoblock/components/detail/join.hpp>
 #include <isoblock/components/detail/pieces.hpp>
+#include <isoblock/components/detail/seams.hpp>
 #include <isoblock/components/detail/tally.hpp>
-#include <isoblock/lattice.hpp>
 
 // What needs a look-up, done for the rim alone: which vertices repeat across a seam, and which edges are
 // open.
@@ -38,43 +38,6 @@ inline std::int64_t table_size(std::int64_t keys) {
 template <class ExecutionSpace>
 KeyTable make_key_table(ExecutionSpace const& exec, std::int64_t keys, Scratch<ExecutionSpace>& scratch) {
   return {scratch.filled(exec, table_size(keys), KeyTable::Entry{}), table_size(keys)};
-}
-
-/// How a domain closes on itself.
-template <int Dim>
-struct Seams {
-  Lattice<Dim> lattice;
-  Point<Dim> period{};  ///< 0 along an axis that is not periodic, or that closes in space, as an angle does.
-  bool periodic = false;
-
-  /// One key for all copies of a vertex. Levels may cross the same edge.
-  [[nodiscard]] KOKKOS_FUNCTION std::uint64_t key(std::int64_t edge_id, std::int64_t level,
-                                                  std::int64_t level_count) const {
-    return static_cast<std::uint64_t>((periodic ? lattice.fold(edge_id) : edge_id) * level_count + level);
-  }
-
-  /// By how many periods the edge lies beyond its folded self.
-  [[nodiscard]] KOKKOS_FUNCTION Shift<Dim> image(std::int64_t edge_id) const {
-    Shift<Dim> shift{};
-    if (!periodic) return shift;
-    Edge<Dim> const edge = lattice.edge(edge_id);
-    for (int a = 0; a < Dim; ++a) shift[a] = period[a] != 0 && lattice.is_image(edge, a) ? 1 : 0;
-    return shift;
-  }
-};
-
-template <int Dim, class Domain>
-Seams<Dim> seams_of(Domain const& domain) {
-  static_assert(std::is_same_v<std::decay_t<decltype(domain.lattice())>, Lattice<Dim>>,
-                "isoblock: the domain must have the dimension of the mesh");
-  Seams<Dim> seams;
-  seams.lattice = domain.lattice();
-  for (int a = 0; a < Dim; ++a) {
-    if (!seams.lattice.periodic[a]) continue;
-    seams.periodic = true;
-    seams.period[a] = domain.period()[a];
-  }
-  return seams;
 }
 
 /// The link from a vertex in `piece` to a copy of it in `other`, given the image that each of them is.

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <isoblock/components/detail/join.hpp>
+#include <isoblock/lattice.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <type_traits>
+
+namespace isoblock::detail::analysis {
+
+/// How a domain closes on itself.
+template <int Dim>
+struct Seams {
+  Lattice<Dim> lattice;
+  Point<Dim> period{};  ///< 0 along an axis that is not periodic, or that closes in space, as an angle does.
+  bool periodic = false;
+
+  /// One key for all copies of a vertex. Levels may cross the same edge.
+  [[nodiscard]] KOKKOS_FUNCTION std::uint64_t key(std::int64_t edge_id, std::int64_t level,
+                                                  std::int64_t level_count) const {
+    return static_cast<std::uint64_t>((periodic ? lattice.fold(edge_id) : edge_id) * level_count + level);
+  }
+
+  /// By how many periods the edge lies beyond its folded self.
+  [[nodiscard]] KOKKOS_FUNCTION Shift<Dim> image(std::int64_t edge_id) const {
+    Shift<Dim> shift{};
+    if (!periodic) return shift;
+    Edge<Dim> const edge = lattice.edge(edge_id);
+    for (int a = 0; a < Dim; ++a) shift[a] = period[a] != 0 && lattice.is_image(edge, a) ? 1 : 0;
+    return shift;
+  }
+};
+
+template <class Domain, class = void>
+inline constexpr bool has_mapped_nodes = false;
+template <class Domain>
+inline constexpr bool has_mapped_nodes<Domain, std::void_t<decltype(std::declval<Domain>().nodes())>> =
+    std::decay_t<decltype(std::declval<Domain>().nodes().coordinates())>::is_mapped;
+
+/// How far a map puts the two ends of `axis` apart. It is asked on the device, where it can read its own
+/// data.
+template <int Dim, class ExecutionSpace, class Nodes>
+double mapped_period(ExecutionSpace const& exec, Nodes const& nodes, int axis) {
+  constexpr int probes = 5;
+  Scratch<ExecutionSpace> scratch;
+  auto* const ends = scratch.template take<Point<Dim>>(exec, 2 * probes);
+  for_each(
+      exec, "isoblock::components::probe_seam", 2 * probes, KOKKOS_LAMBDA(std::int64_t n) {
+        Index<Dim> node{};
+        for (int a = 0; a < Dim; ++a) {
+          std::int64_t const last = nodes.extents()[a] - 1;
+          node[a] = a == axis ? n % 2 * last : n / 2 * last / (probes - 1);
+        }
+        ends[n] = nodes.position(node);
+      });
+  std::vector<Point<Dim>> const found = download(exec, ends, 2 * probes);
+  double tolerance = 0;
+  for (Point<Dim> const& end : found) {
+    for (int a = 0; a < Dim; ++a) tolerance = std::max(tolerance, 1e-6 * std::abs(end[a] - found[0][a]));
+  }
+  double const period = found[1][axis] - found[0][axis];
+  for (std::size_t n = 0; n < found.size(); n += 2) {
+    for (int a = 0; a < Dim; ++a) {
+      require(std::abs(found[n + 1][a] - found[n][a] - (a == axis ? period : 0)) <= tolerance,
+              "domain has a periodic axis whose ends neither meet nor differ by a step along that axis");
+    }
+  }
+  return std::abs(period) <= tolerance ? 0 : period;
+}
+
+template <int Dim, class ExecutionSpace, class Domain>
+Seams<Dim> seams_of([[maybe_unused]] ExecutionSpace const& exec, Domain const& domain) {
+  static_assert(std::is_same_v<std::decay_t<decltype(domain.lattice())>, Lattice<Dim>>,
+                "isoblock: the domain must have the dimension of the mesh");
+  Seams<Dim> seams;
+  seams.lattice = domain.lattice();
+  for (int a = 0; a < Dim; ++a) {
+    if (!seams.lattice.periodic[a]) continue;
+    seams.periodic = true;
+    if constexpr (has_mapped_nodes<Domain>) {
+      seams.period[a] = mapped_period<Dim>(exec, domain.nodes(), a);
+    } else {
+      seams.period[a] = domain.period()[a];
+    }
+  }
+  return seams;
+}
+
+}  // namespace isoblock::detail::analysis
