@@ -15,7 +15,7 @@ namespace {
 constexpr std::int32_t gone = -1;
 
 /// An empty cell stands for no value.
-std::string cell(double value) { return std::isnan(value) ? "," : "," + exact(value); }
+std::string cell(double value) { return text(',', std::isnan(value) ? "" : exact(value)); }
 
 template <int Dim>
 std::string table_cells(Component<Dim> const& component) {
@@ -93,7 +93,7 @@ std::string table_header(Surface const& surface) {
     for (int a = 0; a < surface.dimension; ++a) header += text(',', point, '_', "xyz"[a]);
   }
   // With this prefix, a spreadsheet cannot take a name for a formula.
-  for (VertexField const& field : surface.fields) header += "," + csv_string("mean_" + field.name);
+  for (VertexField const& field : surface.fields) header += text(',', csv_string("mean_" + field.name));
   return header + '\n';
 }
 

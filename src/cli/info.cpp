@@ -20,9 +20,9 @@ std::string field_json(io::FieldInfo const& field, std::optional<io::FiniteRange
   std::vector<std::string> axes(field.axes.size());
   std::transform(field.axes.begin(), field.axes.end(), axes.begin(), axis_json);
   std::vector<std::pair<std::string, std::string>> members{{"name", json_string(field.name)},
-                                                           {"shape", "[" + joined(field.shape, ", ") + "]"},
+                                                           {"shape", json_list(field.shape)},
                                                            {"type", json_string(field.type)},
-                                                           {"coordinates", "[" + joined(axes, ", ") + "]"}};
+                                                           {"coordinates", json_list(axes)}};
   if (range) {
     members.emplace_back(
         "range", range->empty() ? "null" : text("[", exact(range->least), ", ", exact(range->greatest), "]"));
@@ -45,17 +45,19 @@ void run_info(InfoArguments const& arguments) {
   std::optional<io::FiniteRange> range;
   if (arguments.range) range = io::finite_range(arguments.file, arguments.read);
 
+  for (std::string const& failure : file.failures) std::cerr << printable(failure) << '\n';
+
   if (arguments.json) {
     std::vector<std::string> fields;
     for (io::FieldInfo const& field : file.fields) fields.push_back(field_json(field, range));
     std::cout << json_object({{"file", json_string(arguments.file)},
                               {"format", json_string(file.format)},
-                              {"fields", "[" + joined(fields, ", ") + "]"}})
+                              {"fields", json_list(fields)}})
               << '\n';
     return;
   }
-  std::cout << printable(arguments.file) << ": " << file.format << ", " << file.fields.size()
-            << (file.fields.size() == 1 ? " field\n" : " fields\n");
+  std::cout << printable(arguments.file) << ": " << file.format
+            << (file.fields.empty() ? ", with no field\n" : "\n");
   for (io::FieldInfo const& field : file.fields) print_field(field);
   if (range) std::cout << "  " << range_text(*range) << '\n';
 }

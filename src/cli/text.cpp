@@ -44,7 +44,9 @@ std::string escape_controls(std::string_view name, char const* prefix, std::stri
 
 std::string printable(std::string_view name) { return escape_controls(name, "\\x", ""); }
 
-std::string json_string(std::string_view name) { return '"' + escape_controls(name, "\\u00", "\"\\") + '"'; }
+std::string json_string(std::string_view name) {
+  return text('"', escape_controls(name, "\\u00", "\"\\"), '"');
+}
 
 std::string csv_string(std::string_view name) {
   std::string const plain = printable(name);
@@ -60,7 +62,7 @@ std::string json_object(std::vector<std::pair<std::string, std::string>> const& 
   std::vector<std::string> entries;
   entries.reserve(members.size());
   for (auto const& [key, value] : members) entries.push_back(json_string(key) + ": " + value);
-  return "{" + joined(entries, ", ") + "}";
+  return text('{', joined(entries, ", "), '}');
 }
 
 void Notes::print() const {

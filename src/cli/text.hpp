@@ -23,6 +23,11 @@ std::string json_string(std::string_view name);
 std::string csv_string(std::string_view name);
 std::string printable(std::string_view name);
 
+template <class Items>
+std::string json_list(Items const& items) {
+  return text('[', joined(items, ", "), ']');
+}
+
 /// A JSON object of members that are JSON already.
 std::string json_object(std::vector<std::pair<std::string, std::string>> const& members);
 

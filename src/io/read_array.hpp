@@ -76,7 +76,9 @@ ArrayPointer open_raw(std::string const& path, RawLayout const& raw);
 
 bool is_hdf5(std::string const& path);
 std::vector<std::string> list_hdf5_fields(std::string const& path);
-void visit_hdf5_fields(std::string const& path, std::function<void(ArrayHeader const&)> const& visit);
+using HeaderVisitor = std::function<void(ArrayHeader const&)>;
+/// Goes on past a field that cannot be read, and returns why each such one failed.
+std::vector<std::string> visit_hdf5_fields(std::string const& path, HeaderVisitor const& visit);
 /// Null if the file has no such dataset.
 ArrayPointer open_hdf5(std::string const& path, std::string const& dataset);
 

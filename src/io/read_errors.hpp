@@ -33,7 +33,7 @@ std::string joined(Items const& items, char const* separator) {
 }
 
 inline std::string shape_text(std::vector<std::int64_t> const& shape) {
-  return "(" + joined(shape, ", ") + ")";
+  return text('(', joined(shape, ", "), ')');
 }
 
 }  // namespace isoblock::io::reading

@@ -18,7 +18,7 @@ namespace {
 
 constexpr double max_samples = 0x1p40;
 constexpr double max_unwritten_samples = 0x1p34;
-constexpr std::size_t max_listed = 40;
+constexpr std::size_t max_listed = 30;
 #ifdef ISOBLOCK_HAS_HDF5
 constexpr char const* hdf5_support = "HDF5 (with NetCDF-4 and openPMD)";
 #else
@@ -43,7 +43,7 @@ std::string listing(std::vector<std::string> names) {
   std::size_t const count = names.size();
   names.resize(std::min(count, max_listed));
   std::string const more = text(" and ", count - names.size(), " more, which 'isoblock info' lists");
-  return "'" + joined(names, "', '") + "'" + (count > names.size() ? more : "");
+  return text("'", joined(names, "', '"), "'", count > names.size() ? more : "");
 }
 
 ArrayPointer open_dataset(std::string const& path, std::string const& dataset) {
@@ -143,9 +143,9 @@ Selection select(ArrayHeader const& header, std::string const& slice) {
 FileInfo list_fields(std::string const& path, ReadOptions const& options) {
   using reading::Format;
   Format const format = reading::recognise(path, options);
-  FileInfo info{format == Format::hdf5 ? "HDF5" : format == Format::npy ? "npy" : "raw", {}};
+  FileInfo info{format == Format::hdf5 ? "HDF5" : format == Format::npy ? "npy" : "raw", {}, {}};
   if (format == Format::hdf5 && options.dataset.empty()) {
-    reading::visit_hdf5_fields(path, [&](reading::ArrayHeader const& header) {
+    info.failures = reading::visit_hdf5_fields(path, [&](reading::ArrayHeader const& header) {
       info.fields.push_back(reading::info_of(header, options.index_space));
     });
   } else {

@@ -86,13 +86,19 @@ std::vector<std::string> list_hdf5_fields(std::string const& path) {
   return field_names(open_file(path), path);
 }
 
-void visit_hdf5_fields(std::string const& path, std::function<void(ArrayHeader const&)> const& visit) {
+std::vector<std::string> visit_hdf5_fields(std::string const& path, HeaderVisitor const& visit) {
   QuietErrors const quiet;
   Handle const file = open_file(path);
+  std::vector<std::string> failures;
   for (std::string const& name : field_names(file, path)) {
-    Handle const dataset(H5Dopen2(file, name.c_str(), H5P_DEFAULT), "cannot open '" + name + "'");
-    visit(open_field(dataset, name)->header());
+    try {
+      Handle const dataset(H5Dopen2(file, name.c_str(), H5P_DEFAULT), "cannot open '" + name + "'");
+      visit(open_field(dataset, name)->header());
+    } catch (std::exception const& error) {
+      failures.emplace_back(error.what());
+    }
   }
+  return failures;
 }
 
 ArrayPointer open_hdf5(std::string const& path, std::string const& dataset) {
@@ -100,7 +106,13 @@ ArrayPointer open_hdf5(std::string const& path, std::string const& dataset) {
   Handle const file = open_file(path);
   std::string const name = dataset[0] == '/' ? dataset : "/" + dataset;
   auto const found = find_dataset(file, name);
-  return found ? open_field(*found, name) : nullptr;
+  if (found) return open_field(*found, name);
+  auto const has = [&](char const* attribute) {
+    return H5Aexists_by_name(file, name.c_str(), attribute, H5P_DEFAULT) > 0;
+  };
+  if (has("value") && has("shape"))
+    refuse("'", name, "' is an openPMD constant: it has one value, and no samples");
+  return nullptr;
 }
 
 }  // namespace isoblock::io::reading
@@ -113,8 +125,7 @@ bool is_hdf5(std::string const& /*path*/) { return false; }
 
 std::vector<std::string> list_hdf5_fields(std::string const& /*path*/) { refuse("this build has no HDF5"); }
 
-void visit_hdf5_fields(std::string const& /*path*/,
-                       std::function<void(ArrayHeader const&)> const& /*visit*/) {
+std::vector<std::string> visit_hdf5_fields(std::string const& /*path*/, HeaderVisitor const& /*visit*/) {
   refuse("this build has no HDF5");
 }
 

@@ -98,7 +98,7 @@ def test_a_slice_stays_where_it_was(text: str, picked: tuple[slice, ...]) -> Non
     values = noise(3, 8, 9, 10)
     part = values[picked]
     nodes = [
-        np.moveaxis(index[picked], n, 0).reshape(part.shape[n], -1)[:, 0]
+        np.moveaxis(np.asarray(index)[picked], n, 0).reshape(part.shape[n], -1)[:, 0]
         for n, index in enumerate(np.indices(values.shape))
     ]
     expected = crossings(part.squeeze(), 0.5, [node for node in nodes if len(node) > 1])
@@ -117,3 +117,18 @@ def test_axes_state_the_order() -> None:
     expected = report(saved(VALUES), "--level", 0.5)
     assert report(saved(VALUES.transpose(2, 0, 1).copy()), "--level", 0.5, "--axes", "xzy") == expected
     assert report(saved(VALUES.T[None]), "--level", 0.5, "--axes", "txyz") == expected
+
+
+def test_info_goes_on_past_a_field_that_cannot_be_read() -> None:
+    stored(VALUES, "bad", scale_factor="tenth")
+    done = succeed("info", stored(VALUES, "good"))
+    assert "/good" in done.stdout and "'tenth' is not a number" in done.stderr
+
+
+def test_what_is_not_one_grid_is_named() -> None:
+    file = stored(noise(3, 1, 4, 4), "temp")
+    with h5py.File(file, "a") as opened:
+        opened["bounding box"], opened["refine level"] = np.zeros((3, 3, 2)), np.ones(3)
+        opened.create_group("E/x").attrs.update(value=0.0, shape=[4, 4])
+    assert "counts blocks" in succeed("extract", file, "--dataset", "temp", "--level", 0.5).stderr
+    assert "openPMD constant" in refused("extract", file, "--dataset", "E/x", "--level", 0)

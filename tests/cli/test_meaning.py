@@ -122,7 +122,7 @@ def test_fields_are_carried_onto_the_surface() -> None:
     z, y, x = np.indices(BALL.shape)
     stored(np.stack([BALL + 1, BALL]), "ball")
     stored(np.stack([0 * x, x + 2 * y]).astype("i2"), "g/ramp", scale_factor=0.5)
-    file = stored(z, "B/z")
+    file = stored(np.asarray(z), "B/z")
     mesh = mesh_of(
         file,
         "--dataset",

@@ -1,7 +1,7 @@
 #pragma once
 
 // Reads fields from HDF5 (NetCDF-4, openPMD), .npy and raw files. Needs no Kokkos. A file or an option that
-// cannot be used throws std::invalid_argument, with the cause in one sentence.
+// cannot be used throws std::invalid_argument, and a failure inside HDF5 std::runtime_error.
 
 #include <array>
 #include <cstdint>
@@ -62,6 +62,8 @@ struct FieldInfo {
 struct FileInfo {
   std::string format;
   std::vector<FieldInfo> fields;
+  std::vector<std::string>
+      failures;  ///< A message for each field that is left out because it cannot be read.
 };
 
 /// The fields of a file, or only `options.dataset`, unsliced. Coordinates and their bounds are not fields.
