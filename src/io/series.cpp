@@ -2,7 +2,6 @@
 #include <isoblock/io/series.hpp>
 
 #include "series_index.hpp"
-#include "writers.hpp"
 
 #include <charconv>
 #include <cmath>
@@ -50,36 +49,6 @@ void write_whole(fs::path const& path, Write write) {
   files.commit();
 }
 
-/// The names and types of the arrays, which all pieces of a step share.
-std::string layout_text(PolyData const& poly) {
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  text << poly.dimension << ' ' << static_cast<int>(poly.points.type) << ' ' << poly.has_normals;
-  for (auto const* const columns : {&poly.point_data, &poly.cell_data}) {
-    for (auto const& column : *columns) {
-      text << ' ' << (columns == &poly.point_data) << ' ' << std::quoted(column.name) << ' '
-           << static_cast<int>(column.type) << ' ' << column.components;
-    }
-  }
-  return text.str();
-}
-
-/// An empty surface with the arrays that `layout_text` lists.
-PolyData empty_with_layout(std::string const& layout) {
-  std::istringstream text(layout);
-  PolyData poly;
-  int type = 0;
-  text >> poly.dimension >> type >> poly.has_normals;
-  poly.points = {"", static_cast<Number>(type), 3, 0, {}};
-  poly.connectivity.type = Number::int64;
-  Column column;
-  for (bool of_points = false; text >> of_points >> std::quoted(column.name) >> type >> column.components;) {
-    column.type = static_cast<Number>(type);
-    (of_points ? poly.point_data : poly.cell_data).push_back(column);
-  }
-  return poly;
-}
-
 /// What the process that commits a step must know of a piece.
 struct Receipt {
   std::int64_t step = 0;
@@ -107,61 +76,69 @@ struct Receipt {
   }
 };
 
-/// Writes the file that gathers the pieces of a step. Empty pieces are left out, since VTK misreads some.
-Warnings gather(SeriesIndex const& index, std::int64_t step, std::vector<std::string> const& texts) {
+/// The receipts of the pieces that are not empty, in order; or, if all are empty, of the first.
+std::vector<Receipt> pieces_to_gather(std::int64_t step, std::vector<std::string> const& texts) {
   require(!texts.empty(), "receipts must not be empty");
-  std::map<int, Receipt> receipts;
+  std::map<int, Receipt> all;
   for (auto const& text : texts) {
     Receipt const receipt = Receipt::from(text);
     require(receipt.step == step, "receipts must all be for this step");
-    require(receipts.emplace(receipt.piece, receipt).second, "receipts must be for different pieces");
+    require(all.emplace(receipt.piece, receipt).second, "receipts must be for different pieces");
   }
-
-  Format const format = format_of(index);
-  fs::path const folder = index.step_folder(step);
-  Receipt const* model = &receipts.begin()->second;
-  std::vector<StoredPiece> pieces;
-  for (auto const& [piece, receipt] : receipts) {
+  std::vector<Receipt> chosen;
+  for (auto const& [piece, receipt] : all) {
     if (receipt.points == 0) continue;
-    if (pieces.empty()) model = &receipt;
-    require(receipt.layout == model->layout,
+    chosen.push_back(receipt);
+    require(receipt.layout == chosen.front().layout,
             "the pieces of a step must have the same dimension, precision and arrays");
-    pieces.push_back({format.piece_name(piece), receipt.points, receipt.cells});
-    if (!fs::exists(folder / pieces.back().file)) {
-      throw std::runtime_error("isoblock: cannot find '" + (folder / pieces.back().file).native() +
+  }
+  if (chosen.empty()) chosen.push_back(all.begin()->second);
+  return chosen;
+}
+
+/// Writes the file that gathers the pieces of a step.
+detail::StoredStep gather(SeriesIndex const& index, std::int64_t step, double time,
+                          std::vector<Receipt> const& receipts) {
+  Format const format = format_of(index);
+  PolyData const layout = detail::empty_with_layout(receipts.front().layout);
+  detail::StoredStep stored{"", step, time};
+  std::vector<StoredPiece> pieces;
+  for (auto const& receipt : receipts) {
+    pieces.push_back({format.piece_name(receipt.piece), receipt.points, receipt.cells});
+    fs::path const path = index.step_folder(step) / pieces.back().file;
+    if (receipt.points == 0) write_whole(path, [&](OutputFile& file) { format.write(file, layout); });
+    if (!fs::exists(path)) {
+      throw std::runtime_error("isoblock: cannot find '" + path.native() +
                                "': all processes must write to one file system");
     }
+    stored.pieces += receipt.points > 0 ? 1 : 0;
+    stored.points += receipt.points;
+    stored.cells += receipt.cells;
   }
-
-  PolyData const layout = empty_with_layout(model->layout);
-  if (pieces.empty()) {
-    pieces.push_back({format.piece_name(model->piece), 0, 0});
-    write_whole(folder / pieces[0].file, [&](OutputFile& file) { format.write(file, layout); });
-  }
-  write_whole(folder / index.step_file_name(),
-              [&](OutputFile& file) { format.gather(file, layout, pieces); });
-  return model->warnings;
+  write_whole(index.step_path(step), [&](OutputFile& file) { format.gather(file, layout, pieces); });
+  return stored;
 }
 
 void require_open(SeriesIndex const& index, std::int64_t step) {
-  fs::path const folder = index.step_folder(step);
-  require(!fs::exists(folder / index.step_file_name()), "step was committed already");
+  require(!fs::exists(index.step_path(step)), "step was committed already");
 }
 
 }  // namespace
 
-Series::Series(std::string const& path) : index_path_(SeriesIndex(path).path()) {}
+Series::Series(std::string path) : index_path_(std::move(path)) { SeriesIndex const checked(index_path_); }
 
 std::vector<double> Series::times() const {
   std::vector<double> times;
-  for (auto const& step : SeriesIndex(index_path_).read()) times.push_back(step.time);
+  detail::SeriesContents const contents = SeriesIndex(index_path_).read();
+  for (auto const& step : contents.steps) times.push_back(step.time);
   return times;
 }
 
 std::int64_t Series::begin() const {
   SeriesIndex const index(index_path_);
   std::int64_t next = 0;
-  for (auto const& step : index.read()) next = std::max(next, step.number + 1);
+  detail::SeriesContents const contents = index.read();
+  for (auto const& step : contents.steps) next = std::max(next, step.number + 1);
 
   // Folders that the index does not list may hold steps of a former run, so no number is used twice.
   std::error_code error;
@@ -191,26 +168,39 @@ std::string Series::write_piece(std::int64_t step, int piece, MeshData const& me
     write_whole(index.step_folder(step) / format.piece_name(piece),
                 [&](OutputFile& file) { format.write(file, poly); });
   }
-  return Receipt{step, piece, mesh.vertex_count, mesh.simplex_count, layout_text(poly), warnings}.text();
+  return Receipt{step, piece, mesh.vertex_count, mesh.simplex_count, detail::layout_text(poly), warnings}
+      .text();
 }
 
 Warnings Series::commit(std::int64_t step, double time, std::vector<std::string> const& receipts) const {
   require(std::isfinite(time), "time must be finite");
   SeriesIndex const index(index_path_);
   require_open(index, step);
-  auto steps = index.read();
-  Warnings warnings = gather(index, step, receipts);
+  std::vector<Receipt> const pieces = pieces_to_gather(step, receipts);
+  detail::SeriesContents const former = index.read();
 
-  auto const later =
-      std::find_if(steps.begin(), steps.end(), [time](auto const& stored) { return stored.time >= time; });
-  if (later != steps.end()) {
-    write_whole(index.former_path(step), [&](OutputFile& file) { file.write(index.text(steps)); });
-    warnings.push_back("the series goes back in time, so its last " + std::to_string(steps.end() - later) +
-                       " step(s) are now listed only in '" + index.former_path(step).native() + "'");
-    steps.erase(later, steps.end());
+  detail::SeriesContents contents;
+  bool has_surface = false;
+  for (auto const& stored : former.steps) {
+    if (stored.time >= time) continue;
+    contents.steps.push_back(stored);
+    has_surface = has_surface || stored.points > 0;
   }
-  steps.push_back({time, step});
-  write_whole(index.path(), [&](OutputFile& file) { file.write(index.text(steps)); });
+  contents.layout = has_surface ? former.layout : pieces.front().layout;
+  require(
+      pieces.front().points == 0 || pieces.front().layout == contents.layout,
+      "mesh must have the dimension, precision and arrays of the earlier steps of a .vtkhdf series; start "
+      "another series, or use .pvd");
+  std::size_t const replaced = former.steps.size() - contents.steps.size();
+  contents.steps.push_back(gather(index, step, time, pieces));
+
+  Warnings warnings = pieces.front().warnings;
+  if (replaced > 0) {
+    write_whole(index.former_path(step), [&](OutputFile& file) { index.write(file, former); });
+    warnings.push_back("the series goes back in time, so its last " + std::to_string(replaced) +
+                       " step(s) are now listed only in '" + index.former_path(step).native() + "'");
+  }
+  write_whole(index_path_, [&](OutputFile& file) { index.write(file, contents); });
   for (auto& warning : warnings) warning.insert(0, "'" + index_path_ + "': ");
   return warnings;
 }

@@ -11,6 +11,7 @@ namespace isoblock::detail {
 namespace {
 
 namespace fs = std::filesystem;
+using io::Number;
 
 /// Raise it when the index or the folders change in a way that an older library would get wrong.
 constexpr int format_version = 1;
@@ -20,84 +21,128 @@ std::string padded(std::int64_t number) {
   return std::string(digits.size() < 6 ? 6 - digits.size() : 0, '0') + digits;
 }
 
-std::string json_quoted(std::string const& printable) {
-  std::ostringstream text;
-  text << std::quoted(printable);
-  return text.str();
+/// Reads the number after the first `key` in `line`, if there is one.
+template <class T>
+bool read_after(std::string const& line, std::string const& key, T& number) {
+  std::size_t const at = line.find(key);
+  return at != std::string::npos &&
+         std::from_chars(line.data() + at + key.size(), line.data() + line.size(), number).ec == std::errc();
 }
 
-/// Reads the number that follows `key`, if `line` starts with that.
-template <class Number>
-bool read_after(std::string const& line, std::string const& key, Number& number) {
-  return line.compare(0, key.size(), key) == 0 &&
-         std::from_chars(line.data() + key.size(), line.data() + line.size(), number).ec == std::errc();
+bool starts_with(std::string const& line, std::string const& start) {
+  return line.compare(0, start.size(), start) == 0;
 }
 
 }  // namespace
 
-SeriesIndex::SeriesIndex(std::string const& path) : folder_(fs::path(path).parent_path()) {
-  fs::path name = fs::path(path).filename();
-  if (name.extension() == ".series" && name.stem().extension() == ".vtkhdf") name = name.stem();
-  is_hdf5_ = name.extension() == ".vtkhdf";
-  stem_ = name.stem();
-  if (!is_hdf5_ && name.extension() != ".pvd") {
-    throw std::invalid_argument("isoblock: path '" + path + "' must end in .pvd, .vtkhdf or .vtkhdf.series");
+std::string layout_text(PolyData const& poly) {
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  text << poly.dimension << ' ' << static_cast<int>(poly.points.type) << ' ' << poly.has_normals;
+  for (auto const* const columns : {&poly.point_data, &poly.cell_data}) {
+    for (auto const& column : *columns) {
+      text << ' ' << (columns == &poly.point_data) << ' ' << std::quoted(column.name) << ' '
+           << static_cast<int>(column.type) << ' ' << column.components;
+    }
   }
-#ifndef ISOBLOCK_HAS_HDF5
-  if (is_hdf5_)
-    throw std::invalid_argument("isoblock: path '" + path + "' needs a build with HDF5; use .pvd");
-#endif
-  require_printable(stem_);
+  return text.str();
 }
 
-fs::path SeriesIndex::step_folder(std::int64_t number) const { return steps_folder() / padded(number); }
+PolyData empty_with_layout(std::string const& layout) {
+  std::istringstream text(layout);
+  PolyData poly;
+  int type = 0;
+  text >> poly.dimension >> type >> poly.has_normals;
+  poly.points = {"", static_cast<Number>(type), 3, 0, {}};
+  poly.connectivity.type = Number::int64;
+  Column column;
+  for (bool of_points = false; text >> of_points >> std::quoted(column.name) >> type >> column.components;) {
+    column.type = static_cast<Number>(type);
+    (of_points ? poly.point_data : poly.cell_data).push_back(column);
+  }
+  return poly;
+}
+
+SeriesIndex::SeriesIndex(fs::path path) : path_(std::move(path)) {
+  if (!is_hdf5() && path_.extension() != ".pvd") {
+    throw std::invalid_argument("isoblock: path '" + path_.native() + "' must end in .pvd or .vtkhdf");
+  }
+  if (is_hdf5()) io::check_format(path_, 3);
+  require_printable(path_.stem());
+}
+
+std::string SeriesIndex::step_name(std::int64_t number) const {
+  return steps_name() + "/" + padded(number) + (is_hdf5() ? "/step.vtkhdf" : "/step.pvtp");
+}
 
 fs::path SeriesIndex::former_path(std::int64_t number) const {
-  return folder_ / (stem_ + ".before-" + padded(number) + extension());
+  return fs::path(path_).replace_extension(".before-" + padded(number) + path_.extension().native());
 }
 
-std::string SeriesIndex::text(std::vector<SeriesStep> const& steps) const {
-  std::string const version = std::to_string(format_version);
-  std::string text =
-      is_hdf5_ ? "{\n\"isoblock-series\": " + version + ",\n\"file-series-version\": \"1.0\",\n\"files\": [\n"
-               : "<?xml version=\"1.0\"?>\n<!-- isoblock-series " + version +
-                     " -->\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
-  for (auto const& step : steps) {
-    std::string const file = steps_name() + "/" + padded(step.number) + "/" + step_file_name();
+std::string SeriesIndex::text(SeriesContents const& contents) const {
+  std::string const version = "isoblock-series " + std::to_string(format_version);
+  std::string text = is_hdf5() ? version + "\nfolder " + steps_name() + "\nlayout " + contents.layout + "\n"
+                               : "<?xml version=\"1.0\"?>\n<!-- " + version +
+                                     " -->\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
+  for (auto const& step : contents.steps) {
     std::string const time = shortest_text(step.time);
-    text += is_hdf5_ ? "{\"time\": " + time + ", \"name\": " + json_quoted(file) +
-                           (&step == &steps.back() ? "}\n" : "},\n")
-                     : "<DataSet timestep=\"" + time + "\" file=\"" + xml_escaped(file) + "\"/>\n";
+    text += is_hdf5() ? "step " + std::to_string(step.number) + " time " + time + " pieces " +
+                            std::to_string(step.pieces) + " points " + std::to_string(step.points) +
+                            " cells " + std::to_string(step.cells) + "\n"
+                      : "<DataSet timestep=\"" + time + "\" file=\"" + xml_escaped(step_name(step.number)) +
+                            "\"/>\n";
   }
-  return text + (is_hdf5_ ? "]\n}\n" : "</Collection>\n</VTKFile>\n");
+  return text + (is_hdf5() ? "" : "</Collection>\n</VTKFile>\n");
 }
 
-std::vector<SeriesStep> SeriesIndex::read() const {
-  std::ifstream file(path());
+SeriesContents SeriesIndex::parse(std::string const& text, int& version) const {
+  read_after(text, "isoblock-series ", version);
+  SeriesContents contents;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    StoredStep step;
+    if (starts_with(line, "layout ")) contents.layout = line.substr(line.find(' ') + 1);
+    bool const is_step =
+        is_hdf5() ? starts_with(line, "step ") && read_after(line, "step ", step.number) &&
+                        read_after(line, "time ", step.time) && read_after(line, "pieces ", step.pieces) &&
+                        read_after(line, "points ", step.points) && read_after(line, "cells ", step.cells)
+                  : read_after(line, "timestep=\"", step.time) && read_after(line, "/", step.number);
+    if (is_step) contents.steps.push_back(step);
+  }
+  return contents;
+}
+
+SeriesContents SeriesIndex::read() const {
+  std::ifstream file(path_, std::ios::binary);
   if (!file && errno == ENOENT) return {};
   if (!file)
-    throw std::system_error(errno, std::generic_category(),
-                            "isoblock: cannot read '" + path().native() + "'");
+    throw std::system_error(errno, std::generic_category(), "isoblock: cannot read '" + path_.native() + "'");
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  std::string stored = bytes.str();
+#ifdef ISOBLOCK_HAS_HDF5
+  if (is_hdf5()) stored = vtkhdf_manifest(stored);
+#endif
 
-  std::vector<SeriesStep> steps;
-  std::string stored;
   int version = 0;
-  for (std::string line; std::getline(file, line); stored += line + '\n') {
-    read_after(line, is_hdf5_ ? "\"isoblock-series\": " : "<!-- isoblock-series ", version);
-    SeriesStep step;
-    if (!read_after(line, is_hdf5_ ? "{\"time\": " : "<DataSet timestep=\"", step.time)) continue;
-    std::string const up_to_number = line.substr(0, line.find('/') + 1);
-    if (read_after(line, up_to_number, step.number)) steps.push_back(step);
-  }
-
-  std::string const start = "isoblock: cannot carry on the series '" + path().native() + "': ";
+  SeriesContents contents = parse(stored, version);
+  std::string const start = "isoblock: cannot carry on the series '" + path_.native() + "': ";
   if (version > format_version) throw std::runtime_error(start + "a later version of isoblock wrote it");
-  if (stored != text(steps)) {
-    throw std::runtime_error(
-        start +
-        "isoblock did not write it under this name, or it was changed; move it away or choose another path");
+  if (stored != text(contents)) {
+    throw std::runtime_error(start +
+                             "it is no series that isoblock wrote under this name, or it was changed; move "
+                             "it away or choose another path");
   }
-  return steps;
+  return contents;
+}
+
+void SeriesIndex::write(OutputFile& file, SeriesContents contents) const {
+  for (auto& step : contents.steps) step.file = step_name(step.number);
+#ifdef ISOBLOCK_HAS_HDF5
+  if (is_hdf5())
+    return write_vtkhdf_series(file, empty_with_layout(contents.layout), contents.steps, text(contents));
+#endif
+  file.write(text(contents));
 }
 
 }  // namespace isoblock::detail

@@ -1,43 +1,56 @@
 #pragma once
 
-#include <cstdint>
+#include "writers.hpp"
+
 #include <filesystem>
-#include <string>
-#include <vector>
 
 namespace isoblock::detail {
 
-struct SeriesStep {
-  double time = 0;
-  std::int64_t number = 0;
+/// The dimension of a surface and the names and types of its arrays, on one line.
+std::string layout_text(PolyData const& poly);
+
+/// An empty surface with such a layout.
+PolyData empty_with_layout(std::string const& layout);
+
+/// What an index says. A .pvd file keeps only the number and time of each step.
+struct SeriesContents {
+  std::string layout;
+  std::vector<StoredStep> steps;
 };
 
-/// The index of a series, a .pvd or .vtkhdf.series file, and the names of the files that belong to it.
+/// The index of a series, a .pvd or .vtkhdf file, and the names of the files that belong to it.
 class SeriesIndex {
  public:
   /// Throws if `path` names no index that this build can write.
-  explicit SeriesIndex(std::string const& path);
+  explicit SeriesIndex(std::filesystem::path path);
 
-  [[nodiscard]] bool is_hdf5() const { return is_hdf5_; }
-  [[nodiscard]] std::filesystem::path path() const { return folder_ / (stem_ + extension()); }
-  [[nodiscard]] std::filesystem::path steps_folder() const { return folder_ / steps_name(); }
-  [[nodiscard]] std::filesystem::path step_folder(std::int64_t number) const;
-  [[nodiscard]] std::string step_file_name() const { return is_hdf5_ ? "step.vtkhdf" : "step.pvtp"; }
+  [[nodiscard]] bool is_hdf5() const { return path_.extension() == ".vtkhdf"; }
+  [[nodiscard]] std::filesystem::path steps_folder() const { return path_.parent_path() / steps_name(); }
+  [[nodiscard]] std::filesystem::path step_folder(std::int64_t number) const {
+    return step_path(number).parent_path();
+  }
+  /// The file that gathers the pieces of a step.
+  [[nodiscard]] std::filesystem::path step_path(std::int64_t number) const {
+    return path_.parent_path() / step_name(number);
+  }
   /// Where the index is kept as it was before step `number` replaced some of its steps.
   [[nodiscard]] std::filesystem::path former_path(std::int64_t number) const;
 
-  /// The listed steps; none if there is no index yet. It throws for a file that `text` did not make, since
-  /// rewriting that would lose what it says.
-  [[nodiscard]] std::vector<SeriesStep> read() const;
-  [[nodiscard]] std::string text(std::vector<SeriesStep> const& steps) const;
+  /// With no steps if there is no index yet. It throws for a file that `write` did not make, since rewriting
+  /// that would lose what it says.
+  [[nodiscard]] SeriesContents read() const;
+  void write(OutputFile& file, SeriesContents contents) const;
 
  private:
-  [[nodiscard]] std::string extension() const { return is_hdf5_ ? ".vtkhdf.series" : ".pvd"; }
-  [[nodiscard]] std::string steps_name() const { return stem_ + (is_hdf5_ ? "-vtkhdf" : "-pvtp"); }
+  [[nodiscard]] std::string steps_name() const {
+    return path_.stem().native() + (is_hdf5() ? "-vtkhdf" : "-pvtp");
+  }
+  [[nodiscard]] std::string step_name(std::int64_t number) const;
+  /// The .pvd file, or the manifest within the .vtkhdf file.
+  [[nodiscard]] std::string text(SeriesContents const& contents) const;
+  [[nodiscard]] SeriesContents parse(std::string const& text, int& version) const;
 
-  std::filesystem::path folder_;
-  std::string stem_;
-  bool is_hdf5_ = false;
+  std::filesystem::path path_;
 };
 
 }  // namespace isoblock::detail

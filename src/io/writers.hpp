@@ -20,6 +20,16 @@ struct StoredPiece {
   std::int64_t cells = 0;
 };
 
+/// A step of a series: the file that gathers its pieces, and how much they hold.
+struct StoredStep {
+  std::string file;  ///< Relative to the folder of the series' index.
+  std::int64_t number = 0;
+  double time = 0;
+  std::int64_t pieces = 0;  ///< That are not empty.
+  std::int64_t points = 0;
+  std::int64_t cells = 0;
+};
+
 PolyData vtp_data(io::MeshData const& mesh, io::Warnings& warnings);
 void write_vtp(OutputFile& file, PolyData const& poly);
 /// Gathers .vtp pieces that all have the arrays of `layout`.
@@ -31,6 +41,11 @@ void write_vtkhdf(OutputFile& file, PolyData const& poly);
 /// Gathers .vtkhdf pieces that all have the arrays of `layout`, as partitions, without reading them.
 void write_vtkhdf_partitions(OutputFile& file, PolyData const& layout,
                              std::vector<StoredPiece> const& pieces);
+/// Gathers such files over time, without reading them. `manifest` is kept beside the data.
+void write_vtkhdf_series(OutputFile& file, PolyData const& layout, std::vector<StoredStep> const& steps,
+                         std::string const& manifest);
+/// The manifest in the bytes of such a series; empty for any other file.
+std::string vtkhdf_manifest(std::string const& bytes);
 #endif
 
 }  // namespace isoblock::detail

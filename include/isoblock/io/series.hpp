@@ -14,9 +14,8 @@ namespace isoblock::io {
 /// One process writes a step by `append`. Many write one by `begin`, `write_piece` and `commit`.
 class Series {
  public:
-  /// `path` ends in .pvd, for .pvtp steps, or in .vtkhdf or .vtkhdf.series, for VTKHDF steps. This touches no
-  /// file, so every rank may do it.
-  explicit Series(std::string const& path);
+  /// `path` is the index, a .pvd or .vtkhdf file. This touches no file, so every rank may do it.
+  explicit Series(std::string path);
 
   /// The file to open in a viewer.
   [[nodiscard]] std::string const& index_path() const { return index_path_; }

@@ -1,0 +1,158 @@
+#ifdef ISOBLOCK_HAS_HDF5
+
+#include "hdf5_image.hpp"
+
+namespace isoblock::detail::hdf5 {
+namespace {
+
+using io::Number;
+
+hid_t native_type(Number number) {
+  hid_t const types[] = {H5T_NATIVE_INT8,  H5T_NATIVE_UINT8,  H5T_NATIVE_INT16, H5T_NATIVE_UINT16,
+                         H5T_NATIVE_INT32, H5T_NATIVE_UINT32, H5T_NATIVE_INT64, H5T_NATIVE_UINT64,
+                         H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE};
+  return types[static_cast<int>(number)];
+}
+
+/// HDF5 reads a name in a virtual array as a printf pattern.
+std::string literal(std::string const& name) {
+  std::string pattern;
+  for (char const c : name) pattern.append(c == '%' ? 2 : 1, c);
+  return pattern;
+}
+
+Handle memory_access(std::string const& failure) {
+  Handle access(H5Pcreate(H5P_FILE_ACCESS), failure);
+  check(H5Pset_fapl_core(access, 1 << 20, false), failure);
+  return access;
+}
+
+/// HDF5 looks on disk for a file of this name, and none can be below /dev/null.
+std::string unused_name(std::string const& name) { return "/dev/null/" + name; }
+
+}  // namespace
+
+Image::Image(std::string const& path)
+    : failure_("cannot write '" + path + "'"),
+      file_(H5Fcreate(unused_name(path).c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, memory_access(failure_)),
+            failure_) {}
+
+void Image::add_group(std::string const& name) {
+  Handle const group(H5Gcreate2(file_, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT), failure_);
+}
+
+void Image::add_array(std::string const& name, Column const& column) {
+  Handle const dataset = create(name, column, column.rows, creation());
+  column.for_each_run([&](std::int64_t first, std::int64_t count, char const* bytes) {
+    check(H5Dwrite(dataset, native_type(column.type), shape(count, column.components),
+                   rows_of(column.rows, column.components, first, count), H5P_DEFAULT, bytes));
+  });
+}
+
+void Image::add_integers(std::string const& name, std::vector<std::int64_t> const& values) {
+  add_array(name, column_of({"", Number::int64, 1, values.data()}, static_cast<std::int64_t>(values.size()),
+                            Number::int64, 1));
+}
+
+void Image::add_text(std::string const& name, std::string const& text) {
+  add_array(name, column_of({"", Number::uint8, 1, text.data()}, static_cast<std::int64_t>(text.size()),
+                            Number::uint8, 1));
+}
+
+void Image::add_constant(std::string const& name, std::int64_t rows, std::uint8_t value) {
+  Handle const properties = creation();
+  check(H5Pset_fill_value(properties, H5T_NATIVE_UINT8, &value));
+  create(name, {"", Number::uint8, 1, rows, {}}, rows, properties);
+}
+
+void Image::add_joined(std::string const& name, std::string const& source, Column const& layout,
+                       std::vector<Part> const& parts) {
+  std::int64_t total = 0;
+  for (auto const& part : parts) total += part.rows + part.zero_rows;
+  Handle const properties = creation();
+  std::int64_t const zero = 0;
+  check(H5Pset_fill_value(properties, native_type(layout.type), &zero));
+  std::int64_t first = 0;
+  for (auto const& part : parts) {
+    if (part.rows > 0) {
+      check(H5Pset_virtual(properties, rows_of(total, layout.components, first, part.rows),
+                           literal(part.file).c_str(), literal(source).c_str(),
+                           shape(part.rows, layout.components)));
+    }
+    first += part.rows + part.zero_rows;
+  }
+  create(name, layout, total, properties);
+}
+
+void Image::set_integers(std::string const& group, char const* name,
+                         std::vector<std::int64_t> const& values) {
+  Handle const space = values.size() == 1 ? Handle(H5Screate(H5S_SCALAR), failure_)
+                                          : shape(static_cast<std::int64_t>(values.size()), 1);
+  set(group, name, H5T_NATIVE_INT64, space, values.data());
+}
+
+void Image::set_text(std::string const& group, char const* name, std::string const& text) {
+  Handle const type(H5Tcopy(H5T_C_S1), failure_);
+  check(H5Tset_size(type, text.size()));
+  check(H5Tset_strpad(type, H5T_STR_NULLPAD));
+  set(group, name, type, Handle(H5Screate(H5S_SCALAR), failure_), text.data());
+}
+
+void Image::save(OutputFile& file) {
+  check(H5Fflush(file_, H5F_SCOPE_LOCAL));
+  std::vector<char> bytes(
+      static_cast<std::size_t>(hdf5::check(H5Fget_file_image(file_, nullptr, 0), failure_)));
+  hdf5::check(H5Fget_file_image(file_, bytes.data(), bytes.size()), failure_);
+  file.write(bytes.data(), bytes.size());
+}
+
+Handle Image::shape(std::int64_t rows, int components) const {
+  hsize_t const extents[] = {static_cast<hsize_t>(rows), static_cast<hsize_t>(components)};
+  return {H5Screate_simple(components == 1 ? 1 : 2, extents, nullptr), failure_};
+}
+
+Handle Image::rows_of(std::int64_t rows, int components, std::int64_t first, std::int64_t count) const {
+  Handle space = shape(rows, components);
+  hsize_t const start[] = {static_cast<hsize_t>(first), 0};
+  hsize_t const extents[] = {static_cast<hsize_t>(count), static_cast<hsize_t>(components)};
+  check(H5Sselect_hyperslab(space, H5S_SELECT_SET, start, nullptr, extents, nullptr));
+  return space;
+}
+
+Handle Image::creation() const {
+  Handle properties(H5Pcreate(H5P_DATASET_CREATE), failure_);
+  check(H5Pset_obj_track_times(properties, false));  // so that the same mesh gives the same bytes
+  return properties;
+}
+
+Handle Image::create(std::string const& name, Column const& layout, std::int64_t rows, hid_t properties) {
+  return {H5Dcreate2(file_, name.c_str(), native_type(layout.type), shape(rows, layout.components),
+                     H5P_DEFAULT, properties, H5P_DEFAULT),
+          failure_};
+}
+
+void Image::set(std::string const& group, char const* name, hid_t type, hid_t space, void const* value) {
+  Handle const owner(H5Gopen2(file_, group.c_str(), H5P_DEFAULT), failure_);
+  Handle const attribute(H5Acreate2(owner, name, type, space, H5P_DEFAULT, H5P_DEFAULT), failure_);
+  check(H5Awrite(attribute, type, value));
+}
+
+std::string read_text(std::string const& bytes, std::string const& name) try {
+  QuietErrors const quiet;
+  Handle const access = memory_access(name);
+  check(H5Pset_file_image(access, const_cast<char*>(bytes.data()), bytes.size()), name);
+  Handle const file(H5Fopen(unused_name(name).c_str(), H5F_ACC_RDONLY, access), name);
+  Handle const dataset(H5Dopen2(file, name.c_str(), H5P_DEFAULT), name);
+  auto const size = static_cast<std::size_t>(
+      check(H5Sget_simple_extent_npoints(Handle(H5Dget_space(dataset), name)), name));
+  if (size > bytes.size()) return {};
+  std::string text(size, ' ');
+  check(H5Dread(dataset, H5T_NATIVE_UINT8, H5S_ALL, H5S_ALL, H5P_DEFAULT, text.data()), name);
+  return text;
+} catch (std::runtime_error const&) {
+  return {};
+}
+
+}  // namespace isoblock::detail::hdf5
+
+#endif

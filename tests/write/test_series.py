@@ -1,0 +1,94 @@
+"""Time series, read back by VTK."""
+
+import random
+import resource
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from vtk_files import HAS_HDF5, assert_same, command, join, read_series, strip, write
+
+Steps = dict[float, list[int]]  # the number of vertices of each piece, by time
+
+
+@pytest.fixture(params=[".pvd", ".vtkhdf"] if HAS_HDF5 else [".pvd"])
+def index(request: pytest.FixtureRequest, tmp_path: Path) -> Path:
+    return tmp_path / "new folder" / f'r&d "ρ" 100%{request.param}'
+
+
+def arguments(index: Path, steps: Steps, dimension: int = 3) -> list[object]:
+    words = [" ".join(map(str, [at, *counts])) for at, counts in steps.items()]
+    return ["series", index, dimension, "%b <pair>", *words]
+
+
+def assert_holds(index: Path, steps: Steps, dimension: int = 3) -> None:
+    found = read_series(index, dimension)
+    assert list(found) == list(steps)
+    for at, counts in steps.items():
+        expected = join([strip(dimension, count, shift=100 * at + n) for n, count in enumerate(counts)])
+        expected.point_data["%b <pair>"] = expected.point_data.pop("pair")
+        assert_same(found[at], expected)
+
+
+@pytest.mark.parametrize("dimension", [1, 2, 3])
+def test_empty_steps_and_pieces(index: Path, dimension: int) -> None:
+    steps: Steps = {-1: [0, 0], 0.1: [5, 9, 0], 2: [0], 3: [0, 7, 0, 4], 4: [6], 5: [0, 0, 0], 6: [4, 5, 6, 7], 7: [4, 5, 6, 7]}
+    write(*arguments(index, steps, dimension))
+    assert_holds(index, steps, dimension)
+
+
+@pytest.mark.parametrize("steps", [{1: [0]}, {1: [5]}, {1: [0], 2: [0]}, {1: [5], 2: [5], 3: [0], 4: [5]}])
+def test_one_piece_a_step(index: Path, steps: Steps) -> None:
+    write(*arguments(index, steps))
+    assert_holds(index, steps)
+
+
+def test_a_moved_series_still_reads(index: Path, tmp_path: Path) -> None:
+    write(*arguments(index, {1: [5, 6]}))
+    assert_holds(index.parent.rename(tmp_path / "moved") / index.name, {1: [5, 6]})
+
+
+def test_restart_carries_on_and_loses_nothing(index: Path) -> None:
+    write(*arguments(index, {1: [5, 6], 2: [7, 8]}))
+    assert "back in time" not in write(*arguments(index, {3: [4, 5, 6]}))
+    before: Steps = {1: [5, 6], 2: [7, 8], 3: [4, 5, 6]}
+    assert_holds(index, before)
+
+    warnings = write(*arguments(index, {2: [9], 2.5: [10]}))
+    assert_holds(index, {1: [5, 6], 2: [9], 2.5: [10]})
+    (former,) = index.parent.glob("*.before-*")
+    assert "last 2 step" in warnings
+    assert str(former) in warnings
+    assert_holds(former, before)
+
+
+def test_killed_inside_a_piece(index: Path) -> None:
+    def limit_files() -> None:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100000, 100000))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+    run = subprocess.run(command(*arguments(index, {1: [5, 6], 2: [5, 20000]})), preexec_fn=limit_files, check=False)
+    assert run.returncode == -signal.SIGXFSZ
+    assert_holds(index, {1: [5, 6]})
+    write(*arguments(index, {2: [7]}))
+    assert_holds(index, {1: [5, 6], 2: [7]})
+
+
+def test_killed_at_any_moment(index: Path) -> None:
+    delays = random.Random(1)
+    counts = [300, 0, 200]
+    stored = 0
+    for _ in range(8):
+        steps: Steps = {at: counts for at in range(stored, stored + 5000)}
+        with subprocess.Popen(command(*arguments(index, steps)), stdout=subprocess.PIPE, text=True) as run:
+            assert run.stdout is not None
+            assert run.stdout.readline().startswith("stored")
+            time.sleep(delays.uniform(0, 0.02))
+            run.kill()
+            reported = stored + 1 + run.stdout.read().count("stored")
+        assert run.returncode == -signal.SIGKILL
+        stored = len(read_series(index))
+        assert stored in (reported, reported + 1)
+    assert_holds(index, {at: counts for at in range(stored)})

@@ -1,0 +1,253 @@
+// What needs no VTK: refusals, warnings, and that a failure leaves nothing behind.
+
+#include <isoblock/io/series.hpp>
+#include <isoblock/io/write.hpp>
+
+#include "checks/hand_mesh.hpp"
+#include "strip.hpp"
+
+#include <gtest/gtest.h>
+#include <sys/resource.h>
+#ifdef ISOBLOCK_HAS_HDF5
+#include <hdf5.h>
+#endif
+
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <set>
+#include <sstream>
+
+namespace {
+
+namespace fs = std::filesystem;
+namespace io = isoblock::io;
+
+#ifdef ISOBLOCK_HAS_HDF5
+std::vector<std::string> const extensions{".vtp", ".ply", ".stl", ".obj", ".vtkhdf"};
+std::vector<std::string> const index_names{"run.pvd", "run.vtkhdf"};
+#else
+std::vector<std::string> const extensions{".vtp", ".ply", ".stl", ".obj"};
+std::vector<std::string> const index_names{"run.pvd"};
+#endif
+
+std::string contents(fs::path const& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+template <class Action>
+testing::AssertionResult fails_with(std::string const& words, Action action) {
+  try {
+    action();
+  } catch (std::exception const& error) {
+    return testing::AssertionResult(std::string(error.what()).find(words) != std::string::npos)
+           << error.what();
+  }
+  return testing::AssertionFailure() << "nothing was thrown";
+}
+
+/// While it lives, writes fail as on a full disk.
+class FileSizeLimit {
+ public:
+  explicit FileSizeLimit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+    getrlimit(RLIMIT_FSIZE, &before_);
+    rlimit const limit{bytes, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  }
+
+  ~FileSizeLimit() {
+    setrlimit(RLIMIT_FSIZE, &before_);
+    std::signal(SIGXFSZ, handler_);
+  }
+
+ private:
+  void (*handler_)(int);
+  rlimit before_{};
+};
+
+class Write : public testing::Test {
+ protected:
+  Write() { fs::create_directories(folder); }
+  ~Write() override { fs::remove_all(folder); }
+
+  [[nodiscard]] std::set<std::string> listing() const {
+    std::set<std::string> names;
+    for (auto const& entry : fs::directory_iterator(folder)) names.insert(entry.path().filename());
+    return names;
+  }
+
+  fs::path const folder = fs::temp_directory_path() / ("isoblock-" + std::to_string(std::random_device()()));
+  io::MeshData mesh = strip<float>(3, 10);
+};
+
+TEST_F(Write, AMeshGivesTheFileOfItsNumbers) {
+  using Space = hand::Exec::memory_space;
+  using Pair = Kokkos::Array<std::int16_t, 2>;
+  auto const copy = [](auto& view, io::ArrayData const& array, std::size_t rows) {
+    using View = std::decay_t<decltype(view)>;
+    auto const* const first = static_cast<typename View::value_type const*>(array.data);
+    view = hand::upload<View>({first, first + rows * (View::rank == 2 ? 3 : 1)}, rows);
+  };
+  isoblock::Mesh<3, Space, float, std::uint32_t> stored;
+  copy(stored.vertices, mesh.vertices, 10);
+  copy(stored.simplices, mesh.simplices, 8);
+  copy(stored.normals, mesh.normals, 10);
+  copy(stored.edge_ids, mesh.edge_ids, 10);
+  copy(stored.cell_ids, mesh.cell_ids, 8);
+  stored.levels = {{0.5, {0, 5}, {0, 4}}, {-2, {5, 10}, {4, 8}}};
+  stored.attributes = {{"pair", isoblock::format_of<Pair>(), {}},
+                       {"range", isoblock::format_of<isoblock::Range>(), {}}};
+  copy(stored.attributes[0].bytes, mesh.vertex_arrays[0], 10 * sizeof(Pair));
+
+  for (auto const& extension : extensions) {
+    io::write(folder / ("a" + extension), mesh);
+    auto const warnings = io::write(hand::Exec(), folder / ("b" + extension), stored);
+    EXPECT_EQ(contents(folder / ("a" + extension)), contents(folder / ("b" + extension))) << extension;
+    EXPECT_NE(warnings.at(0).find("'range' is left out"), std::string::npos);
+  }
+  copy(stored.normals, mesh.normals, 9);
+  EXPECT_TRUE(fails_with("'normals' must have 10 rows", [&] { io::describe(hand::Exec(), stored); }));
+  stored.levels.pop_back();
+  EXPECT_TRUE(fails_with("mesh.levels", [&] { io::describe(hand::Exec(), stored); }));
+}
+
+TEST_F(Write, RefusalsLeaveNothing) {
+  EXPECT_TRUE(fails_with(".vtp, .vtkhdf, .ply, .stl or .obj", [&] { io::write(folder / "a.vtk", mesh); }));
+  EXPECT_TRUE(fails_with("only triangles", [&] { io::check_format("a.STL", 2); }));
+  EXPECT_TRUE(fails_with("none/a.vtp': No such file", [&] { io::write(folder / "none/a.vtp", mesh); }));
+  EXPECT_TRUE(
+      fails_with("too large for STL", [&] { io::write(folder / "a.stl", strip<double>(3, 5, 1e39)); }));
+  mesh.vertex_arrays[0].name = "caf\xe9";
+  EXPECT_TRUE(fails_with("not UTF-8", [&] { io::write(folder / "a.vtp", mesh); }));
+  mesh.vertex_count = 9;
+  EXPECT_TRUE(fails_with("no vertex", [&] { io::write(folder / "a.stl", mesh); }));
+  EXPECT_TRUE(listing().empty());
+  fs::create_directory(folder / "a.ply");
+  EXPECT_TRUE(fails_with("Is a directory", [&] { io::write(folder / "a.ply", strip<float>(3, 5)); }));
+}
+
+TEST_F(Write, WarnsWhereNumbersAreRounded) {
+  EXPECT_NE(io::write(folder / "a.stl", strip<double>(3, 10, 1e7)).back().find("cannot resolve"),
+            std::string::npos);
+  EXPECT_TRUE(io::write(folder / "a.ply", mesh).empty());
+  std::vector<std::int64_t> const ids(10, (std::int64_t{1} << 53) + 1);
+  mesh.edge_ids.data = ids.data();
+  EXPECT_NE(io::write(folder / "a.ply", mesh).at(0).find("'edge_id' is rounded"), std::string::npos);
+}
+
+TEST_F(Write, AFullDiskLeavesTheEarlierFileWhole) {
+  for (auto const& extension : extensions) {
+    fs::path const path = folder / ("a" + extension);
+    io::write(path, mesh);
+    std::string const earlier = contents(path);
+    for (int const vertices : {20, 5000}) {  // fails on closing, and while writing
+      testing::AssertionResult const failed = fails_with("a" + extension + "': File too large", [&] {
+        FileSizeLimit const limit(100);
+        io::write(path, strip<float>(3, vertices));
+      });
+      EXPECT_TRUE(failed);
+    }
+    EXPECT_EQ(contents(path), earlier);
+  }
+  EXPECT_EQ(listing().size(), extensions.size());
+}
+
+TEST_F(Write, StagedFilesAppearTogetherOrNotAtAll) {
+  std::ofstream(folder / "old.obj") << "earlier";
+  auto const write_three = [&](bool block_the_last) {
+    io::StagedFiles files;
+    for (char const* name : {"old.obj", "new.ply", "last.stl"}) io::write(files, folder / name, mesh);
+    EXPECT_EQ(contents(folder / "old.obj"), "earlier");
+    if (block_the_last) fs::create_directory(folder / "last.stl");
+    files.commit();
+  };
+  EXPECT_TRUE(fails_with("last.stl", [&] { write_three(true); }));
+  fs::remove(folder / "last.stl");
+  EXPECT_EQ(listing(), std::set<std::string>{"old.obj"});
+  write_three(false);
+  EXPECT_EQ(listing(), (std::set<std::string>{"last.stl", "new.ply", "old.obj"}));
+  EXPECT_NE(contents(folder / "old.obj"), "earlier");
+}
+
+TEST_F(Write, KeepsLinksAndPermissions) {
+  auto const owner_only = fs::perms::owner_read | fs::perms::owner_write;
+  std::ofstream(folder / "target") << "earlier";
+  fs::permissions(folder / "target", owner_only);
+  fs::create_symlink("target", folder / "link.ply");
+  io::write(folder / "link.ply", mesh);
+  EXPECT_TRUE(fs::is_symlink(folder / "link.ply"));
+  EXPECT_EQ(contents(folder / "target").substr(0, 4), "ply\n");
+  EXPECT_EQ(fs::status(folder / "target").permissions(), owner_only);
+}
+
+#ifdef ISOBLOCK_HAS_HDF5
+herr_t count_errors(hid_t /*stack*/, void* count) { return ++*static_cast<int*>(count); }
+
+TEST_F(Write, LeavesTheCallersHdf5HandlerAlone) {
+  int errors = 0;
+  H5Eset_auto2(H5E_DEFAULT, count_errors, &errors);
+  io::write(folder / "a.vtkhdf", mesh);
+  EXPECT_EQ(errors, 0);
+  EXPECT_EQ(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_ALL), 0);
+  H5Dclose(H5I_INVALID_HID);
+  EXPECT_EQ(errors, 1);
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+TEST_F(Write, AVtkhdfSeriesKeepsItsArrays) {
+  io::write(folder / "mesh.vtkhdf", mesh);
+  EXPECT_TRUE(fails_with("move it away", [&] { io::Series(folder / "mesh.vtkhdf").append(0, mesh); }));
+  io::Series const series(folder / "run.vtkhdf");
+  series.append(0, strip<double>(3, 0));
+  series.append(1, mesh);
+  EXPECT_TRUE(fails_with("of the earlier steps", [&] { series.append(2, strip<double>(3, 5)); }));
+  series.append(3, strip<double>(3, 0));
+  EXPECT_EQ(series.times(), (std::vector<double>{0, 1, 3}));
+}
+#endif
+
+TEST_F(Write, SeriesRefusesAnIndexThatItWouldSpoil) {
+  for (auto const& name : index_names) {
+    io::Series const series(folder / name);
+    series.append(0.1, mesh);
+    std::string const own = contents(series.index_path());
+    std::string later = own;
+    later[later.find('1', later.find("isoblock-series"))] = '2';
+    std::string edited = own;
+    edited[edited.rfind("run-")] = 'f';
+    for (auto const& text : {later, edited, own.substr(0, own.size() / 2), std::string()}) {
+      std::ofstream(series.index_path()) << text;
+      EXPECT_TRUE(
+          fails_with(text == later ? "a later version" : "move it away", [&] { series.append(1, mesh); }));
+      EXPECT_EQ(contents(series.index_path()), text);
+    }
+    std::ofstream(series.index_path()) << own;
+    series.append(1.0 / 3, mesh);
+    EXPECT_EQ(series.times(), (std::vector<double>{0.1, 1.0 / 3}));
+  }
+}
+
+TEST_F(Write, SeriesRefusesPiecesThatDoNotFit) {
+  EXPECT_TRUE(fails_with("must end in .pvd", [&] { return io::Series(folder / "run.vtp"); }));
+  io::Series const series(folder / "run.pvd");
+  EXPECT_TRUE(fails_with("time must be finite", [&] { series.append(NAN, mesh); }));
+  EXPECT_TRUE(fs::is_empty(folder / "run-pvtp"));
+
+  std::int64_t const step = series.begin();
+  std::string const first = series.write_piece(step, 0, mesh);
+  std::string const wider = series.write_piece(step, 1, strip<double>(3, 5));
+  EXPECT_TRUE(fails_with("same dimension, precision", [&] { series.commit(step, 0, {first, wider}); }));
+  EXPECT_TRUE(fails_with("different pieces", [&] { series.commit(step, 0, {first, first}); }));
+  EXPECT_TRUE(fails_with("for this step", [&] { series.commit(series.begin(), 0, {first}); }));
+  EXPECT_TRUE(fails_with("come from write_piece", [&] { series.commit(step, 0, {first, ""}); }));
+  fs::remove(folder / "run-pvtp/000000/piece-1.vtp");
+  EXPECT_TRUE(fails_with("one file system", [&] { series.commit(step, 0, {wider}); }));
+  EXPECT_TRUE(series.times().empty());
+  series.commit(step, 0, {first});
+  EXPECT_TRUE(fails_with("committed already", [&] { return series.write_piece(step, 0, mesh); }));
+  EXPECT_EQ(series.times().size(), 1U);
+}
+
+}  // namespace
