@@ -20,7 +20,10 @@ case "$#:${1:-}" in
 esac
 prefix=$(realpath -m "$2")
 stamp=$prefix/debian-$1
-[[ -e $stamp ]] && exit 0
+if [[ -e $stamp ]]; then
+  [[ $(<"$stamp") == "$prefix" ]] && exit 0
+  rm -rf "$prefix" # it was moved, and still names its old place
+fi
 [[ -e $prefix ]] && fail "$prefix exists and holds something else"
 
 keyring=/usr/share/keyrings/debian-archive-keyring.gpg
@@ -79,5 +82,5 @@ CONFIG
   done
 fi
 
-touch "$(basename "$stamp")"
+echo "$prefix" >"$(basename "$stamp")"
 mv -T "$work/root/usr" "$prefix"

@@ -14,6 +14,9 @@ function(isoblock_enable_warnings target)
   if(PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
                            $<$<BOOL:${ISOBLOCK_WARNINGS_AS_ERRORS}>:-Werror>)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+      target_compile_options(${target} PRIVATE -Wno-restrict) # it flags libstdc++'s own "text" + std::string
+    endif()
   endif()
 endfunction()
 
