@@ -1,3 +1,4 @@
+#include "../io/read_array.hpp"
 #include "arguments.hpp"
 #include "commands.hpp"
 #include "team.hpp"
@@ -10,6 +11,7 @@ int main(int argc, char** argv) {
   using namespace isoblock::cli;
   // Past a limit on file size, a write should fail like any other, so that the unfinished file is removed.
   std::signal(SIGXFSZ, SIG_IGN);
+  isoblock::io::reading::skip_hdf5_cleanup();
   Team const team;
   try {
     Arguments arguments;

@@ -74,6 +74,9 @@ using ArrayPointer = std::shared_ptr<StoredArray const>;
 ArrayPointer open_npy(std::string const& path);
 ArrayPointer open_raw(std::string const& path, RawLayout const& raw);
 
+/// For a program, before any other call: after a damaged file, HDF5's clean-up at exit prints an error.
+void skip_hdf5_cleanup();
+
 bool is_hdf5(std::string const& path);
 std::vector<std::string> list_hdf5_fields(std::string const& path);
 using HeaderVisitor = std::function<void(ArrayHeader const&)>;

@@ -7,8 +7,6 @@
 
 #include "read_hdf5.hpp"
 
-#include <hdf5_hl.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <set>
@@ -66,7 +64,8 @@ std::vector<std::string> field_names(hid_t file, std::string const& path) {
     auto const dataset = find_dataset(file, name);
     if (!dataset) continue;
     add_auxiliaries(*dataset, name, auxiliaries);
-    if (H5DSis_scale(*dataset) > 0) auxiliaries.insert(name);
+    // Not H5DSis_scale: in HDF5 1.10 it frees memory twice on a CLASS of the same length.
+    if (word_attribute(*dataset, "CLASS") == "DIMENSION_SCALE") auxiliaries.insert(name);
     if (could_be_field(*dataset)) arrays.push_back(name);
   }
   auto const is_auxiliary = [&auxiliaries](std::string const& name) { return auxiliaries.count(name) > 0; };
@@ -75,6 +74,8 @@ std::vector<std::string> field_names(hid_t file, std::string const& path) {
 }
 
 }  // namespace
+
+void skip_hdf5_cleanup() { H5dont_atexit(); }
 
 bool is_hdf5(std::string const& path) {
   QuietErrors const quiet;
@@ -120,6 +121,8 @@ ArrayPointer open_hdf5(std::string const& path, std::string const& dataset) {
 #else
 
 namespace isoblock::io::reading {
+
+void skip_hdf5_cleanup() {}
 
 bool is_hdf5(std::string const& /*path*/) { return false; }
 

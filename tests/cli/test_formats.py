@@ -56,6 +56,7 @@ def test_hdf5_with_a_user_block_filters_and_an_odd_name() -> None:
         file.create_dataset(
             name, data=VALUES, chunks=(2, 3, 4), compression="gzip", shuffle=True, fletcher32=True
         )
+        file[name].attrs["CLASS"] = np.array(b"SOMETHING_OTHER", "S16")
         file["scalar"] = 1.0
         file["words"] = ["a", "b"]
         file["dangling"] = h5py.SoftLink("/nowhere")
