@@ -1,0 +1,114 @@
+#pragma once
+
+#include <isoblock/blocks.hpp>
+#include <isoblock/mpi/detail/halo_routes.hpp>
+
+#include <Kokkos_Profiling_ScopedRegion.hpp>
+
+#include <optional>
+
+namespace isoblock {
+namespace detail {
+
+/// What copies of one `mpi::Blocks` share.
+template <int Dim, class Coordinates>
+struct SpreadBlocks {
+  using Own = Blocks<Dim, Coordinates>;
+
+  Collective ranks;
+  std::optional<Own> own;
+  std::optional<Buckets<Dim>> buckets;
+  std::shared_ptr<HaloRoutes<Dim> const> routes;
+  std::int64_t setup_bytes_sent = 0;
+
+  /// `make` gives this rank's blocks, and may throw.
+  template <class Make>
+  SpreadBlocks(MPI_Comm comm, Make const& make) : ranks(comm) {
+    Kokkos::Profiling::ScopedRegion const region("isoblock::mpi::blocks");
+    ranks.together([&] {
+      own.emplace(make());
+      require_same(ranks, {{nodes_digest(), "nodes must be the same on every rank: the whole domain's grid"},
+                           {layout_digest(), "layout must be the same on every rank"}});
+      buckets.emplace(ranks, own->lattice(), own->layout().centring, own->blocks());
+      routes = std::make_shared<HaloRoutes<Dim> const>(
+          ranks.rank(), own->blocks().size(), find_transfers(ranks, *buckets, own->blocks(), own->layout()));
+    });
+    setup_bytes_sent = ranks.bytes_sent();
+  }
+
+  /// The own blocks and the halos within `reach`. Each kind is planned when it is first used.
+  Own const& with_halos(Reach reach) {
+    auto const count = static_cast<std::ptrdiff_t>(routes->in.extent(reach).boxes);
+    if (count == 0) return *own;
+    std::optional<Own>& planned = planned_[static_cast<int>(reach)];
+    if (!planned)
+      planned = DomainAccess<Own>::with_halos(*own, {routes->halos.begin(), routes->halos.begin() + count});
+    return *planned;
+  }
+
+ private:
+  [[nodiscard]] Digest nodes_digest() const {
+    Grid<Dim, Coordinates> const& nodes = own->nodes();
+    Digest digest(Dim, DomainAccess<Grid<Dim, Coordinates>>::layout(nodes).placement.largest_coordinate);
+    for (int a = 0; a < Dim; ++a) {
+      digest.add(nodes.extents()[a]);
+      digest.add(nodes.period()[a]);
+      if constexpr (std::is_same_v<Coordinates, Uniform<Dim>>) digest.add(nodes.coordinates().origin[a]);
+    }
+    return digest;
+  }
+
+  [[nodiscard]] Digest layout_digest() const {
+    BlockLayout<Dim> const& layout = own->layout();
+    Digest digest(layout.centring, layout.valid_ghosts, layout.refinement_ratio);
+    for (int a = 0; a < Dim; ++a) digest.add(layout.boundaries[a]);
+    return digest;
+  }
+
+  std::array<std::optional<Own>, 2> planned_;
+};
+
+struct SpreadAccess {
+  template <class Domain>
+  static auto& state(Domain const& domain) {
+    return *domain.state_;
+  }
+};
+
+}  // namespace detail
+
+namespace mpi {
+
+/// A domain of blocks that is spread over the ranks of a communicator. Each rank gives its own blocks, which
+/// may be none, and fields number them from 0. Making one is collective and finds the neighbours: keep it
+/// until the blocks change. It works on a duplicate of the communicator, which its copies share.
+template <int Dim, class Coordinates = Uniform<Dim>>
+class Blocks {
+ public:
+  static constexpr int dimension = Dim;
+  using Local = isoblock::Blocks<Dim, Coordinates>;
+
+  /// `nodes` and `layout` describe the whole domain, and are the same on every rank.
+  Blocks(MPI_Comm comm, Grid<Dim, Coordinates> const& nodes, std::vector<Block<Dim>> own_blocks,
+         BlockLayout<Dim> const& layout = {})
+      : state_(std::make_shared<State>(comm, [&] { return Local(nodes, std::move(own_blocks), layout); })) {}
+
+  Blocks(MPI_Comm comm, isoblock::Blocks<Dim, Coordinates> const& own_blocks)
+      : state_(std::make_shared<State>(comm, [&] { return own_blocks; })) {}
+
+  /// This rank's blocks alone, as `block_arrays` takes them.
+  [[nodiscard]] Local const& local() const { return *state_->own; }
+  [[nodiscard]] Lattice<Dim> lattice() const { return local().lattice(); }
+  [[nodiscard]] Point<Dim> period() const { return local().period(); }
+  /// What this rank sent to find its neighbours.
+  [[nodiscard]] std::int64_t setup_bytes_sent() const { return state_->setup_bytes_sent; }
+
+ private:
+  friend struct detail::SpreadAccess;
+  using State = detail::SpreadBlocks<Dim, Coordinates>;
+
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace mpi
+}  // namespace isoblock

@@ -1,0 +1,186 @@
+#pragma once
+
+#include <isoblock/analytic.hpp>
+#include <isoblock/components/detail/kernels.hpp>
+#include <isoblock/mpi/detail/halo_field.hpp>
+
+#include <memory>
+
+namespace isoblock::mpi {
+
+/// The halo exchange of one call, on this rank.
+struct Traffic {
+  std::int64_t bytes_sent = 0;
+  std::int64_t messages_sent = 0;
+  std::size_t bytes_held = 0;  ///< In buffers and their tables, on the device and the host.
+};
+
+}  // namespace isoblock::mpi
+
+namespace isoblock::detail {
+
+template <class Field>
+inline constexpr bool has_analytic_part = false;
+template <class Real, class Functor>
+inline constexpr bool has_analytic_part<Analytic<Real, Functor>> = true;
+template <class Field, class Mask>
+inline constexpr bool has_analytic_part<Masked<Field, Mask>> =
+    has_analytic_part<Field> || has_analytic_part<Mask>;
+
+/// Exchanges the halos of all the fields of one call: `begin`, `add` for each, then `finish`. MPI sees host
+/// memory only. Buffers are kept from call to call.
+template <int Dim, class ExecutionSpace>
+class HaloExchange {
+ public:
+  explicit HaloExchange(ExecutionSpace const& exec) : exec_(exec) {}
+
+  void begin(std::shared_ptr<HaloRoutes<Dim> const> const& routes) {
+    fields_ = 0;
+    traffic_ = {};
+    if (routes == routes_) return;
+    routes_ = nullptr;
+    upload(boxes_out_, routes->out.boxes);
+    upload(boxes_in_, routes->in.boxes);
+    routes_ = routes;
+  }
+
+  /// Starts packing `field`, and returns it as it is read once `finish` is done. What is analytic is not
+  /// sent.
+  template <class Field, class Domain>
+  auto add(Field const& field, Domain const& own_blocks, Reach reach) {
+    if constexpr (has_analytic_part<Field>) {
+      return add_parts(field, own_blocks, reach);
+    } else {
+      return add_stored(reader_for<ExecutionSpace>(field, own_blocks), reach);
+    }
+  }
+
+  /// Equal on two ranks if their messages fit each other.
+  [[nodiscard]] Digest digest() const {
+    Digest all;
+    for (std::size_t n = 0; n < fields_; ++n) {
+      all.add(Digest(slots_[n].sample_bytes, slots_[n].kind, slots_[n].reach).hash());
+    }
+    return all;
+  }
+
+  /// Every rank must be known to get here, with the same `digest`.
+  void finish(MPI_Comm comm) {
+    if (routes_->in.messages.empty() && routes_->out.messages.empty()) return;
+    requests_.clear();
+    for (std::size_t n = 0; n < fields_; ++n) post(MPI_Irecv, routes_->in, slots_[n], slots_[n].inbox, comm);
+    std::size_t const receives = requests_.size();
+    exec_.fence("isoblock::mpi::pack_halos");
+    for (std::size_t n = 0; n < fields_; ++n) {
+      post(MPI_Isend, routes_->out, slots_[n], slots_[n].outbox, comm);
+      traffic_.bytes_sent += slots_[n].bytes(routes_->out);
+    }
+    traffic_.messages_sent = static_cast<std::int64_t>(requests_.size() - receives);
+    check_mpi(MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE));
+    if constexpr (!is_on_host) {
+      for (std::size_t n = 0; n < fields_; ++n) {
+        Slot const& slot = slots_[n];
+        analysis::copy_items<MemorySpace, MailSpace>(exec_, slot.on_device.data(), slot.inbox.data(),
+                                                     static_cast<std::size_t>(slot.bytes(routes_->in)));
+      }
+    }
+  }
+
+  [[nodiscard]] mpi::Traffic traffic() const {
+    mpi::Traffic last = traffic_;
+    last.bytes_held = (boxes_in_.size() + boxes_out_.size()) * sizeof(PackedBox<Dim>);
+    for (Slot const& slot : slots_)
+      last.bytes_held += slot.outbox.size() + slot.inbox.size() + slot.on_device.size();
+    return last;
+  }
+
+ private:
+  using MemorySpace = typename ExecutionSpace::memory_space;
+  static constexpr bool is_on_host = std::is_same_v<MemorySpace, Kokkos::HostSpace>;
+  /// A device packs straight into pinned memory.
+  using MailSpace = std::conditional_t<is_on_host, Kokkos::HostSpace, Kokkos::SharedHostPinnedSpace>;
+  using Mailbox = Kokkos::View<char*, MailSpace>;
+  using Boxes = Kokkos::View<PackedBox<Dim>*, MemorySpace>;
+
+  /// The buffers of one field.
+  struct Slot {
+    Mailbox outbox;
+    Mailbox inbox;
+    Kokkos::View<char*, MemorySpace> on_device;
+    std::int64_t sample_bytes = 0;
+    ValueFormat::Kind kind{};
+    Reach reach{};
+
+    [[nodiscard]] std::int64_t bytes(Route<Dim> const& route) const {
+      return route.extent(reach).samples * sample_bytes;
+    }
+  };
+
+  void upload(Boxes& to, std::vector<PackedBox<Dim>> const& boxes) {
+    if (boxes.empty()) return;
+    auto const count = static_cast<std::int64_t>(boxes.size());
+    analysis::upload(exec_, analysis::reserve(exec_, "isoblock::mpi::halo_boxes", to, count), boxes);
+  }
+
+  template <class Real, class Functor, class Domain>
+  static Analytic<Real, Functor> add_parts(Analytic<Real, Functor> const& field, Domain const& /*unused*/,
+                                           Reach /*unused*/) {
+    return field;
+  }
+
+  template <class Field, class Mask, class Domain>
+  auto add_parts(Masked<Field, Mask> const& parts, Domain const& own_blocks, Reach reach) {
+    auto const field = add(parts.field, own_blocks, reach);
+    return masked(field, add(parts.mask, own_blocks, reach));
+  }
+
+  template <class Reader>
+  WithHalos<Dim, Reader> add_stored(Reader const& reader, Reach reach) {
+    using Sample = Sent<Reader>;
+    if (fields_ == slots_.size()) slots_.emplace_back();
+    Slot& slot = slots_[fields_++];
+    slot.sample_bytes = sizeof(Sample);
+    slot.kind = format_of<Sample>().kind;
+    slot.reach = reach;
+    char* const packed = grow(slot.outbox, slot.bytes(routes_->out));
+    char const* received = grow(slot.inbox, slot.bytes(routes_->in));
+    if constexpr (!is_on_host) received = grow(slot.on_device, slot.bytes(routes_->in));
+    auto const& leaving = routes_->out.extent(reach);
+    analysis::for_each(exec_, "isoblock::mpi::pack_halos", leaving.samples,
+                       PackHalos<Dim, Reader>{reader, boxes_out_.data(), static_cast<int>(leaving.boxes),
+                                              reinterpret_cast<Sample*>(packed)});
+    return {reader, routes_->own_blocks, boxes_in_.data(), reinterpret_cast<Sample const*>(received)};
+  }
+
+  template <class View>
+  char* grow(View& buffer, std::int64_t bytes) {
+    // A call that failed may have left its packing under way.
+    if (static_cast<std::int64_t>(buffer.size()) < bytes) exec_.fence("isoblock::mpi::grow_halos");
+    return analysis::reserve(exec_, "isoblock::mpi::halos", buffer, bytes);
+  }
+
+  template <class Start>
+  void post(Start start, Route<Dim> const& route, Slot const& slot, Mailbox const& buffer, MPI_Comm comm) {
+    constexpr int tag = 4;
+    constexpr std::int64_t most_bytes = 1 << 30;  // MPI counts in int
+    for (std::size_t n = 0; n < route.extent(slot.reach).messages; ++n) {
+      auto const& message = route.messages[n];
+      std::int64_t const end = message.end * slot.sample_bytes;
+      for (std::int64_t at = message.begin * slot.sample_bytes; at < end; at += most_bytes) {
+        check_mpi(start(buffer.data() + at, static_cast<int>(std::min(most_bytes, end - at)), MPI_BYTE,
+                        message.partner, tag, comm, &requests_.emplace_back()));
+      }
+    }
+  }
+
+  ExecutionSpace exec_;
+  std::shared_ptr<HaloRoutes<Dim> const> routes_;  ///< Whose boxes are on the device.
+  Boxes boxes_out_;
+  Boxes boxes_in_;
+  std::vector<Slot> slots_;
+  std::size_t fields_ = 0;
+  std::vector<MPI_Request> requests_;
+  mpi::Traffic traffic_;
+};
+
+}  // namespace isoblock::detail

@@ -1,0 +1,162 @@
+#pragma once
+
+#include <isoblock/measure.hpp>
+#include <isoblock/mpi/blocks.hpp>
+#include <isoblock/mpi/detail/halo_exchange.hpp>
+
+#include <tuple>
+
+namespace isoblock {
+namespace detail {
+
+template <class Extra>
+bool wants_gradients(Extra const& /*unused*/) {
+  return false;
+}
+
+template <bool MayDifferentiate>
+bool wants_gradients(Normals<MayDifferentiate> const& normals) {
+  return normals.wanted;
+}
+
+/// One of a call's extras, with the halos of the field in it, if there is one.
+template <class Exchange, class Domain, class Extra>
+Extra add_extra(Exchange& /*unused*/, Domain const& /*unused*/, Extra const& extra) {
+  return extra;
+}
+
+template <class Exchange, class Domain, class Field>
+auto add_extra(Exchange& halos, Domain const& own_blocks, Interpolated<Field> const& request) {
+  return interpolated(request.name, halos.add(request.field, own_blocks, Reach::surface));
+}
+
+template <class Exchange, class Domain, class Field, bool IsFlux>
+auto add_extra(Exchange& halos, Domain const& own_blocks, Integrand<Field, IsFlux> const& request) {
+  if constexpr (std::is_invocable_v<Field const&, Vertex<Domain::dimension> const&>) {
+    return request;
+  } else {
+    auto const field = halos.add(request.field, own_blocks, Reach::surface);
+    return Integrand<std::decay_t<decltype(field)>, IsFlux>{field};
+  }
+}
+
+template <class Levels>
+Digest levels_digest(Levels const& levels) {
+  Digest digest;
+  auto const add = [&](double level) {
+    require(std::isfinite(level), "level must be finite");
+    digest.add(level);
+  };
+  if constexpr (std::is_arithmetic_v<Levels>) {
+    add(static_cast<double>(levels));
+  } else {
+    for (auto const level : levels) add(static_cast<double>(level));
+  }
+  return digest;
+}
+
+template <class Extra>
+std::uint64_t extra_digest(Extra const& extra) {
+  if constexpr (std::is_same_v<Extra, Options>) {
+    return extra.inside == Inside::above ? 1 : 0;
+  } else {
+    return wants_gradients(extra) ? 4 : 2;
+  }
+}
+
+}  // namespace detail
+
+namespace mpi {
+
+/// As `isoblock::Extractor`, for `mpi::Blocks`: it first fetches the samples that this rank lacks. Calls are
+/// collective, with the same levels and extras on every rank, and an error on one rank is raised on all.
+template <int Dim, class ExecutionSpace = Kokkos::DefaultExecutionSpace, class Real = float,
+          class Int = std::int32_t>
+class Extractor {
+ public:
+  using Local = isoblock::Extractor<Dim, ExecutionSpace, Real, Int>;
+  using execution_space = ExecutionSpace;
+  using mesh_type = typename Local::mesh_type;
+
+  explicit Extractor(ExecutionSpace const& exec = {}, MemoryResource<ExecutionSpace> const& resource = {})
+      : local_(exec, resource), halos_(exec) {}
+
+  /// The simplices of this rank's cells, and all the vertices that they use.
+  template <class Coordinates, class Field, class Levels = std::vector<double>, class... Extras>
+  mesh_type extract(Blocks<Dim, Coordinates> const& domain, Field const& field, Levels const& levels,
+                    Extras const&... extras) {
+    Kokkos::Profiling::ScopedRegion const region("isoblock::mpi::extract");
+    mesh_type mesh;
+    auto const work = [&](auto const&... arguments) { mesh = local_.extract(arguments...); };
+    run(work, false, domain, field, levels, extras...);
+    return mesh;
+  }
+
+  /// As `isoblock::measure`, over all ranks. Each gets the same bits, and so does each run.
+  template <class Coordinates, class Field, class... Extras>
+  auto measure(Blocks<Dim, Coordinates> const& domain, Field const& field, double level,
+               Extras const&... extras) {
+    Kokkos::Profiling::ScopedRegion const region("isoblock::mpi::measure");
+    constexpr int integrals = (0 + ... + (std::is_same_v<Extras, Options> ? 0 : 1));
+    std::array<double, 2 + Dim + integrals> sums{};
+    auto const work = [&](auto const&... arguments) {
+      Measures<Dim, integrals> const own = isoblock::measure(local_, arguments...);
+      sums = {own.area, own.volume};
+      std::copy(own.integrals.begin(), own.integrals.end(), std::copy_n(own.moment.data(), Dim, &sums[2]));
+      detail::sum_in_order(detail::SpreadAccess::state(domain).ranks, sums);
+    };
+    run(work, true, domain, field, level, extras...);
+    Measures<Dim, integrals> whole{sums[0], sums[1]};
+    std::copy_n(&sums[2], Dim, whole.moment.data());
+    std::copy(sums.end() - integrals, sums.end(), whole.integrals.begin());
+    return whole;
+  }
+
+  /// The extractor that does this rank's share, for its buffers, limits and statistics.
+  Local& local() { return local_; }
+
+  /// The last call's halo exchange.
+  [[nodiscard]] Traffic traffic() const { return halos_.traffic(); }
+
+  /// Gives up all memory, and keeps the settings.
+  void release() {
+    local_.release();
+    halos_ = Halos(local_.instance());
+  }
+
+ private:
+  using Halos = detail::HaloExchange<Dim, ExecutionSpace>;
+
+  /// Calls `work(domain, field, levels, extras...)` with the halos in place.
+  template <class Work, class Domain, class Field, class Levels, class... Extras>
+  void run(Work const& work, bool measures, Domain const& domain, Field const& field, Levels const& levels,
+           Extras const&... extras) {
+    auto& spread = detail::SpreadAccess::state(domain);
+    auto const reach =
+        (detail::wants_gradients(extras) || ...) ? detail::Reach::gradients : detail::Reach::surface;
+    spread.ranks.together([&] {
+      auto const& own = domain.local();
+      halos_.begin(spread.routes);
+      auto const whole_field = halos_.add(field, own, reach);
+      // Braces, since fields must be added in the same order everywhere.
+      std::tuple<decltype(detail::add_extra(halos_, own, extras))...> const whole_extras{
+          detail::add_extra(halos_, own, extras)...};
+      detail::require_same(
+          spread.ranks,
+          {{detail::levels_digest(levels), "levels must be the same on every rank"},
+           {detail::Digest(measures, (std::uint64_t{0} + ... + detail::extra_digest(extras))),
+            "every rank must make the same call, with the same inside and the same requests"},
+           {halos_.digest(),
+            "field must have the same type of sample on every rank, and so must other fields"}});
+      halos_.finish(spread.ranks.handle());
+      std::apply([&](auto const&... rest) { work(spread.with_halos(reach), whole_field, levels, rest...); },
+                 whole_extras);
+    });
+  }
+
+  Local local_;
+  Halos halos_;
+};
+
+}  // namespace mpi
+}  // namespace isoblock

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <isoblock/mpi/detail/agreement.hpp>
+
+namespace isoblock::mpi {
+
+/// The `isoblock::fingerprint` of the whole surface of which `mesh` is this rank's part, or of one of its
+/// levels. It is the same for any rank count. It is collective, and waits for `exec`.
+template <class ExecutionSpace, class MeshType, class... LevelIndex>
+std::uint64_t fingerprint(ExecutionSpace const& exec, MPI_Comm comm, MeshType const& mesh,
+                          LevelIndex... level_index) {
+  detail::Collective ranks(comm);
+  std::array<std::uint64_t, 1> sum{};
+  ranks.together([&] {
+    sum[0] = isoblock::fingerprint(exec, mesh, level_index...);
+    detail::sum_in_order(ranks, sum);
+  });
+  return sum[0];
+}
+
+}  // namespace isoblock::mpi
