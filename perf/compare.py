@@ -18,17 +18,30 @@ MODULES = {"cupmb": "cupmb", "vtk": "vtk", "scikit-image": "skimage"}
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--perf", type=Path, default=Path("build/bin/isoblock_perf"), help="the benchmark program")
-    parser.add_argument("--tools", nargs="+", choices=["isoblock", *MODULES], help="default: all that are installed")
-    parser.add_argument("--filter", type=re.compile, default="^(sampled|analytic)/", help="the workloads, as a regex")
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for isoblock and VTK alike")
-    parser.add_argument("--label", default=platform.machine(), help="the hardware, for the table and the chart")
+    parser.add_argument(
+        "--perf", type=Path, default=Path("build/bin/isoblock_perf"), help="the benchmark program"
+    )
+    parser.add_argument(
+        "--tools", nargs="+", choices=["isoblock", *MODULES], help="default: all that are installed"
+    )
+    parser.add_argument(
+        "--filter", type=re.compile, default="^(sampled|analytic)/", help="the workloads, as a regex"
+    )
+    parser.add_argument(
+        "--threads", type=int, default=len(os.sched_getaffinity(0)), help="for isoblock and VTK alike"
+    )
+    parser.add_argument(
+        "--label", default=platform.machine(), help="the hardware, for the table and the chart"
+    )
     parser.add_argument("--json", type=Path, help="where to save the results")
     parser.add_argument("--chart", type=Path, help="where to draw them: .png or .svg")
     parser.add_argument("--load", type=Path, nargs="+", help="report these saved results and run nothing")
     arguments = parser.parse_args()
     if arguments.tools is None:
-        arguments.tools = ["isoblock", *(tool for tool, name in MODULES.items() if importlib.util.find_spec(name))]
+        arguments.tools = [
+            "isoblock",
+            *(tool for tool, name in MODULES.items() if importlib.util.find_spec(name)),
+        ]
     for tool in arguments.tools:
         if tool in MODULES and not importlib.util.find_spec(MODULES[tool]):
             parser.error(f"--tools: {tool} is not installed")
@@ -55,7 +68,11 @@ def run_all(arguments: argparse.Namespace) -> Run:
     run = Run(arguments.label, arguments.threads, [])
     for tool in arguments.tools:
         for result in measure(tool, arguments):
-            print(f"{tool} {result.workload}: {result.error or f'{result.ms:.4g} ms'}", file=sys.stderr, flush=True)
+            print(
+                f"{tool} {result.workload}: {result.error or f'{result.ms:.4g} ms'}",
+                file=sys.stderr,
+                flush=True,
+            )
             run.results.append(result)
             if arguments.json:  # after each result, so that an interrupted run keeps what it has
                 results.save(run, arguments.json)

@@ -47,7 +47,9 @@ def make_extractor(workload: Workload, setting: Setting) -> Any:
     is_scene = workload.field == "scene"
     real = np.float64 if workload.field == "gamma" else np.float32
     origin = np.array(workload.origin)
-    properties = (cupmb.VertexProperty(name, name, "T", ("dim",)) for name in ("normal", "colour") if is_scene)
+    properties = (
+        cupmb.VertexProperty(name, name, "T", ("dim",)) for name in ("normal", "colour") if is_scene
+    )
     return tuned(
         len(workload.cells),
         fdef=("#define PRUNED\n" if workload.pruned else "") + workload.source,
@@ -86,7 +88,7 @@ def processes(count: int) -> ProcessPoolExecutor:
 
 
 class Stopwatch:
-    """Times in a process of its own, and replaces it after a failure, which may have spoilt its CUDA context."""
+    """Times in a process that it replaces after a failure, which may have spoilt the CUDA context."""
 
     def __init__(self) -> None:
         self.process = processes(1)
@@ -101,13 +103,17 @@ class Stopwatch:
 
 
 def measure(wanted: re.Pattern[str]) -> Iterator[Result]:
-    candidates = {workload: block_settings(workload) for workload in WORKLOADS if wanted.search(workload.name)}
+    candidates = {
+        workload: block_settings(workload) for workload in WORKLOADS if wanted.search(workload.name)
+    }
     stopwatch = Stopwatch()
     with processes(min(16, len(os.sched_getaffinity(0)))) as compilers:
         for last_round in (False, True):
             # The scene's predicate takes longest to compile, so it starts first.
             order = sorted(candidates, key=lambda workload: (workload.field != "scene", not workload.pruned))
-            builds = {w: [compilers.submit(compile_setting, w, setting) for setting in candidates[w]] for w in order}
+            builds = {
+                w: [compilers.submit(compile_setting, w, setting) for setting in candidates[w]] for w in order
+            }
             wait([build for group in builds.values() for build in group])
             for workload, settings in list(candidates.items()):
                 errors = [build.exception() for build in builds[workload]]

@@ -52,7 +52,12 @@ def scene_frame(time: float) -> NDArray[np.void]:
         (1.7, 0.9, 0.3, 3.9, 0.32),
         (0.3, 1.6, 1.1, 5.2, 0.34),
     ):
-        values += [0.3 * sin(a * t + phase), 0.3 * cos(b * t + 2 * phase), 0.3 * sin(c * t + 3 * phase), radius**-2]
+        values += [
+            0.3 * sin(a * t + phase),
+            0.3 * cos(b * t + 2 * phase),
+            0.3 * sin(c * t + 3 * phase),
+            radius**-2,
+        ]
     return np.array([(values,)], dtype=[("values", np.float32, len(values))])
 
 
@@ -60,7 +65,10 @@ SCENE_CELLS = (2560, 732, 2284)
 SCENE_LENGTHS = tuple(9.94 / 2560 * cells for cells in SCENE_CELLS)
 WORKLOADS = [
     *(Workload("tori", pruned, (2048,) * 3, (-1.2,) * 3, (2.4,) * 3) for pruned in (False, True)),
-    *(Workload("scene", pruned, SCENE_CELLS, (-4.97, -1.47, -4.4341016), SCENE_LENGTHS) for pruned in (False, True)),
+    *(
+        Workload("scene", pruned, SCENE_CELLS, (-4.97, -1.47, -4.4341016), SCENE_LENGTHS)
+        for pruned in (False, True)
+    ),
     *(Workload("gamma", pruned, (2**26,), (2**-8,), (100 - 2**-8,)) for pruned in (False, True)),
     Workload("gamma", True, (2**32,), (2**-8,), (1e6 - 2**-8,)),
 ]

@@ -42,7 +42,9 @@ def flying_edges(field: Field, threads: int) -> tuple[Extraction, str]:
     vtk.vtkSMPTools.Initialize(threads)
     image = vtk.vtkImageData()
     image.SetDimensions(*field.shape[::-1])
-    image.GetPointData().SetScalars(importlib.import_module("vtk.util.numpy_support").numpy_to_vtk(field.ravel()))
+    image.GetPointData().SetScalars(
+        importlib.import_module("vtk.util.numpy_support").numpy_to_vtk(field.ravel())
+    )
     edges = vtk.vtkFlyingEdges3D()
     edges.SetInputData(image)
     edges.SetValue(0, 0.0)

@@ -16,7 +16,9 @@ MS_PER_UNIT = {"ns": 1e-6, "us": 1e-3, "ms": 1.0, "s": 1e3}
 
 def workload_of(benchmark: str) -> str:
     """The name without what Google Benchmark appends to it."""
-    return re.sub(r"/(manual_time|real_time|(iterations|repeats|min_time|min_warmup_time):[^/]*)", "", benchmark)
+    return re.sub(
+        r"/(manual_time|real_time|(iterations|repeats|min_time|min_warmup_time):[^/]*)", "", benchmark
+    )
 
 
 def result_of(workload: str, rows: list[dict[str, Any]]) -> Result:
@@ -24,8 +26,12 @@ def result_of(workload: str, rows: list[dict[str, Any]]) -> Result:
     first = rows[0]
     if first.get("error_occurred"):
         return Result("isoblock", workload, error=first["error_message"])
-    ms = statistics.median(row.get("median_ms", row["real_time"] * MS_PER_UNIT[row["time_unit"]]) for row in rows)
-    vertices, simplices = (round(first[count]) if count in first else None for count in ("vertices", "simplices"))
+    ms = statistics.median(
+        row.get("median_ms", row["real_time"] * MS_PER_UNIT[row["time_unit"]]) for row in rows
+    )
+    vertices, simplices = (
+        round(first[count]) if count in first else None for count in ("vertices", "simplices")
+    )
     return Result("isoblock", workload, ms, vertices, simplices, first.get("floor_ms"))
 
 

@@ -6,7 +6,13 @@ from pathlib import Path
 
 from comparison.results import Run
 
-COLOURS = {"isoblock": "#1f6fd0", "floor": "#b8bec6", "cupmb": "#e08a1e", "vtk": "#3d9970", "scikit-image": "#a05fb4"}
+COLOURS = {
+    "isoblock": "#1f6fd0",
+    "floor": "#b8bec6",
+    "cupmb": "#e08a1e",
+    "vtk": "#3d9970",
+    "scikit-image": "#a05fb4",
+}
 
 
 def table(run: Run) -> str:
@@ -30,7 +36,8 @@ def compared(run: Run, wanted: re.Pattern[str]) -> dict[str, dict[str, float]]:
     groups = {}
     for workload, results in run.by_workload().items():
         times = {result.tool: result.ms for result in results}
-        times |= {"floor": result.floor_ms for result in results if result.floor_ms}
+        if floor := max(result.floor_ms or 0 for result in results):
+            times["floor"] = floor
         if len(times) > 1 and wanted.search(workload):
             groups[workload] = times
     return groups
