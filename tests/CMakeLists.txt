@@ -1,4 +1,9 @@
-set(ISOBLOCK_TEST_FLAGS "" CACHE STRING "More compiler flags for the test programs, as a list")
+# The tests instantiate much and run little, so full optimisation would cost more time than it saves.
+set(default_flags "")
+if(NOT Kokkos_ENABLE_CUDA AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  set(default_flags $<$<CONFIG:Release>:-O1>)
+endif()
+set(ISOBLOCK_TEST_FLAGS "${default_flags}" CACHE STRING "More compiler flags for the test programs, as a list")
 
 # What every test program is compiled with. They must agree, to share one precompiled header.
 add_library(isoblock_test_support INTERFACE)

@@ -14,14 +14,18 @@ MANY = 40000  # more rows than a writer takes at a time
 @pytest.mark.parametrize("extension", VTK_FORMATS)
 @pytest.mark.parametrize("dimension", [1, 2, 3])
 @pytest.mark.parametrize(("real", "count"), [("float", MANY), ("double", 9), ("float", 0)])
-def test_vtk_formats_hold_everything(tmp_path: Path, extension: str, dimension: int, real: str, count: int) -> None:
+def test_vtk_formats_hold_everything(
+    tmp_path: Path, extension: str, dimension: int, real: str, count: int
+) -> None:
     path = tmp_path / f"mesh{extension}"
     assert write("mesh", path, dimension, real, count, "pair") == ""
     assert_same(read(path, dimension), strip(dimension, count, "float32" if real == "float" else "float64"))
 
 
 @pytest.mark.parametrize("extension", VTK_FORMATS)
-@pytest.mark.parametrize("name", ['a"/><b c=\'&amp;', "<AppendedData> ρ::%b 密度", "level", "Normals", ".", "", "a\tb"])
+@pytest.mark.parametrize(
+    "name", ["a\"/><b c='&amp;", "<AppendedData> ρ::%b 密度", "level", "Normals", ".", "", "a\tb"]
+)
 def test_names_stay_text(tmp_path: Path, extension: str, name: str) -> None:
     path = tmp_path / f"mesh{extension}"
     warnings = write("mesh", path, 3, "float", 9, name)
@@ -46,7 +50,9 @@ def read_ply_elements(path: Path) -> dict[str, Array]:
         (name, count), *properties = (line.split() for line in block.splitlines())
         fields: list[Any] = []
         for words in properties:
-            fields += [("n", "u1"), (words[-1], "<i4", 3)] if words[1] == "list" else [(words[2], types[words[1]])]
+            fields += (
+                [("n", "u1"), (words[-1], "<i4", 3)] if words[1] == "list" else [(words[2], types[words[1]])]
+            )
         elements[name] = np.frombuffer(body, fields, int(count))
         body = body[elements[name].nbytes :]
     assert not body

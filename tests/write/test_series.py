@@ -34,7 +34,16 @@ def assert_holds(index: Path, steps: Steps, dimension: int = 3) -> None:
 
 @pytest.mark.parametrize("dimension", [1, 2, 3])
 def test_empty_steps_and_pieces(index: Path, dimension: int) -> None:
-    steps: Steps = {-1: [0, 0], 0.1: [5, 9, 0], 2: [0], 3: [0, 7, 0, 4], 4: [6], 5: [0, 0, 0], 6: [4, 5, 6, 7], 7: [4, 5, 6, 7]}
+    steps: Steps = {
+        -1: [0, 0],
+        0.1: [5, 9, 0],
+        2: [0],
+        3: [0, 7, 0, 4],
+        4: [6],
+        5: [0, 0, 0],
+        6: [4, 5, 6, 7],
+        7: [4, 5, 6, 7],
+    }
     write(*arguments(index, steps, dimension))
     assert_holds(index, steps, dimension)
 
@@ -69,7 +78,9 @@ def test_killed_inside_a_piece(index: Path) -> None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (100000, 100000))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
-    run = subprocess.run(command(*arguments(index, {1: [5, 6], 2: [5, 20000]})), preexec_fn=limit_files, check=False)
+    run = subprocess.run(
+        command(*arguments(index, {1: [5, 6], 2: [5, 20000]})), preexec_fn=limit_files, check=False
+    )
     assert run.returncode == -signal.SIGXFSZ
     assert_holds(index, {1: [5, 6]})
     write(*arguments(index, {2: [7]}))

@@ -73,7 +73,10 @@ def join(pieces: list[Surface]) -> Surface:
 
 def surface_of(poly: Any, dimension: int) -> Surface:
     def arrays(data: Any) -> dict[str, Array]:
-        return {data.GetArrayName(n): vtk_to_numpy(data.GetArray(n)).copy() for n in range(data.GetNumberOfArrays())}
+        return {
+            data.GetArrayName(n): vtk_to_numpy(data.GetArray(n)).copy()
+            for n in range(data.GetNumberOfArrays())
+        }
 
     if poly.GetNumberOfPoints() == 0:
         return strip(dimension, 0)
@@ -103,7 +106,9 @@ def update(reader: Any, dimension: int, time: float | None = None) -> Surface:
     assert not messages.GetOutput()
     output = reader.GetOutputDataObject(0)
     if output.IsA("vtkPartitionedDataSet"):
-        return join([surface_of(output.GetPartition(n), dimension) for n in range(output.GetNumberOfPartitions())])
+        return join(
+            [surface_of(output.GetPartition(n), dimension) for n in range(output.GetNumberOfPartitions())]
+        )
     return surface_of(output, dimension)
 
 
@@ -120,7 +125,9 @@ def read_series(index: Path, dimension: int = 3) -> dict[float, Surface]:
     if index.suffix == ".pvd":
         reader: Any = vtkXMLPPolyDataReader()
         steps = [entry.attrib for entry in ElementTree.parse(index).iter("DataSet")]
-        return {float(step["timestep"]): read(index.parent / step["file"], dimension, reader) for step in steps}
+        return {
+            float(step["timestep"]): read(index.parent / step["file"], dimension, reader) for step in steps
+        }
     reader = vtkHDFReader()
     reader.SetFileName(str(index))
     reader.UpdateInformation()

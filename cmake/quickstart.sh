@@ -1,0 +1,99 @@
+#!/usr/bin/env bash
+# From a fresh checkout to a first mesh, or to passing tests.
+#
+#   cmake/quickstart.sh [CMAKE OPTION...]        builds and runs a small simulation, then builds the command line
+#   cmake/quickstart.sh test [CMAKE OPTION...]   builds everything and runs the tests
+#
+# It installs missing Debian packages. It uses the Kokkos in Kokkos_ROOT, else one that CMake finds, else
+# Debian's, which it unpacks into .deps.
+set -euo pipefail
+
+fail() {
+  echo "quickstart.sh: $*" >&2
+  exit 1
+}
+
+mode=run
+if [[ ${1:-} == test ]]; then
+  mode="test"
+  shift
+fi
+[[ ${1:--D} == -[DGU]* ]] || fail "usage: cmake/quickstart.sh [test] [-DOPTION=VALUE...]"
+options=("$@")
+kokkos=${Kokkos_ROOT:+$(realpath -m "$Kokkos_ROOT")}
+cd "$(dirname "$0")/.."
+cores=$(env -u OMP_NUM_THREADS nproc)
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}
+
+install_packages() {
+  local packages=(g++ cmake ninja-build libhdf5-dev libpng-dev libopenmpi-dev openmpi-bin libcli11-dev
+    libgtest-dev libbenchmark-dev)
+  if [[ $mode == test ]]; then
+    packages+=(git python3-venv libglfw3-dev libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri)
+  fi
+  cmake/system_packages.sh "${packages[@]}" || echo "Going on with what is installed."
+  command -v cmake >/dev/null || fail "CMake 3.22 or later is needed"
+}
+
+# The tests read files back with VTK, whose Python package goes into a private folder.
+prepare_python() {
+  local venv=$PWD/.deps/venv
+  if ! "$venv/bin/python" -c 'import h5py, pytest, scipy, vtkmodules, PIL' 2>/dev/null; then
+    echo "Installing the tests' Python packages into .deps/venv"
+    if ! { python3 -m venv "$venv" && "$venv/bin/python" -m pip install --quiet --no-compile \
+      --disable-pip-version-check --retries 1 h5py numpy pillow pytest scipy vtk; }; then
+      echo "Going on with the system's Python. Tests that need a package it lacks are skipped."
+      return
+    fi
+  fi
+  options=("-DISOBLOCK_PYTHON=$venv/bin/python" "${options[@]}")
+}
+
+configure_with() {
+  # CMake would keep the Kokkos that it found before.
+  if [[ ! -e build/kokkos-root || $(<build/kokkos-root) != "$1" ]]; then
+    rm -rf build/CMakeCache.txt build/CMakeFiles
+    mkdir -p build
+    echo "$1" >build/kokkos-root
+  fi
+  cmake -S . -B build ${1:+"-DKokkos_ROOT=$1"} "${options[@]}"
+}
+
+configure() {
+  if command -v ninja >/dev/null; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
+  if [[ -z $kokkos ]]; then
+    if [[ ! -d .deps/kokkos ]] && configure_with "" &>/dev/null; then return; fi
+    kokkos=$PWD/.deps/kokkos
+    cmake/debian_kokkos.sh openmp "$kokkos" ||
+      fail "no Kokkos. Install Kokkos 4.5 or later as docs/building.md shows, set Kokkos_ROOT to it, and run this again."
+  fi
+  configure_with "$kokkos"
+}
+
+first_mesh() {
+  command -v mpirun >/dev/null || fail "the simulation needs MPI, and mpirun is missing"
+  cmake --build build --parallel "$jobs" --target insitu_droplets
+  rm -rf build/droplets
+  # Open MPI otherwise refuses to run as root, as in a container, or with more ranks than cores.
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_hwloc_base_binding_policy=none \
+    OMP_PROC_BIND=false OMP_NUM_THREADS=$((cores > 8 ? 4 : (cores + 1) / 2)) \
+    mpirun -np 2 build/bin/insitu_droplets --points 64 --steps 2000 --output build/droplets
+  local meshes=("$PWD"/build/droplets/*.pvd)
+  [[ -e ${meshes[0]} ]] || fail "the simulation wrote no mesh"
+  printf '\nAfter %d s, the mesh is ready for ParaView or VisIt: %s\n\n' "$SECONDS" "${meshes[0]}"
+
+  echo "Building the command line, to extract from your own files"
+  cmake --build build --parallel "$jobs" --target isoblock_cli
+  printf '\nThe mesh:         %s\nThe command line: %s --help\n' "${meshes[0]}" "$PWD/build/bin/isoblock"
+}
+
+install_packages
+[[ $mode == test ]] && prepare_python
+configure
+if [[ $mode == test ]]; then
+  cmake --build build --parallel "$jobs"
+  ctest --test-dir build --parallel "$jobs" --output-on-failure --no-tests=error
+else
+  first_mesh
+fi

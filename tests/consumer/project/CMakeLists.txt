@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES CXX)
+
+# Common names, which isoblock must leave free.
+foreach(name core io mpi surface isoblock tests examples)
+  add_library(${name} INTERFACE)
+endforeach()
+add_executable(consumer main.cpp)
+
+if(WAY STREQUAL "install")
+  find_package(isoblock 0.1 REQUIRED)
+  foreach(component io mpi surface)
+    target_link_libraries(consumer PRIVATE $<TARGET_NAME_IF_EXISTS:isoblock::${component}>)
+  endforeach()
+  target_compile_definitions(consumer PRIVATE WRITES_FILES)
+elseif(WAY STREQUAL "archive")
+  find_package(isoblock 0.1 REQUIRED COMPONENTS core)
+  if(TARGET HDF5::HDF5 OR TARGET MPI::MPI_CXX)
+    message(FATAL_ERROR "the core must need nothing but Kokkos")
+  endif()
+elseif(WAY STREQUAL "subdirectory")
+  # The parent's Kokkos is used, with no second search.
+  find_package(Kokkos REQUIRED)
+  set(CMAKE_DISABLE_FIND_PACKAGE_Kokkos ON)
+  set(ISOBLOCK_WITH_KERNELS OFF)
+  add_subdirectory(${ISOBLOCK_SOURCE} isoblock)
+else()
+  include(FetchContent)
+  FetchContent_Declare(isoblock GIT_REPOSITORY ${ISOBLOCK_SOURCE} GIT_TAG main)
+  FetchContent_MakeAvailable(isoblock)
+endif()
+
+target_link_libraries(consumer PRIVATE isoblock::core)
+
+if(CMAKE_BUILD_TYPE OR TARGET isoblock_cli OR TARGET isoblock_test_main)
+  message(FATAL_ERROR "isoblock changed its parent's build type, or brought its own programs")
+endif()
