@@ -95,7 +95,7 @@ struct AnalyticReader {
       Index<Dim> const index = stepped(first, axis, n);
       auto const moved = coordinate_as<Coordinate>(reader->geometry, axis, pick(index, axis), sheet);
       auto point = start;
-      for (int a = 0; a < Dim; ++a) point[a] = a == axis ? moved : point[a];
+      for (int a = 0; a < Dim; ++a) point[a] = choose(a == axis, moved, point[a]);
       if constexpr (Geometry::is_mapped) {
         return reader->at(reader->geometry.to_world(point), index);
       } else {

@@ -61,11 +61,18 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr T divide_up(T count, T size) {
   return (count + size - 1) / size;
 }
 
+/// `condition ? a : b` on values. On array elements, the operator would choose between addresses.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION constexpr T choose(bool condition, T a, T b) {
+  return condition ? a : b;
+}
+
 /// `array[index]` by selection. A run-time subscript would move a GPU's array out of its registers.
 template <class T, std::size_t N>
 KOKKOS_FORCEINLINE_FUNCTION T pick(Kokkos::Array<T, N> const& array, int index) {
   T value = array[0];
-  for (int n = 1; n < static_cast<int>(N); ++n) value = index == n ? array[n] : value;
+  ISOBLOCK_UNROLL
+  for (int n = 1; n < static_cast<int>(N); ++n) value = choose(index == n, array[n], value);
   return value;
 }
 

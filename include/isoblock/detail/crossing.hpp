@@ -46,7 +46,7 @@ struct Crossing {
     double const moved =
         blend(pick(logical, along), source.geometry.coordinate(along, pick(upper.global, along), lower.sheet),
               vertex.weight);
-    for (int a = 0; a < Dim; ++a) logical[a] = a == along ? moved : logical[a];
+    for (int a = 0; a < Dim; ++a) logical[a] = choose(a == along, moved, logical[a]);
     vertex.position = source.geometry.to_world(logical);
   }
 };

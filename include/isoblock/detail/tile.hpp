@@ -30,7 +30,7 @@ struct Order {
     Kokkos::Array<T, Dim> permuted{};
     for (int a = 0; a < Dim; ++a) {
       permuted[a] = stored[0];
-      for (int s = 1; s < Dim; ++s) permuted[a] = world[s] == a ? stored[s] : permuted[a];
+      for (int s = 1; s < Dim; ++s) permuted[a] = choose(world[s] == a, stored[s], permuted[a]);
     }
     return permuted;
   }
@@ -65,7 +65,8 @@ struct Order {
 /// along the other axes: all that its cells touch.
 template <int Dim>
 struct Shape {
-  static constexpr int bit_axis = Dim == 1 ? 0 : 1;
+  // Not a static member, which device code could not pass by reference to an array's subscript.
+  enum : int { bit_axis = Dim == 1 ? 0 : 1 };
   static constexpr int words = Dim == 3 ? 256 : 32;
   static constexpr int slices = words / 32;
   static constexpr int rows = Dim == 3 ? 33 * 9 : Dim == 2 ? 33 : 32;
