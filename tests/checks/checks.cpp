@@ -246,6 +246,7 @@ TEST(Compare, LevelsAndAttributes) {
   b.levels = {{0.5, {0, 3}, {0, 3}}, {1.5, {3, 4}, {3, 4}}};
   EXPECT_EQ(isoblock::compare(Exec(), a, b).vertex, 2);
   b.levels = a.levels;
+  b.levels[1].level = 1500;  // a scaled field has the same surface
   using Bytes = Kokkos::View<std::byte*, Exec::memory_space>;
   auto const tag = [](std::byte last) { return hand::upload<Bytes>({{}, {}, {}, last}, 4); };
   a.attributes = {{"tag", isoblock::format_of<std::uint8_t>(), tag(std::byte{1})}};

@@ -31,26 +31,16 @@ inline std::string vertex_text(PlainMesh const& mesh, std::int64_t v) {
   return text + (mesh.edge_ids.empty() ? ")" : ") on edge " + std::to_string(mesh.edge_ids[v]));
 }
 
-/// Compares what needs no search: the counts and the levels.
 inline Comparison compare_sizes(io::MeshData const& a, io::MeshData const& b) {
   Comparison found;
-  auto const check = [&found](std::string const& what, double of_a, double of_b) {
-    if (found.equal && of_a != of_b) {
-      found = {false, what + " is " + exact_text(of_a) + " in the first mesh and " + exact_text(of_b) +
-                          " in the second"};
-    }
+  auto const check = [&found](std::string const& what, auto of_a, auto of_b) {
+    if (!found.equal || of_a == of_b) return;
+    found = {false, "the number of " + what + " is " + std::to_string(of_a) + " in the first mesh and " +
+                        std::to_string(of_b) + " in the second"};
   };
-  auto const count = [&check](std::string const& what, std::int64_t of_a, std::int64_t of_b) {
-    check("the number of " + what, static_cast<double>(of_a), static_cast<double>(of_b));
-  };
-  if (!a.levels.empty() && !b.levels.empty()) {
-    count("levels", static_cast<std::int64_t>(a.levels.size()), static_cast<std::int64_t>(b.levels.size()));
-    for (std::size_t n = 0; found.equal && n < a.levels.size(); ++n) {
-      check("the value of level " + std::to_string(n), a.levels[n].level, b.levels[n].level);
-    }
-  }
-  count("vertices", a.vertex_count, b.vertex_count);
-  count("simplices", a.simplex_count, b.simplex_count);
+  if (!a.levels.empty() && !b.levels.empty()) check("levels", a.levels.size(), b.levels.size());
+  check("vertices", a.vertex_count, b.vertex_count);
+  check("simplices", a.simplex_count, b.simplex_count);
   return found;
 }
 
@@ -131,9 +121,10 @@ inline Comparison compare_data(io::MeshData const& a, io::MeshData const& b, dou
 }  // namespace detail
 
 /// Whether two meshes are the same surface, in any order of vertices and simplices: the same connections
-/// and orientation, and no coordinate further apart than `tolerance`. Levels, edge ids, cell ids and
+/// and orientation, and no coordinate further apart than `tolerance`. Level indices, edge ids, cell ids and
 /// directions must agree where both meshes have them; with no tolerance, so must weights, normals and numeric
-/// attributes. It works on the host, and waits for `exec`, which must be able to copy from both.
+/// attributes. The levels' values may differ. It works on the host, and waits for `exec`, which must be able
+/// to copy from both.
 template <class ExecutionSpace, int DimA, class SpaceA, class RealA, class IntA, int DimB, class SpaceB,
           class RealB, class IntB>
 Comparison compare(ExecutionSpace const& exec, Mesh<DimA, SpaceA, RealA, IntA> const& a,
