@@ -1,0 +1,53 @@
+#pragma once
+
+// A quick look at a result, drawn where the mesh is, with no display. io/png.hpp saves it.
+
+#include <isoblock/picture/detail/field_plot.hpp>
+#include <isoblock/picture/detail/surface.hpp>
+
+#include <Kokkos_Profiling_ScopedRegion.hpp>
+
+namespace isoblock {
+namespace detail::drawing {
+
+template <class ExecutionSpace, class MemorySpace>
+void check(PictureOptions const& options) {
+  static_assert(Kokkos::SpaceAccessibility<ExecutionSpace, MemorySpace>::accessible,
+                "isoblock: the execution space cannot read this mesh; draw with the space that made it");
+  require(options.width >= 16 && options.width <= 8192, "width must be from 16 to 8192");
+  require(options.height >= 16 && options.height <= 8192, "height must be from 16 to 8192");
+  require(std::isfinite(options.azimuth), "azimuth must be finite");
+  require(std::isfinite(options.elevation), "elevation must be finite");
+  require(options.zoom > 0 && options.zoom <= 100, "zoom must be above 0 and at most 100");
+  require(options.up_axis >= 0 && options.up_axis <= 2, "up_axis must be 0, 1 or 2");
+}
+
+}  // namespace detail::drawing
+
+/// A shaded surface, or isolines or roots in a frame with axes. It waits for `exec`.
+template <class ExecutionSpace, int Dim, class MemorySpace, class Real, class Int>
+Picture draw(ExecutionSpace const& exec, Mesh<Dim, MemorySpace, Real, Int> const& mesh,
+             PictureOptions const& options = {}) {
+  Kokkos::Profiling::ScopedRegion const region("isoblock::draw");
+  detail::drawing::check<ExecutionSpace, MemorySpace>(options);
+  if constexpr (Dim == 3) {
+    return detail::drawing::draw_surface(exec, mesh, options);
+  } else {
+    return detail::drawing::draw_plot(exec, mesh, options);
+  }
+}
+
+/// Isolines over their field, or a curve and its roots. It samples the whole grid, and waits for `exec`.
+template <class ExecutionSpace, int Dim, class MemorySpace, class Real, class Int, class Coordinates,
+          class Field>
+Picture draw(ExecutionSpace const& exec, Mesh<Dim, MemorySpace, Real, Int> const& mesh,
+             Grid<Dim, Coordinates> const& grid, Field const& field, PictureOptions const& options = {}) {
+  static_assert(Dim < 3, "isoblock: only a field of one or two dimensions is drawn; pass a surface alone");
+  static_assert(!Coordinates::is_mapped,
+                "isoblock: a field is drawn on a uniform or rectilinear grid; pass the mesh alone");
+  Kokkos::Profiling::ScopedRegion const region("isoblock::draw");
+  detail::drawing::check<ExecutionSpace, MemorySpace>(options);
+  return detail::drawing::draw_over_field(exec, mesh, grid, sample(exec, grid, field), options);
+}
+
+}  // namespace isoblock

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <isoblock/mesh_copy.hpp>
+#include <isoblock/picture/detail/colours.hpp>
+#include <isoblock/picture/pixels.hpp>
+
+namespace isoblock::detail::drawing {
+
+/// A pixel is the mean of this many dots each way. Places on a canvas count dots from its top left.
+inline constexpr int supersampling = 2;
+
+/// From front to back. A dot keeps the least of layer and colour, whatever the order of painting.
+enum class Layer : std::uint32_t { lettering, marks, lines, guides, backdrop };
+
+KOKKOS_INLINE_FUNCTION std::uint32_t paint_of(Layer layer, Colour colour) {
+  return static_cast<std::uint32_t>(layer) << 24 | colour;
+}
+
+struct Rectangle {
+  Span x, y;
+};
+
+/// A line with round ends.
+struct Stroke {
+  Point<2> from, to;
+  double radius;
+  std::uint32_t paint;
+};
+
+/// The whole numbers in `span` from 0 to `count - 1`.
+KOKKOS_INLINE_FUNCTION Range dots_in(Span span, int count) {
+  return {
+      static_cast<std::int64_t>(Kokkos::fmin(Kokkos::fmax(Kokkos::ceil(span.lower), 0.0), 1.0 * count)),
+      static_cast<std::int64_t>(Kokkos::fmin(Kokkos::fmax(Kokkos::floor(span.upper) + 1, 0.0), 1.0 * count))};
+}
+
+template <class ExecutionSpace>
+struct Canvas {
+  int width;
+  int height;
+  Array<std::uint32_t, ExecutionSpace> dots;
+
+  Canvas(ExecutionSpace const& exec, PictureOptions const& options)
+      : width(supersampling * options.width),
+        height(supersampling * options.height),
+        dots(allocate<std::uint32_t>(exec, size())) {
+    fill(exec, dots, {0, size()}, paint_of(Layer::backdrop, paper));
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t size() const { return std::int64_t{width} * height; }
+  [[nodiscard]] KOKKOS_FUNCTION Rectangle whole() const { return {{0, width - 1.0}, {0, height - 1.0}}; }
+
+  /// The height of a digit, to which all other sizes are in proportion.
+  [[nodiscard]] KOKKOS_FUNCTION double unit() const { return math::min(width / 84.0, height / 63.0); }
+
+  /// A line's radius as a share of `unit`, but thick enough to leave no gaps.
+  [[nodiscard]] KOKKOS_FUNCTION double pen(double share) const { return math::max(share * unit(), 0.75); }
+
+  KOKKOS_FUNCTION void draw(Stroke const& stroke, Rectangle const& clip) const {
+    auto const reach = [&stroke](int axis, Span limit) {
+      return Span{math::max(math::min(stroke.from[axis], stroke.to[axis]) - stroke.radius, limit.lower),
+                  math::min(math::max(stroke.from[axis], stroke.to[axis]) + stroke.radius, limit.upper)};
+    };
+    Range const columns = dots_in(reach(0, clip.x), width);
+    Range const rows = dots_in(reach(1, clip.y), height);
+    double const dx = stroke.to[0] - stroke.from[0];
+    double const dy = stroke.to[1] - stroke.from[1];
+    double const inverse = 1 / (dx * dx + dy * dy + 1e-30);
+    for (std::int64_t row = rows.begin; row < rows.end; ++row) {
+      for (std::int64_t column = columns.begin; column < columns.end; ++column) {
+        double const x = static_cast<double>(column) - stroke.from[0];
+        double const y = static_cast<double>(row) - stroke.from[1];
+        double const along = math::clamp((x * dx + y * dy) * inverse, 0, 1);
+        if (math::square(x - along * dx) + math::square(y - along * dy) <= math::square(stroke.radius)) {
+          Kokkos::atomic_min(&dots(row * width + column), stroke.paint);
+        }
+      }
+    }
+  }
+};
+
+/// Draws `strokes`, averages the dots and brings the pixels to the host. It waits for `exec`.
+template <class ExecutionSpace>
+Picture finish(ExecutionSpace const& exec, Canvas<ExecutionSpace> const& canvas,
+               std::vector<Stroke> const& strokes) {
+  auto const stroke_count = static_cast<std::int64_t>(strokes.size());
+  auto const on_device = allocate<Stroke>(exec, stroke_count);
+  copy_bytes(exec, on_device, Kokkos::View<Stroke const*, Kokkos::HostSpace>(strokes.data(), strokes.size()));
+  Kokkos::parallel_for(
+      "isoblock::picture::annotate", Policy<ExecutionSpace>(exec, 0, stroke_count),
+      KOKKOS_LAMBDA(std::int64_t n) { canvas.draw(on_device(n), canvas.whole()); });
+
+  int const width = canvas.width / supersampling;
+  int const height = canvas.height / supersampling;
+  std::int64_t const pixels = std::int64_t{width} * height;
+  auto const rgb = allocate<std::uint8_t>(exec, 3 * pixels);
+  Kokkos::parallel_for(
+      "isoblock::picture::average", Policy<ExecutionSpace>(exec, 0, pixels), KOKKOS_LAMBDA(std::int64_t n) {
+        constexpr int count = supersampling * supersampling;
+        std::int64_t const corner = supersampling * (n / width * canvas.width + n % width);
+        for (int c = 0; c < 3; ++c) {
+          std::uint32_t sum = count / 2;
+          for (int dot = 0; dot < count; ++dot) {
+            int const offset = dot / supersampling * canvas.width + dot % supersampling;
+            sum += canvas.dots(corner + offset) >> (16 - 8 * c) & 0xFF;
+          }
+          rgb(3 * n + c) = static_cast<std::uint8_t>(sum / count);
+        }
+      });
+
+  Picture picture{width, height, std::vector<std::uint8_t>(rgb.size())};
+  copy_bytes(exec, Kokkos::View<std::uint8_t*, Kokkos::HostSpace>(picture.rgb.data(), rgb.size()), rgb);
+  exec.fence("isoblock::picture");
+  return picture;
+}
+
+}  // namespace isoblock::detail::drawing
