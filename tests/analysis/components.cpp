@@ -203,6 +203,28 @@ TEST(Components, AverageVertexFieldsByArea) {
   }
 }
 
+TEST(Components, WorkAsTheManualShows) {
+  Scene<3> const scene{{20, 10, 10}, [](Point<3> const& p) {
+                         return std::min(distance<3>(p, {5, 5, 5}) - 4, distance<3>(p, {15, 5, 5}) - 2);
+                       }};
+  Exec const exec;
+  Mesh<3> const mesh = scene.mesh();
+  auto const domain = scene.domain();
+
+  auto const droplets = isoblock::find_components(exec, mesh, domain);
+  double liquid = 0;
+  for (auto const& droplet : isoblock::host_table(exec, droplets)) {
+    if (droplet.closed) liquid += droplet.volume;
+  }
+  auto const mean_x = isoblock::component_means(exec, mesh, droplets, mesh.attribute<float>("x"));
+  auto const large = isoblock::keep_components(exec, mesh, droplets, {/*min_volume=*/100});
+
+  EXPECT_NEAR(liquid / (96 * pi), 1, 0.06);
+  EXPECT_NEAR(values(mean_x).at(0) + values(mean_x).at(1), 20, 0.05);
+  EXPECT_NEAR(host_table(exec, find_components(exec, large)).at(0).centroid[0], 5, 0.01);
+  EXPECT_EQ(large.simplex_count(), 2 * large.vertex_count() - 4);
+}
+
 TEST(Components, TakeEmptyMeshesAndRefuseBrokenOnes) {
   EXPECT_EQ(find_components(Exec(), Mesh<3>{}).count(), 0);
   hand::Shape<3> shape = hand::octahedron();

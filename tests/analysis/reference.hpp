@@ -29,7 +29,7 @@ std::vector<std::int64_t> bits_of(std::vector<Component<Dim>> const& table) {
     bits.insert(bits.end(), {c.id, c.vertices, c.simplices, c.euler, c.level, c.closed});
     for (int a = 0; a < Dim; ++a) {
       bits.push_back(c.wraps[a]);
-      for (double number : {c.area, c.volume, c.centroid[a], c.lower[a], c.upper[a]}) {
+      for (double const number : std::array{c.area, c.volume, c.centroid[a], c.lower[a], c.upper[a]}) {
         bits.push_back(Kokkos::bit_cast<std::int64_t>(number));
       }
     }

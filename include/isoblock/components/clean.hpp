@@ -45,10 +45,10 @@ Row* first_at_same_place(ExecutionSpace const& exec, MeshType const& mesh, Scrat
   Scratch<ExecutionSpace> slots;
   auto const problems = static_cast<std::int64_t>(mesh.problem_offsets.extent(0)) - 1;
   std::int64_t const size = table_size(rows.vertex_count);
-  PlaceTable<Rows> const table{rows,
-                               problems > 0 ? Sections{mesh.problem_offsets.data(), problems, 2}
-                                            : level_sections(exec, mesh.levels, level_starts),
-                               slots.filled(exec, size, no_row), static_cast<std::uint64_t>(size - 1)};
+  Sections sections{mesh.problem_offsets.data(), problems, 2};
+  if (problems <= 0) sections = level_sections(exec, mesh.levels, level_starts);
+  Row* const empty_slots = slots.filled(exec, size, no_row);
+  PlaceTable<Rows> const table{rows, sections, empty_slots, static_cast<std::uint64_t>(size - 1)};
   Row* const first = result.template take<Row>(exec, rows.vertex_count);
   for_each(
       exec, "isoblock::clean::enter", rows.vertex_count, KOKKOS_LAMBDA(std::int64_t vertex) {

@@ -74,9 +74,9 @@ KOKKOS_FUNCTION int enclosure_of(Topology<Dim> const& topology) {
 
 template <class Rows, int Dim = Rows::dimension>
 struct MomentTerms {
-  // The first moments along each axis come first.
-  static constexpr int area = Dim;
-  static constexpr int volume = Dim + 1;  ///< Times Dim!; its moments have another factor Dim + 1.
+  // The first moments come first. The volume is times Dim!, and its moments have another factor Dim + 1.
+  // These are enumerators because device code cannot bind a reference to a constant of the host.
+  enum : int { area = Dim, volume };
   using Tally = Sums<Dim + 2>;
 
   struct Context {
