@@ -1,0 +1,1 @@
+isoblock_add_test(test_sampling SOURCES sampling.cpp)
