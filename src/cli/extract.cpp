@@ -56,7 +56,7 @@ void run_extract(ExtractArguments const& arguments, Team const& team) {
     if (team.is_first()) check(*job, notes);
   });
   std::optional<Runtime> runtime;
-  team.together([&] { runtime.emplace(); });
+  team.together([&] { runtime.emplace(team.ranks_on_this_machine()); });
   Extraction extraction = extract_slabs(*job, team);
   team.together([&] {
     if (team.is_first()) finish(*job, std::move(extraction), team.size(), notes);

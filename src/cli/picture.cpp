@@ -1,6 +1,6 @@
 #include "outputs.hpp"
 
-#if defined(ISOBLOCK_HAS_PNG) && __has_include(<isoblock/picture.hpp>)
+#ifdef ISOBLOCK_HAS_PNG
 
 #include "surface_mesh.hpp"
 

@@ -3,6 +3,14 @@
 
 #include <isoblock/checks.hpp>
 
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <omp.h>
+#endif
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
 namespace isoblock::cli {
 namespace {
 
@@ -23,7 +31,18 @@ void update_tally_in(Surface& surface, bool double_precision) {
 
 }  // namespace
 
-Runtime::Runtime() { Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true)); }
+Runtime::Runtime([[maybe_unused]] int ranks_on_this_machine) {
+  Kokkos::InitializationSettings settings;
+  settings.set_disable_warnings(true);
+#ifdef KOKKOS_ENABLE_OPENMP
+  // Ranks that each took every core would spend their time waiting for one another.
+  if (ranks_on_this_machine > 1 && !std::getenv("OMP_NUM_THREADS") && !std::getenv("KOKKOS_NUM_THREADS")) {
+    int const share = static_cast<int>(std::thread::hardware_concurrency()) / ranks_on_this_machine;
+    settings.set_num_threads(std::clamp(share, 1, omp_get_max_threads()));
+  }
+#endif
+  Kokkos::initialize(settings);
+}
 
 Runtime::~Runtime() { Kokkos::finalize(); }
 

@@ -11,7 +11,7 @@ namespace isoblock::cli {
 /// Kokkos, started with none of its warnings.
 class Runtime {
  public:
-  Runtime();
+  explicit Runtime(int ranks_on_this_machine);
   Runtime(Runtime const&) = delete;
   Runtime& operator=(Runtime const&) = delete;
   ~Runtime();

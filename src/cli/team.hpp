@@ -17,6 +17,7 @@ class Team {
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] int ranks_on_this_machine() const { return ranks_on_this_machine_; }
   [[nodiscard]] bool is_first() const { return rank_ == 0; }
 
   /// Runs `work` on every rank. If it throws on any, this throws the lowest such rank's message on all.
@@ -37,6 +38,7 @@ class Team {
  private:
   int rank_ = 0;
   int size_ = 1;
+  int ranks_on_this_machine_ = 1;
   bool has_mpi_ = false;
 };
 

@@ -72,7 +72,10 @@ def test_a_terminal_gets_a_progress_bar() -> None:
 
 def peak_megabytes(*arguments: str) -> float:
     # A small parent, because a child's peak starts at the size of the process that it was forked from.
-    measure = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    measure = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
     printed = subprocess.check_output(
         [sys.executable, "-c", measure, PROGRAM, "extract", *arguments], text=True
     )
