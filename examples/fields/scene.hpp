@@ -135,16 +135,17 @@ struct ScenePredicate {
   }
 };
 
-/// Red, green and blue: a hue for each shape, lighter towards the top.
+/// Red, green and blue: a colour for each shape, lighter towards the top.
 struct SceneColour {
   KOKKOS_FUNCTION Kokkos::Array<float, 3> operator()(Vertex<3> const& vertex) const {
     auto const& p = vertex.position;
     int const shape = Stand::shape_near(static_cast<float>(p[0]), static_cast<float>(p[2]));
-    float const hue = static_cast<float>((shape + 6) % 7) * (6.0F / 7);
-    float const floor = 0.25F + 0.1F * static_cast<float>(p[1]);
-    auto const channel = [floor](float strength) { return math::clamp(strength, floor, 0.9F); };
-    return {channel(math::abs(hue - 3) - 1), channel(2 - math::abs(hue - 2)),
-            channel(2 - math::abs(hue - 4))};
+    // Byte n of each constant is one channel of shape n.
+    auto const channel = [shape, light = (1 + 0.05F * static_cast<float>(p[1])) *
+                                         (1.0F / 255)](std::uint64_t bytes) {
+      return static_cast<float>(static_cast<unsigned>(bytes >> 8 * shape & 0xFF)) * light;
+    };
+    return {channel(0xE09A3CE8E8E04C), channel(0x7880B8B0804898), channel(0xB0DC9840405CE0)};
   }
 };
 

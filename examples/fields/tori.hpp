@@ -31,9 +31,10 @@ auto tori_field() {
   return analytic<Real>(Tori<Real>{});
 }
 
+/// Intervals keep about a third more leaves than affine forms do here, at under a third of the cost.
 template <class Real = float>
 auto tori_predicate() {
-  return affine_predicate(tori_field<Real>());
+  return interval_predicate(tori_field<Real>());
 }
 
 }  // namespace isoblock::workloads

@@ -109,11 +109,11 @@ FUNCTION trove::array<T, dim> normal(trove::array<T, dim> const& p, fields::Fram
 
 template <class T, class I, I dim>
 FUNCTION trove::array<T, dim> colour(trove::array<T, dim> const& p, fields::Frame const&) {
-  T const hue = (fields::shape_near(trove::get<0>(p), trove::get<2>(p)) + 6) % 7 * (6.0f / 7);
-  T const least = 0.25f + 0.1f * trove::get<1>(p);
-  auto const channel = [least](T strength) { return fminf(fmaxf(strength, least), 0.9f); };
-  return trove::make_array<T>(channel(fabsf(hue - 3) - 1), channel(2 - fabsf(hue - 2)),
-                              channel(2 - fabsf(hue - 4)));
+  int const shift = 8 * fields::shape_near(trove::get<0>(p), trove::get<2>(p));
+  T const light = (1 + 0.05f * trove::get<1>(p)) * (1.0f / 255);
+  return trove::make_array<T>(unsigned(0xE09A3CE8E8E04C >> shift & 0xFF) * light,
+                              unsigned(0x7880B8B0804898 >> shift & 0xFF) * light,
+                              unsigned(0xB0DC9840405CE0 >> shift & 0xFF) * light);
 }
 
 #ifdef PRUNED

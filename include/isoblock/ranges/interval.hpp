@@ -64,13 +64,20 @@ struct Interval {
  private:
   KOKKOS_FORCEINLINE_FUNCTION static Real lower_bound(Real bound) {
     namespace numbers = detail::numbers;
-    return numbers::lesser(numbers::greater(bound, -numbers::infinity<Real>), numbers::largest<Real>);
+    return numbers::lesser(numbers::greater(-numbers::infinity<Real>, bound), numbers::largest<Real>);
   }
 
-  /// Four rounded results. One that is NaN, as 0 * infinity is, lies between the others.
+  /// Four rounded results. One that is NaN, as 0 * infinity is, lies between the others, or all are zero.
   KOKKOS_FUNCTION static Interval around(Real a, Real b, Real c, Real d) {
-    namespace numbers = detail::numbers;
-    return {numbers::below(numbers::least(a, b, c, d)), numbers::above(-numbers::least(-a, -b, -c, -d))};
+    using namespace detail::numbers;
+    Real const from = lesser(lesser(lesser(lesser(infinity<Real>, a), b), c), d);
+    Real const to = greater(greater(greater(greater(-infinity<Real>, a), b), c), d);
+    Interval result;
+    if (from <= to) {
+      result.lower = below(from);
+      result.upper = above(to);
+    }
+    return result;
   }
 };
 

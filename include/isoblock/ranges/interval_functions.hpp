@@ -7,7 +7,9 @@ namespace isoblock::detail::numbers {
 /// For results whose sign is sure, so that the margin for rounding does not cross zero.
 template <class Real>
 KOKKOS_FUNCTION Interval<Real> non_negative(Interval<Real> x) {
-  return {greater(x.lower, Real(0)), greater(x.upper, Real(0))};
+  x.lower = greater(Real(0), x.lower);
+  x.upper = greater(Real(0), x.upper);
+  return x;
 }
 
 /// The range of a function that rises on the domain from `first` to `last` and is NaN outside it.
@@ -25,7 +27,7 @@ KOKKOS_FUNCTION Interval<Real> at_corners(Function function, Interval<Real> x, I
   Real const b = evaluate(function, x.lower, y.upper);
   Real const c = evaluate(function, x.upper, y.lower);
   Real const d = evaluate(function, x.upper, y.upper);
-  return library_range(least(a, b, c, d), -least(-a, -b, -c, -d));
+  return library_range(lesser(lesser(a, b), lesser(c, d)), greater(greater(a, b), greater(c, d)));
 }
 
 template <class Real>
@@ -72,7 +74,6 @@ struct Image {
   }
   KOKKOS_FUNCTION static I of(Reciprocal, I x) { return 1 / x; }
   KOKKOS_FUNCTION static I of(Floor, I x) { return {math::floor(x.lower), math::floor(x.upper)}; }
-  KOKKOS_FUNCTION static I of(Abs, I x) { return non_negative(I(greater(x.lower, -x.upper), magnitude(x))); }
   KOKKOS_FUNCTION static I of(Sqrt f, I x) { return non_negative(rising(f, x, Real(0))); }
   KOKKOS_FUNCTION static I of(Exp f, I x) { return non_negative(rising(f, x)); }
   KOKKOS_FUNCTION static I of(Log f, I x) { return rising(f, x, Real(0)); }
@@ -83,9 +84,18 @@ struct Image {
   KOKKOS_FUNCTION static I of(Acosh f, I x) { return non_negative(rising(f, x, Real(1))); }
   KOKKOS_FUNCTION static I of(Atanh f, I x) { return rising(f, x, Real(-1), Real(1)); }
 
+  KOKKOS_FUNCTION static I of(Abs, I x) {
+    I size;
+    size.lower = greater(Real(0), greater(x.lower, -x.upper));
+    size.upper = greater(Real(0), magnitude(x));
+    return size;
+  }
+
   KOKKOS_FUNCTION static I of(Square, I x) {
-    I const size = of(Abs{}, x);
-    return {greater(below(size.lower * size.lower), Real(0)), above(size.upper * size.upper)};
+    x = of(Abs{}, x);
+    x.lower = greater(Real(0), below(x.lower * x.lower));
+    x.upper = above(x.upper * x.upper);
+    return x;
   }
 
   KOKKOS_FUNCTION static I of(Tan f, I x) {

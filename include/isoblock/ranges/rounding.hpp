@@ -46,24 +46,23 @@ KOKKOS_FORCEINLINE_FUNCTION Real add_down(Real a, Real b) {
 #endif
 }
 
-/// The lesser number, passing over NaN. On the host fmin would be a call.
+/// The lesser number, or `a` if `b` is NaN. One instruction on every back end.
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real lesser(Real a, Real b) {
 #ifdef __CUDA_ARCH__
   return Kokkos::fmin(a, b);
 #else
-  return a < b || Kokkos::isnan(b) ? a : b;
+  return b < a ? b : a;
 #endif
 }
 
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real greater(Real a, Real b) {
-  return -lesser(-a, -b);
-}
-
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Real least(Real a, Real b, Real c, Real d) {
-  return lesser(lesser(a, b), lesser(c, d));
+#ifdef __CUDA_ARCH__
+  return Kokkos::fmax(a, b);
+#else
+  return b > a ? b : a;
+#endif
 }
 
 /// A `Real` that is not above `number`, and equal to it if there is one.

@@ -54,7 +54,7 @@ struct Canvas {
   [[nodiscard]] KOKKOS_FUNCTION double unit() const { return math::min(width / 84.0, height / 63.0); }
 
   /// A line's radius as a share of `unit`, but thick enough to leave no gaps.
-  [[nodiscard]] KOKKOS_FUNCTION double pen(double share) const { return math::max(share * unit(), 0.75); }
+  [[nodiscard]] KOKKOS_FUNCTION double pen(double share) const { return math::max(share * unit(), 1); }
 
   KOKKOS_FUNCTION void draw(Stroke const& stroke, Rectangle const& clip) const {
     auto const reach = [&stroke](int axis, Span limit) {
