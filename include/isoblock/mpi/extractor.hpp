@@ -9,6 +9,11 @@
 namespace isoblock {
 namespace detail {
 
+template <class Domain>
+inline constexpr int spread_dimension = 0;
+template <int Dim, class Coordinates>
+inline constexpr int spread_dimension<mpi::Blocks<Dim, Coordinates>> = Dim;
+
 template <class Extra>
 bool wants_gradients(Extra const& /*unused*/) {
   return false;
@@ -82,9 +87,8 @@ class Extractor {
       : local_(exec, resource), halos_(exec) {}
 
   /// The simplices of this rank's cells, and all the vertices that they use.
-  template <class Coordinates, class Field, class Levels = std::vector<double>, class... Extras>
-  mesh_type extract(Blocks<Dim, Coordinates> const& domain, Field const& field, Levels const& levels,
-                    Extras const&... extras) {
+  template <class Domain, class Field, class Levels = std::vector<double>, class... Extras>
+  mesh_type extract(Domain const& domain, Field const& field, Levels const& levels, Extras const&... extras) {
     Kokkos::Profiling::ScopedRegion const region("isoblock::mpi::extract");
     mesh_type mesh;
     auto const work = [&](auto const&... arguments) { mesh = local_.extract(arguments...); };
@@ -93,9 +97,8 @@ class Extractor {
   }
 
   /// As `isoblock::measure`, over all ranks. Each gets the same bits, and so does each run.
-  template <class Coordinates, class Field, class... Extras>
-  auto measure(Blocks<Dim, Coordinates> const& domain, Field const& field, double level,
-               Extras const&... extras) {
+  template <class Domain, class Field, class... Extras>
+  auto measure(Domain const& domain, Field const& field, double level, Extras const&... extras) {
     Kokkos::Profiling::ScopedRegion const region("isoblock::mpi::measure");
     constexpr int integrals = (0 + ... + (std::is_same_v<Extras, Options> ? 0 : 1));
     std::array<double, 2 + Dim + integrals> sums{};
@@ -131,6 +134,8 @@ class Extractor {
   template <class Work, class Domain, class Field, class Levels, class... Extras>
   void run(Work const& work, bool measures, Domain const& domain, Field const& field, Levels const& levels,
            Extras const&... extras) {
+    static_assert(detail::spread_dimension<Domain> == Dim,
+                  "isoblock: the domain must be an mpi::Blocks of the extractor's dimension");
     auto& spread = detail::SpreadAccess::state(domain);
     auto const reach =
         (detail::wants_gradients(extras) || ...) ? detail::Reach::gradients : detail::Reach::surface;
@@ -157,6 +162,21 @@ class Extractor {
   Local local_;
   Halos halos_;
 };
+
+/// One extraction, as by `Extractor::extract`, into a mesh that owns its memory.
+template <class Real = float, class Int = std::int32_t, class ExecutionSpace, int Dim, class Coordinates,
+          class Field, class Levels = std::vector<double>, class... Extras>
+auto extract(ExecutionSpace const& exec, Blocks<Dim, Coordinates> const& domain, Field const& field,
+             Levels const& levels, Extras const&... extras) {
+  return Extractor<Dim, ExecutionSpace, Real, Int>(exec).extract(domain, field, levels, extras...);
+}
+
+/// As `Extractor::measure`, with memory for this call only.
+template <class ExecutionSpace, int Dim, class Coordinates, class Field, class... Extras>
+auto measure(ExecutionSpace const& exec, Blocks<Dim, Coordinates> const& domain, Field const& field,
+             double level, Extras const&... extras) {
+  return Extractor<Dim, ExecutionSpace>(exec).measure(domain, field, level, extras...);
+}
 
 }  // namespace mpi
 }  // namespace isoblock

@@ -1,0 +1,11 @@
+if(NOT TARGET isoblock::mpi OR NOT TARGET isoblock::io)
+  return()
+endif()
+
+isoblock_add_test(mpi_tests MAIN ranks.cpp LIBRARIES isoblock::mpi isoblock::io RANKS 1 2 3 8)
+isoblock_add_pytest(mpi_series FILES test_rank_series.py MODULES vtk h5py
+                    ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/write)
+if(TARGET insitu_droplets)
+  isoblock_add_pytest(insitu_droplets FILES test_droplets.py MODULES pytest
+                      ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/write)
+endif()
