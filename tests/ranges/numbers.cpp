@@ -171,7 +171,7 @@ TYPED_TEST(Numbers, KnownRanges) {
   run_all(trials);
   auto const near = [](double a, double b) { return a == b || std::abs(a - b) < 1e-4; };
   for (std::size_t n = 0; n < known.size(); ++n) {
-    for (auto const range : {trials[n].interval, trials[n].affine.range()}) {
+    for (auto const range : std::array{trials[n].interval, trials[n].affine.range()}) {
       EXPECT_TRUE(near(range.lower, known[n].lower) && near(range.upper, known[n].upper))
           << trials[n].describe();
     }

@@ -24,7 +24,7 @@ KOKKOS_INLINE_FUNCTION Colour colour_of(Point<3> const& rgb) {
   Colour colour = 0;
   for (int c = 0; c < 3; ++c) {
     colour =
-        colour << 8 | static_cast<Colour>(Kokkos::rint(255 * Kokkos::fmin(Kokkos::fmax(rgb[c], 0.0), 1.0)));
+        colour << 8 | static_cast<Colour>(Kokkos::round(255 * Kokkos::fmin(Kokkos::fmax(rgb[c], 0.0), 1.0)));
   }
   return colour;
 }

@@ -17,8 +17,8 @@ struct Facet {
   KOKKOS_FUNCTION explicit Facet(Kokkos::Array<Point<3>, 3> const& corners) {
     for (int n = 0; n < 3; ++n) {
       if (!Kokkos::isfinite(corners[n][0] + corners[n][1])) return;
-      x[n] = static_cast<std::int64_t>(Kokkos::rint(corners[n][0] * steps_per_dot));
-      y[n] = static_cast<std::int64_t>(Kokkos::rint(corners[n][1] * steps_per_dot));
+      x[n] = static_cast<std::int64_t>(Kokkos::round(corners[n][0] * steps_per_dot));
+      y[n] = static_cast<std::int64_t>(Kokkos::round(corners[n][1] * steps_per_dot));
       nearness[n] = 1 / corners[n][2];
       bounds.x.include(static_cast<double>(x[n]) / steps_per_dot);
       bounds.y.include(static_cast<double>(y[n]) / steps_per_dot);
@@ -148,7 +148,7 @@ struct SurfacePainter {
     double hidden = 0;
     for (int n = 0; n < probes; ++n) {
       double const radius = reach * (n + 0.25 * (turn + 1)) / probes;
-      Point<3> step{Kokkos::rint(radius * heading[0]), Kokkos::rint(radius * heading[1]), 0};
+      Point<3> step{Kokkos::round(radius * heading[0]), Kokkos::round(radius * heading[1]), 0};
       step[2] = dots_per_depth *
                 (depth - depth_at(column + static_cast<int>(step[0]), row - static_cast<int>(step[1])));
       double const squared = dot(step, step) + 1;
