@@ -1,2 +1,4 @@
-find_package(Threads REQUIRED) isoblock_add_test(
-    core_tests SOURCES stored.cpp sample_types.cpp fields.cpp blocks.cpp guest.cpp LIBRARIES Threads::Threads)
+find_package(Threads REQUIRED)
+isoblock_add_test(core_tests
+  SOURCES stored.cpp sample_types.cpp fields.cpp blocks.cpp guest.cpp
+  LIBRARIES Threads::Threads)
