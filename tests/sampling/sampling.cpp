@@ -26,7 +26,7 @@ Line upload(std::vector<double> values) {
   return line;
 }
 
-Volume upload(HostVolume const& values) {
+Volume to_device(HostVolume const& values) {
   Volume const volume("volume", values.layout());
   detail::copy_bytes(Exec(), volume, values);
   Kokkos::fence();
@@ -100,7 +100,7 @@ TEST(Sampler, MatchesASumOverCornersInEveryMode) {
     Trial const trial(modes);
     Beyond<3> const beyond = mixed_modes(modes);
     auto const values =
-        evaluate<3>(sampler(upload(trial.samples), axes::yzx, trial.grid, beyond), trial.coordinates);
+        evaluate<3>(sampler(to_device(trial.samples), axes::yzx, trial.grid, beyond), trial.coordinates);
     auto const on_host = sampler(trial.samples, axes::yzx, trial.grid, beyond);
     for (std::size_t n = 0; n < values.size(); ++n) {
       double const* const p = &trial.coordinates[3 * n];
@@ -153,7 +153,7 @@ struct Ball {
       Point<3> const p = grid.position({n % 24, n / 24 % 20, n / 480});
       host.data()[n] = static_cast<float>(std::hypot(p[0], p[1], p[2]));
     }
-    distances = upload(host);
+    distances = to_device(host);
   }
 };
 
@@ -202,7 +202,7 @@ TEST(Texture, MatchesThePortableSamplerInEveryMode) {
   for (int modes = 0; modes < 64; modes += 3) {
     SCOPED_TRACE(modes);
     Trial const trial(modes);
-    Volume const volume = upload(trial.samples);
+    Volume const volume = to_device(trial.samples);
     Texture const texture(Exec(), volume, axes::yzx, trial.grid, mixed_modes(modes));
     worst = std::max(
         worst, expect_close<3>(texture.sampler(), sampler(volume, axes::yzx, trial.grid, mixed_modes(modes)),
@@ -213,7 +213,7 @@ TEST(Texture, MatchesThePortableSamplerInEveryMode) {
 
 TEST(Texture, TakesLinesAndSlicesAndNewValues) {
   Trial const trial(1);
-  auto const slice = Kokkos::subview(upload(trial.samples), Kokkos::ALL, 1, Kokkos::ALL);
+  auto const slice = Kokkos::subview(to_device(trial.samples), Kokkos::ALL, 1, Kokkos::ALL);
   Grid<2> const plane({7, 5}, {-1, 0}, {0.5, -2});
   Grid<1> const ruler({4}, {-1}, {0.5});
   for (Addressing const mode : all_modes) {
@@ -240,7 +240,7 @@ TEST(Texture, TakesTheCallersOwnObject) {
   copy.dstArray = resource.res.array.array;
   copy.kind = cudaMemcpyHostToDevice;
   ASSERT_EQ(cudaMemcpy3D(&copy), cudaSuccess);
-  Volume const volume = upload(trial.samples);
+  Volume const volume = to_device(trial.samples);
   for (int const normalised : {0, 1}) {
     cudaTextureDesc reading{};
     reading.filterMode = cudaFilterModeLinear;
