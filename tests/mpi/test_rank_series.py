@@ -18,7 +18,7 @@ def triangles(surface: Surface) -> Array:
 
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_steps_equal_the_gathered_meshes(tmp_path: Path, ranks: int) -> None:
-    run = launch(ranks, "tests/mpi_tests", "--gtest_filter=Series.*", ISOBLOCK_SERIES_DIR=str(tmp_path))
+    run = launch(ranks, "tests/test_mpi", "--gtest_filter=Series.*", ISOBLOCK_SERIES_DIR=str(tmp_path))
     assert run.returncode == 0, run.stdout + run.stderr
     pieces = [len(list(folder.glob("piece-*"))) for folder in sorted((tmp_path / "run-pvtp").iterdir())]
     assert pieces == [ranks, 1, min(ranks, 2), ranks], "step 2 is meant to leave the third rank empty"
