@@ -1,0 +1,5 @@
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(mallinfo2 malloc.h ISOBLOCK_HAS_MALLINFO2)
+if(TARGET isoblock::mpi AND ISOBLOCK_HAS_MALLINFO2)
+  isoblock_add_program(isoblock_scaling SOURCES scaling.cpp LIBRARIES isoblock::mpi)
+endif()
