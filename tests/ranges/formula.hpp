@@ -34,8 +34,9 @@ struct Step {
   double constant = 0.75;
 };
 
+/// Not inlined, as nvcc would take minutes over the copies.
 template <class Real, class T>
-KOKKOS_FUNCTION T apply(Op op, T a, T b, T c, double constant) {
+__attribute__((noinline)) KOKKOS_FUNCTION T apply(Op op, T a, T b, T c, double constant) {
   // clang-format off
   switch (op) {
     case Op::add: return a + b;
