@@ -21,9 +21,9 @@ template <int Dim>
 std::string table_cells(Component<Dim> const& component) {
   std::string row = text(',', component.vertices, ',', component.simplices, cell(component.area),
                          cell(component.volume), ',', component.closed, ',', component.euler);
-  for (Point<Dim> const& point : {component.centroid, component.lower, component.upper}) {
-    for (int a = 0; a < Dim; ++a) row += cell(point[a]);
-  }
+  for (int a = 0; a < Dim; ++a) row += cell(component.centroid[a]);
+  for (int a = 0; a < Dim; ++a) row += cell(component.lower[a]);
+  for (int a = 0; a < Dim; ++a) row += cell(component.upper[a]);
   return row;
 }
 
