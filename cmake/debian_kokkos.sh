@@ -67,10 +67,14 @@ loader=$(echo "$lib"/ld-linux*.so.*)
 sed -i "s|\"/usr/include/kokkos\"|\"\${_IMPORT_PREFIX}/include/kokkos\"|" "$configs/Kokkos/KokkosTargets.cmake"
 # The CMake files name archives with no code in them, which the package leaves out.
 for archive in algorithms simd; do printf '!<arch>\n' >"$lib/libkokkos$archive.a"; done
+# CMake warns of a library that shares its folder with a second C runtime.
+mkdir "$lib/kokkos"
+mv "$lib"/lib*kokkos* "$lib/kokkos"
+sed -i "s|/$lib/lib|/$lib/kokkos/lib|" "$configs"/*/*Targets-*.cmake
 # An RPATH, unlike a RUNPATH, also holds for what the system's libraries load.
 cat >>"$configs/Kokkos/KokkosConfig.cmake" <<CONFIG
 set_property(TARGET Kokkos::kokkoscore APPEND PROPERTY INTERFACE_LINK_OPTIONS
-  "LINKER:--dynamic-linker=$prefix/$loader,-rpath=$prefix/$lib,--disable-new-dtags,--allow-shlib-undefined")
+  "LINKER:--dynamic-linker=$prefix/$loader,-rpath=$prefix/$lib:$prefix/$lib/kokkos,--disable-new-dtags,--allow-shlib-undefined")
 CONFIG
 if [[ $1 == kernels ]]; then
   for name in BLAS LAPACK; do

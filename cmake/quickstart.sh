@@ -78,7 +78,7 @@ first_mesh() {
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_hwloc_base_binding_policy=none \
     OMP_PROC_BIND=false OMP_NUM_THREADS=$((cores > 8 ? 4 : (cores + 1) / 2)) \
-    mpirun -np 2 build/bin/insitu_droplets --points 64 --steps 2000 --output build/droplets
+    mpirun -np 2 build/bin/insitu_droplets --points 64 --steps 1000 --output build/droplets
   local meshes=("$PWD"/build/droplets/*.pvd)
   [[ -e ${meshes[0]} ]] || fail "the simulation wrote no mesh"
   printf '\nAfter %d s, the mesh is ready for ParaView or VisIt: %s\n\n' "$SECONDS" "${meshes[0]}"
