@@ -69,7 +69,7 @@ void curvature(benchmark::State& state, std::int64_t points) {
 
 bool const registered = [] {
   using State = benchmark::State;
-  std::int64_t const sheet_points = on_device ? 2985 : 257;
+  std::int64_t const sheet_points = on_device ? 3001 : 257;
   for (auto const& [name, shape, points] :
        {std::tuple<char const*, Shape, std::int64_t>{"sheet", Shape::sheet, sheet_points},
         {"droplets", Shape::droplets, on_device ? 471 : 101},

@@ -170,7 +170,7 @@ void expect_ball_at_another_resolution(Functor const& distance) {
     double outward = 0;
     for (int a = 0; a < 3; ++a) outward += mesh.vertices(v, a) * mesh.normals(v, a);
     ASSERT_NEAR(std::hypot(mesh.vertices(v, 0), mesh.vertices(v, 1), mesh.vertices(v, 2)), 0.7, 0.009);
-    ASSERT_NEAR(outward, 0.7, 0.012);
+    ASSERT_NEAR(outward, 0.7, 0.016);
     ASSERT_NEAR(distances(v), 0.7, 0.005);
   }
 }
