@@ -33,14 +33,24 @@ KOKKOS_FORCEINLINE_FUNCTION Real coordinate_as(Geometry const& geometry, int axi
   return static_cast<Real>(geometry.coordinate(axis, index, sheet));
 }
 
-/// On a uniform grid a float field stays in float: conversions would cost more than a simple formula does.
+/// On a uniform grid a float field's coordinate is one fused multiply-add in float: on a GPU, conversions
+/// would cost more than a simple formula does. A host may lack that instruction, but in double the product is
+/// exact.
 template <class Real, int Dim>
 KOKKOS_FORCEINLINE_FUNCTION Real coordinate_as(GridGeometry<Dim, Uniform<Dim>> const& geometry, int axis,
                                                std::int64_t index, int /*sheet*/) {
-  using Whole = std::conditional_t<std::is_same_v<Real, float>, int, std::int64_t>;
-  return static_cast<Real>(pick(geometry.origin, axis)) +
-         product(static_cast<Real>(static_cast<Whole>(index)),
-                 static_cast<Real>(pick(geometry.spacing, axis)));
+  if constexpr (std::is_same_v<Real, float>) {
+    auto const origin = static_cast<float>(pick(geometry.origin, axis));
+    auto const spacing = static_cast<float>(pick(geometry.spacing, axis));
+    auto const steps = static_cast<int>(index);
+#if defined(__CUDA_ARCH__)
+    return __fmaf_rn(static_cast<float>(steps), spacing, origin);
+#else
+    return static_cast<float>(static_cast<double>(steps) * spacing + origin);
+#endif
+  } else {
+    return geometry.node(axis, index);
+  }
 }
 
 template <class Real, class Functor, int Dim, class Geometry>
@@ -55,7 +65,7 @@ struct AnalyticReader {
 
   using value_type = std::decay_t<typename ResultFor<Real>::type>;
   using position_type = Real;
-  static constexpr int batch = 8;
+  static constexpr int batch = sizes::computed_batch;
   static constexpr bool is_computed = true;
 
   Functor functor;

@@ -29,6 +29,10 @@ struct BlockGeometry : Coordinates {
     return this->between(axis, node - product(turns, last)) + product(turns, pick(lengths, axis));
   }
 
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static std::int64_t nearest(int /*axis*/, std::int64_t index) {
+    return index;
+  }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_cap(Edge<Dim> const& edge) const {
     bool cap = false;
     for (int a = 0; a < Dim; ++a) {

@@ -39,6 +39,11 @@ struct GridGeometry : Coordinates {
     return this->node(axis, index);
   }
 
+  /// The nearest index that has a coordinate.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::int64_t nearest(int axis, std::int64_t index) const {
+    return greatest<std::int64_t>(0, least(index, pick(lattice.cells, axis)));
+  }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static bool is_cap(Edge<Dim> const& /*edge*/) { return false; }
 };
 

@@ -64,8 +64,8 @@ std::optional<Box<Dim>> find_wrong_rejection(ExecutionSpace const& exec, Grid<Di
   auto const sweep = detail::make_sweep<ExecutionSpace>(grid, field, level, inside);
   auto const mesh = extract(exec, grid, field.field, level, Options{inside, false, true});
   detail::Tiling<Dim> const tiling = detail::Tiling<Dim>::of(sweep.layout.order.to_storage(grid.extents()));
-  detail::FindRejection<Dim, decltype(sweep.box_test(tiling, level)), decltype(mesh.cell_ids)> const finder{
-      sweep.box_test(tiling, level), detail::Tree<Dim>(tiling.tiles).steps, grid.lattice(), mesh.cell_ids};
+  detail::FindRejection<Dim, decltype(sweep.box_test(level)), decltype(mesh.cell_ids)> const finder{
+      sweep.box_test(level), detail::Tree<Dim>(tiling.tiles).steps, grid.lattice(), mesh.cell_ids};
 
   using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
   std::int64_t earliest = 0;

@@ -40,19 +40,11 @@ Order<Dim> order_of(Index<Dim> const& strides) {
   return order;
 }
 
-template <class T>
-struct StridedLine {
-  T const* first;
-  std::int64_t stride;
-
-  KOKKOS_FORCEINLINE_FUNCTION T operator()(int n) const { return first[n * stride]; }
-};
-
 template <class T, int Dim>
 struct StridedReader {
   using value_type = T;
   using position_type = double;
-  static constexpr int batch = 16;
+  static constexpr int batch = sizeof(T) == 8 ? sizes::wide_batch : sizes::narrow_batch;
   static constexpr bool is_computed = false;
 
   T const* data;

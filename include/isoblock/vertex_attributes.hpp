@@ -43,7 +43,7 @@ struct FieldEvaluator {
 
   template <class Source>
   KOKKOS_FORCEINLINE_FUNCTION value_type operator()(Crossing<Source> const& crossing) const {
-    return between(read(reader, crossing.lower), read(reader, crossing.upper), crossing.vertex.weight);
+    return between(read(reader, crossing.lower), crossing.read_upper(reader), crossing.vertex.weight);
   }
 };
 

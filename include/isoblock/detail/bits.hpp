@@ -61,26 +61,54 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr T divide_up(T count, T size) {
   return (count + size - 1) / size;
 }
 
+/// Division of any number below 2^31 by a fixed one, as a product. A GPU has no instruction for it.
+struct Divisor {
+  std::uint32_t factor;
+  int shift;
+
+  static Divisor of(int divisor) {
+    int shift = 31;
+    while (std::int64_t{1} << (shift - 31) < divisor) ++shift;
+    return {static_cast<std::uint32_t>(divide_up<std::uint64_t>(std::uint64_t{1} << shift, divisor)), shift};
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int divide(int number) const {
+    return static_cast<int>(std::uint64_t{static_cast<std::uint32_t>(number)} * factor >> shift);
+  }
+};
+
 /// `condition ? a : b` on values. On array elements, the operator would choose between addresses.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION constexpr T choose(bool condition, T a, T b) {
   return condition ? a : b;
 }
 
-/// `array[index]` by selection. A run-time subscript would move a GPU's array out of its registers.
+/// `array[index]`. A GPU selects, as a run-time subscript would move the array out of its registers; on a
+/// host, selecting would be a branch that is hard to predict.
 template <class T, std::size_t N>
 KOKKOS_FORCEINLINE_FUNCTION T pick(Kokkos::Array<T, N> const& array, int index) {
+#if defined(__CUDA_ARCH__)
   T value = array[0];
   ISOBLOCK_UNROLL
   for (int n = 1; n < static_cast<int>(N); ++n) value = choose(index == n, array[n], value);
   return value;
+#else
+  return array[N == 1 ? 0 : index];
+#endif
 }
 
 /// `array` with `step` added to the element at `index`.
 template <class T, std::size_t N>
-KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<T, N> stepped(Kokkos::Array<T, N> array, int index, int step) {
-  for (int n = 0; n < static_cast<int>(N); ++n) array[n] += index == n ? step : 0;
-  return array;
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<T, N> stepped(Kokkos::Array<T, N> const& array, int index,
+                                                        int step) {
+  auto const at = [&](int n) { return static_cast<T>(array[n] + (step & -static_cast<int>(index == n))); };
+  if constexpr (N == 1) {
+    return {at(0)};
+  } else if constexpr (N == 2) {
+    return {at(0), at(1)};
+  } else {
+    return {at(0), at(1), at(2)};
+  }
 }
 
 }  // namespace isoblock::detail

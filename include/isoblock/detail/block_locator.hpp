@@ -8,6 +8,7 @@ namespace isoblock::detail {
 template <int Dim>
 struct BlockLocator {
   using S = Shape<Dim>;
+  static constexpr bool is_one_block = false;
 
   PlanOnDevice<Dim> plan;
 

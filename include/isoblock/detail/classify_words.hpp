@@ -38,9 +38,13 @@ struct ClassifyWords : Classification<Source, MostLevels> {
   static constexpr int Dim = Base::Dim;
   using S = Shape<Dim>;
 
-  static constexpr int threads = 256;
-  static constexpr int groups_per_core = Reader::is_computed ? 2 : 4;
-  static constexpr int tiles_per_item = threads / S::words;
+  static constexpr int words_per_item = 256;
+  static constexpr int tiles_per_item = words_per_item / S::words;
+  static constexpr int threads = ByLeaves              ? sizes::leaf_threads
+                                 : Reader::is_computed ? sizes::computed_threads
+                                                       : sizes::stored_threads;
+  static constexpr int groups_per_core =
+      (Reader::is_computed ? sizes::computed_resident : sizes::stored_resident) / threads;
   /// Samples fetched before the first is looked at.
   static constexpr int batch = ByLeaves ? least(Reader::batch, Leaves<Dim>::bits) : Reader::batch;
 
@@ -63,10 +67,13 @@ struct ClassifyWords : Classification<Source, MostLevels> {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, NothingShared& /*unused*/, int item) const {
     Round<Dim> const& current = this->round;
     if (item == 0 && group.rank == 0) this->clear_report();
-    for (int thread = group.rank; thread < threads; thread += Group::size) {
-      int const id = current.classified_begin + item * tiles_per_item + thread / S::words;
-      if (id >= current.actual(current.classified_end)) return;
-      classify(group, current.tiling.tile(id), thread % S::words / 32, thread % 32);
+    int const first = current.classified_begin + item * tiles_per_item;
+    int const words = least(tiles_per_item, current.actual(current.classified_end) - first) * S::words;
+    ISOBLOCK_ROLLED
+    for (int word = group.rank; word < words; word += Group::size) {
+      int const slice = word >> 5;
+      classify(group, current.tiling.tile(Dim == 3 ? first : first + slice), Dim == 3 ? slice : 0,
+               (Group::size == 1 ? word : group.rank) & 31);
     }
   }
 
@@ -109,7 +116,8 @@ struct ClassifyWords : Classification<Source, MostLevels> {
     int const end = highest_bit(wanted) + 1;
     for (int begin = 0; begin < end;) {
       Site<Dim> const site = this->source.locator.locate(frame, stepped(first, S::bit_axis, begin * Step));
-      int const length = least(divide_up(site.run[S::bit_axis], Step), end - begin);
+      int const length =
+          Source::is_one_block ? end - begin : least(divide_up(site.run[S::bit_axis], Step), end - begin);
       Word const run = low_bits(length) << begin;
       if (site.kind >= SiteKind::sample) {
         words.present |= run & wanted;
@@ -137,6 +145,25 @@ struct ClassifyWords : Classification<Source, MostLevels> {
     } else {
       ISOBLOCK_UNROLL
       for (int n = 0; n < batch; ++n) samples[n] = line(least(first + n, length - 1) * Step);
+    }
+    return samples;
+  }
+
+  /// Stepping a pointer takes a quarter of the instructions that multiplying by a 64-bit stride does.
+  template <int Step>
+  KOKKOS_FORCEINLINE_FUNCTION static Kokkos::Array<Sample, batch> fetch(StridedLine<Sample> const& line,
+                                                                        int first, int length) {
+    Kokkos::Array<Sample, batch> samples{};
+    Sample const* next = line.first + first * Step * line.stride;
+    if (first + batch <= length) {
+      ISOBLOCK_UNROLL
+      for (int n = 0; n < batch; ++n) samples[n] = n == 0 ? *next : *(next += Step * line.stride);
+    } else {
+      ISOBLOCK_UNROLL
+      for (int n = 0; n < batch; ++n) {
+        if (first + n >= length) break;
+        samples[n] = n == 0 ? *next : *(next += Step * line.stride);
+      }
     }
     return samples;
   }

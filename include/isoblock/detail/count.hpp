@@ -5,12 +5,9 @@
 
 namespace isoblock::detail {
 
-#ifndef ISOBLOCK_T
-#define ISOBLOCK_T 128
-#endif
 /// Threads for a tile in the passes after selection.
 template <int Dim>
-inline constexpr int tile_threads = Dim == 3 ? ISOBLOCK_T : 32;
+inline constexpr int tile_threads = Dim == 3 ? sizes::tile_threads : 32;
 
 /// A tile's vertices go word by word, and within a word axis by axis. A word's anchor is the number of its
 /// first vertex along the bit axis; its top bit tells whether the word's last edge along that axis has one.
@@ -41,7 +38,7 @@ template <int Dim>
 struct Count {
   using S = Shape<Dim>;
   static constexpr int threads = tile_threads<Dim>;
-  static constexpr int groups_per_core = Dim == 3 ? 1536 / threads : 32;
+  static constexpr int groups_per_core = Dim == 3 ? sizes::count_resident / threads : 32;
   using Shared = TileBits<Dim>;
 
   Round<Dim> round;

@@ -24,7 +24,7 @@ struct EmitSimplices {
   using Row = Kokkos::Array<Int, Dim>;
   using Number = std::conditional_t<sizeof(Int) <= 4, std::uint32_t, std::uint64_t>;
   static constexpr int threads = tile_threads<Dim>;
-  static constexpr int groups_per_core = Dim == 3 ? (threads == 256 ? 6 : 8) : 32;
+  static constexpr int groups_per_core = Dim == 3 ? sizes::simplex_resident / threads : 32;
 
   /// The vertices on one word's edges along one axis.
   struct alignas(8) VertexRun {
@@ -37,7 +37,7 @@ struct EmitSimplices {
     Kokkos::Array<VertexRun, 2 * Dim * S::rows> runs;  ///< By axis, row and half.
     Kokkos::Array<Number, S::corners> first_vertices;
     Kokkos::Array<bool, S::corners> has_unused_edges;
-    Spread<Dim, Dim == 3 ? 3072 : 512> spread;
+    Spread<Dim, Dim == 3 ? 2560 : 512> spread;
   };
 
   Round<Dim> round;
@@ -60,7 +60,8 @@ struct EmitSimplices {
     shared.bits.load(group, round, job);
     if (state.simplices == 0 || state.first.simplices + state.simplices > capacity) return;
     group.sync();
-    for (int row = group.rank; row < S::rows; row += Group::size) number_vertices(shared, job, row);
+    for_each_row<Dim>(
+        group, [&](int row, WordPlace<Dim> place) { number_vertices(shared, job, complete, row, place); });
 
     Row* const rows = simplices + state.first.simplices;
     auto const masks_of = [&](int word) {
@@ -85,30 +86,30 @@ struct EmitSimplices {
   }
 
   /// Fills the runs of a row that have vertices. Edges that leave the rows are unknown, and not needed.
-  KOKKOS_FORCEINLINE_FUNCTION void number_vertices(Shared& shared, Job<Dim> const& job, int row) const {
-    Local<Dim> const start = row_start<Dim>(row);
-    Kokkos::Array<WordPair, Dim> crossed{};
-    WordPair needed = 0;
+  KOKKOS_FORCEINLINE_FUNCTION void number_vertices(Shared& shared, Job<Dim> const& job, bool complete,
+                                                   int row, WordPlace<Dim> place) const {
+    Edges lower{};
+    Edges upper{};
+    Word on_upper_face = 0;
     for (int axis = 0; axis < Dim; ++axis) {
-      if (axis == S::bit_axis || start[axis] < S::extent(axis)) {
-        crossed[axis] = shared.bits.crossed(row, axis, job.complete);
-      }
-      needed |= crossed[axis] & low_bits<WordPair>(axis == S::bit_axis ? word_bits : word_bits + 1);
+      if ((place.axes >> axis & 1) != 0) continue;
+      WordPair const crossed = shared.bits.crossed(row, axis, complete);
+      lower[axis] = static_cast<Word>(crossed);
+      upper[axis] = static_cast<Word>(crossed >> word_bits);
+      on_upper_face |= axis == S::bit_axis ? 0 : upper[axis] & 1;
     }
-    ISOBLOCK_ROLLED
-    for (int half = 0; needed != 0; ++half, needed >>= word_bits) {
-      if (static_cast<Word>(needed) == 0) continue;
-      Edges edges{};
-      for (int axis = 0; axis < Dim; ++axis)
-        edges[axis] = static_cast<Word>(crossed[axis] >> (half * word_bits));
-      WordPlace const place = place_of<Dim>(row, half);
-      int const id = job.upper[place.axes];
-      Word const anchor = round.anchors[round.word_slot(job.level, id, place.word)];
-      if (shared.has_unused_edges[place.axes]) edges = UsedEdges<Dim>::among(edges, round, id, place.word);
-      for (int axis = 0; axis < Dim; ++axis) {
-        shared.runs[2 * (axis * S::rows + row) + half] = {
-            edges[axis], shared.first_vertices[place.axes] + Anchor::first_vertex<Dim>(anchor, edges, axis)};
-      }
+    if (any_bits(lower) != 0) fill_runs(shared, job, 2 * row, place, lower);
+    if (on_upper_face != 0) fill_runs(shared, job, 2 * row + 1, place.next(), upper);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void fill_runs(Shared& shared, Job<Dim> const& job, int half_row,
+                                             WordPlace<Dim> place, Edges edges) const {
+    int const id = job.upper[place.axes];
+    Word const anchor = round.anchors[round.word_slot(job.level, id, 0) + place.word];
+    if (shared.has_unused_edges[place.axes]) edges = UsedEdges<Dim>::among(edges, round, id, place.word);
+    for (int axis = 0; axis < Dim; ++axis) {
+      shared.runs[2 * axis * S::rows + half_row] = {
+          edges[axis], shared.first_vertices[place.axes] + Anchor::first_vertex<Dim>(anchor, edges, axis)};
     }
   }
 

@@ -70,10 +70,12 @@ struct EmitVertices {
   static constexpr int Dim = Source::dimension;
   using S = Shape<Dim>;
   static constexpr int threads = tile_threads<Dim>;
-  static constexpr int groups_per_core = (Evaluators::size == 0 ? 1024 : 512) / threads;
+  static constexpr int groups_per_core =
+      (Evaluators::size == 0 ? sizes::vertex_resident : sizes::attribute_resident) / threads;
 
   struct Shared {
     TileBits<Dim> bits;
+    CoordinateTable<Dim> coordinates;
     Spread<Dim, Dim == 3 ? 2048 : 512> spread;
   };
 
@@ -89,27 +91,35 @@ struct EmitVertices {
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& shared, int item) const {
     Job<Dim> const& job = round.jobs[item];
-    Frame<Dim> const frame(job.tile, source.reader.order());
+    TileSource<Source> const tile{source, {job.tile, source.reader.order()}, shared.coordinates};
+    int const id = job.tile.id;
     bool const complete = job.complete;
-    if (frame.tile.id >= round.end) return;
-    TileState const state = round.states[round.slot(job.level, frame.tile.id)];
+    if (id >= round.end) return;
+    TileState const state = round.states[round.slot(job.level, id)];
     shared.bits.load(group, round, job);
     if (state.vertices == 0 || state.first.vertices + state.vertices > targets.capacity) return;
+    tile.fill_table(group);
     group.sync();
 
     double const level = pick(levels, job.level);
     auto const masks_of = [&](int word) {
       auto const edges = shared.bits.crossed(word, complete);
-      bool const in_doubt = state.has_unused_edges &&
-                            (any_bits(edges) & ~shared.bits.cells(round, frame.tile.id, word, complete)) != 0;
-      return in_doubt ? UsedEdges<Dim>::among(edges, round, frame.tile.id, word) : edges;
+      bool const in_doubt =
+          state.has_unused_edges && (any_bits(edges) & ~shared.bits.cells(round, id, word, complete)) != 0;
+      return in_doubt ? UsedEdges<Dim>::among(edges, round, id, word) : edges;
     };
-    shared.spread.run(group, masks_of, [&](TileItem edge, int number, int end) {
-      bool const starts_inside = (shared.bits.inside[S::row_of(edge.word())] >> edge.bit() & 1) != 0;
-      Crossing<Source> const crossing(source, frame, S::sample(edge.word(), edge.bit()), edge.mask(),
-                                      starts_inside, level);
-      store(group, crossing, state.first.vertices, number, end);
-    });
+    shared.spread.run(
+        group, masks_of,
+        [&](TileItem edge, int number, int end) {
+          bool const starts_inside = (shared.bits.inside[S::row_of(edge.word())] >> edge.bit() & 1) != 0;
+          Crossing<Source> const crossing(tile, S::sample(edge.word(), edge.bit()), edge.mask(),
+                                          starts_inside, level);
+          store(group, crossing, state.first.vertices, number, end);
+        },
+        [&](TileItem edge) {
+          prefetch(source.reader.line(source.locator.locate(tile.frame, S::sample(edge.word(), edge.bit())),
+                                      pick(tile.frame.order.world, edge.mask())));
+        });
   }
 
   template <class Group>

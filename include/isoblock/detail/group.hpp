@@ -91,25 +91,19 @@ struct Warps {
     Solo::store_row(rows, row, end, value);
   }
 
-  /// Triples are passed round the warp first, so that each store fills whole memory sectors.
+  /// Triples pass through shared memory, so that each store fills whole memory sectors.
   template <class T, std::enable_if_t<std::is_arithmetic_v<T> && sizeof(T) >= 4, int> = 0>
   __device__ void store_row(Kokkos::Array<T, 3>* rows, int row, int end,
                             Kokkos::Array<T, 3> const& value) const {
-    int const first = row - lane();
-    // Element `lane + 32 * part` of the warp's 96 is component `(lane + 2 * part) % 3` of some row.
-    int const phase = lane() % 3;
-    Kokkos::Array<T, 3> received;
-    ISOBLOCK_UNROLL
-    for (int component = 0; component < 3; ++component) {
-      int const part = (phase + 3 - component) % 3;
-      received[component] = __shfl_sync(all_bits, value[component], (lane() + 32 * part) / 3);
+    __shared__ T staged[3 * Size];
+    for (int n = 0; n < 3; ++n) staged[3 * rank + n] = value[n];
+    __syncwarp();
+    int const element = 3 * row - 2 * lane();
+    for (int n = 0; n < 96; n += 32) {
+      T const part = staged[3 * rank - 2 * lane() + n];
+      if (element + n < 3 * end) reinterpret_cast<T*>(rows)[element + n] = part;
     }
-    T* const elements = reinterpret_cast<T*>(rows + first) + lane();
-    ISOBLOCK_UNROLL
-    for (int part = 0; part < 3; ++part) {
-      if (lane() + 32 * part < 3 * (end - first))
-        elements[32 * part] = pick(received, (phase + 2 * part) % 3);
-    }
+    __syncwarp();
   }
 
   __device__ int take_number(int* counter, bool wanted) const {

@@ -63,7 +63,7 @@ void launch(char const* label, ExecutionSpace const& exec, Kernel const& kernel,
     constexpr int threads_per_core = 2048;
     std::int64_t const at_once = exec.concurrency() / threads_per_core * Kernel::groups_per_core;
     std::int64_t const groups =
-        waves == 0 ? most_items : std::clamp<std::int64_t>(at_once * waves, 1, most_items);
+        waves <= 0 ? most_items : std::clamp<std::int64_t>(at_once * waves, 1, most_items);
     Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<Kernel::threads, Kernel::groups_per_core>> const
         policy(exec, static_cast<int>(groups), Kernel::threads);
     // Lightweight: a large functor would otherwise go through a constant buffer, and the host would wait.
@@ -71,7 +71,7 @@ void launch(char const* label, ExecutionSpace const& exec, Kernel const& kernel,
         label, Kokkos::Experimental::require(policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
         OnWarps<Kernel>{kernel});
   } else {
-    constexpr std::int64_t parts_per_thread = 32;
+    std::int64_t const parts_per_thread = waves <= 0 ? 64 : std::int64_t{8} * waves;
     auto const parts = static_cast<int>(std::min(most_items, exec.concurrency() * parts_per_thread));
     Kokkos::parallel_for(
         label,

@@ -46,9 +46,11 @@ struct MeasureTiles {
   static constexpr int groups_per_core = 512 / threads;
   using Lanes = LaneSums<threads, count>;
   using Sums = typename Lanes::Sums;
+  using Here = TileSource<Source>;
 
   struct Shared {
     TileBits<Dim> bits;
+    CoordinateTable<Dim> coordinates;
     Spread<Dim, Dim == 3 ? 2048 : 512> spread;
     Lanes lanes;
   };
@@ -67,72 +69,73 @@ struct MeasureTiles {
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& shared, int item) const {
     Job<Dim> const& job = round.jobs[item];
-    Frame<Dim> const frame(job.tile, source.reader.order());
+    Here const tile{source, {job.tile, source.reader.order()}, shared.coordinates};
+    int const id = job.tile.id;
     bool const complete = job.complete;
-    if (frame.tile.id >= round.end) return;
-    double* const totals = tile_sums + std::int64_t{frame.tile.id - round.begin} * count;
-    if (!is_mapped && complete && !job.cut) {
-      if (group.rank == 0) store_full_tile(frame, totals);
+    if (id >= round.end) return;
+    double* const totals = tile_sums + std::int64_t{id - round.begin} * count;
+    bool const is_one_box = !is_mapped && complete && !job.cut;
+    if (!is_one_box) shared.bits.load(group, round, job);
+    tile.fill_table(group);
+    group.sync();
+    if (is_one_box) {
+      if (group.rank == 0) store_full_tile(tile, totals);
       return;
     }
-    shared.bits.load(group, round, job);
-    group.sync();
-    auto const cells = [&](int word) { return shared.bits.cells(round, frame.tile.id, word, complete); };
+    auto const cells = [&](int word) { return shared.bits.cells(round, id, word, complete); };
     shared.lanes.sum(group, totals, false, [&](auto const& lane) {
       for (int word = group.rank; word < S::words; word += Group::size) {
-        add_full_cells(frame, word, shared.bits.full(word, cells(word)), lane(word % threads));
+        add_full_cells(tile, word, shared.bits.full(word, cells(word)), lane(word % threads));
       }
       shared.spread.run(
           group, [&](int word) { return shared.bits.simplices(word, cells(word)); },
           [&](TileItem simplex, int number, int end) {
-            if (number < end) add_simplex(frame, shared.bits, simplex, lane(number % threads));
+            if (number < end) add_simplex(tile, shared.bits, simplex, lane(number % threads));
           });
     });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void store_full_tile(Frame<Dim> const& frame, double* totals) const {
+  KOKKOS_FORCEINLINE_FUNCTION void store_full_tile(Here const& tile, double* totals) const {
     Local<Dim> cells{};
     for (int s = 0; s < Dim; ++s) cells[s] = S::extent(s);
     Sums sums{};
-    add_full_box(frame, {}, cells, sums);
+    add_full_box(tile, {}, cells, sums);
     for (int n = 0; n < count; ++n) totals[n] = sums[n];
   }
 
   /// A run of cells is one box, unless a map bends it.
-  KOKKOS_FORCEINLINE_FUNCTION void add_full_cells(Frame<Dim> const& frame, int word, Word full,
-                                                  Sums& sums) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_full_cells(Here const& tile, int word, Word full, Sums& sums) const {
     while (full != 0) {
       int const last = highest_bit(full);
       Word const gaps = ~full & low_bits(last);
       int const first = is_mapped ? last : gaps == 0 ? 0 : highest_bit(gaps) + 1;
       Local<Dim> cells{};
       for (int s = 0; s < Dim; ++s) cells[s] = s == S::bit_axis ? last + 1 - first : 1;
-      add_full_box(frame, S::sample(word, first), cells, sums);
+      add_full_box(tile, S::sample(word, first), cells, sums);
       full &= low_bits(first);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_full_box(Frame<Dim> const& frame, Local<Dim> const& at,
+  KOKKOS_FORCEINLINE_FUNCTION void add_full_box(Here const& tile, Local<Dim> const& at,
                                                 Local<Dim> const& cells, Sums& sums) const {
     Moments<Dim> whole;
     whole.add_highest_corner();
-    add_volume(frame, at, cells, whole, sums);
+    add_volume(tile, at, cells, whole, sums);
   }
 
   /// Carries moments from the unit cell to a box of cells in the world. A map is taken as linear over a cell.
-  KOKKOS_FORCEINLINE_FUNCTION void add_volume(Frame<Dim> const& frame, Local<Dim> const& at,
-                                              Local<Dim> const& cells, Moments<Dim> const& moments,
-                                              Sums& sums) const {
-    Index<Dim> const first = source.locator.global(frame, at);
-    Local<Dim> const steps = frame.order.to_world(cells);
-    auto const in_world = frame.order.to_world(moments.first);
+  KOKKOS_FORCEINLINE_FUNCTION void add_volume(Here const& tile, Local<Dim> const& at, Local<Dim> const& cells,
+                                              Moments<Dim> const& moments, Sums& sums) const {
+    Local<Dim> const first = tile.frame.order.to_world(at);
+    Local<Dim> const steps = tile.frame.order.to_world(cells);
+    auto const in_world = tile.frame.order.to_world(moments.first);
     Point<Dim> centre{};
     Point<Dim> widths{};
     Kokkos::Array<Strict, Dim> about_centre{};
     Strict scale = 1.0;
     for (int a = 0; a < Dim; ++a) {
-      double const lower = source.geometry.coordinate(a, first[a], frame.tile.sheet);
-      widths[a] = source.geometry.coordinate(a, first[a] + steps[a], frame.tile.sheet) - lower;
+      double const lower = tile.coordinate(a, first[a]);
+      widths[a] = tile.coordinate(a, first[a] + steps[a]) - lower;
       centre[a] = lower + product(widths[a], 0.5);
       about_centre[a] = (in_world[a] - 0.5 * moments.volume) * widths[a];
       scale = scale * Kokkos::fabs(widths[a]);
@@ -153,19 +156,19 @@ struct MeasureTiles {
       sums[2 + a] += (scale * (moments.volume * centre[a] + about_centre[a])).value;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Crossing<Source> vertex_of(Frame<Dim> const& frame, Local<Dim> at, int number,
+  KOKKOS_FORCEINLINE_FUNCTION Crossing<Source> vertex_of(Here const& tile, Local<Dim> at, int number,
                                                          CaseEntry const& entry, int v) const {
     int const corner = corner_of(entry, v);
     for (int s = 0; s < Dim; ++s) at[s] += corner >> s & 1;
-    return {source, frame, at, entry.edges >> (5 * v) & 3, (number >> S::case_bit(corner) & 1) != 0, level};
+    return {tile, at, entry.edges >> (5 * v) & 3, (number >> S::case_bit(corner) & 1) != 0, level};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static int corner_of(CaseEntry const& entry, int v) {
     return entry.edges >> (5 * v + 2) & 7;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_simplex(Frame<Dim> const& frame, TileBits<Dim> const& bits,
-                                               TileItem simplex, Sums& sums) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_simplex(Here const& tile, TileBits<Dim> const& bits, TileItem simplex,
+                                               Sums& sums) const {
     int const number = bits.case_number(S::row_of(simplex.word()), simplex.bit());
     CaseEntry const entry = cases[number * S::most_simplices + simplex.mask()];
     Local<Dim> const cell = S::sample(simplex.word(), simplex.bit());
@@ -174,7 +177,7 @@ struct MeasureTiles {
     Local<Dim> corners{};
     ISOBLOCK_UNROLL
     for (int v = 0; v < Dim; ++v) {
-      Crossing<Source> const crossing = vertex_of(frame, cell, number, entry, v);
+      Crossing<Source> const crossing = vertex_of(tile, cell, number, entry, v);
       corners[v] = corner_of(entry, v);
       positions[v] = crossing.vertex.position;
       for (int s = 0; s < Dim; ++s)
@@ -185,7 +188,7 @@ struct MeasureTiles {
     if (simplex.mask() == 0 && number >> (S::corners - 1) != 0) moments.add_highest_corner();
     Local<Dim> one_cell{};
     for (int s = 0; s < Dim; ++s) one_cell[s] = 1;
-    add_volume(frame, cell, one_cell, moments, sums);
+    add_volume(tile, cell, one_cell, moments, sums);
 
     Facet<Dim> const facet = facet_of(positions, mirrored ? -sign : sign);
     sums[0] += facet.size.value;
@@ -193,7 +196,7 @@ struct MeasureTiles {
       ISOBLOCK_ROLLED
       for (int v = 0; v < Dim; ++v) {
         evaluators.for_each(
-            AddIntegrals<Dim, Source, Sums>{vertex_of(frame, cell, number, entry, v), facet, sums});
+            AddIntegrals<Dim, Source, Sums>{vertex_of(tile, cell, number, entry, v), facet, sums});
       }
     }
   }

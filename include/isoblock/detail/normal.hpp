@@ -19,7 +19,7 @@ struct NormalEvaluator {
   KOKKOS_FORCEINLINE_FUNCTION value_type operator()(Crossing<Source> const& crossing) const {
     Point<Dim> direction{};
     bool found = false;
-    if (!crossing.source.geometry.is_cap(crossing.vertex.edge)) {
+    if (!crossing.tile.source.geometry.is_cap(crossing.vertex.edge)) {
       direction = gradient(crossing);
       for (int a = 0; a < Dim; ++a) direction[a] = inside_is_above ? -direction[a] : direction[a];
       found = normalise(direction);
@@ -55,7 +55,7 @@ struct NormalEvaluator {
       Kokkos::Array<Number, Dim> point{};
       for (int a = 0; a < Dim; ++a)
         point[a] = Number::variable(static_cast<Position>(crossing.vertex.position[a]), a);
-      Number const value = without_mask(crossing.source.reader).evaluate(point, crossing.lower.global);
+      Number const value = without_mask(crossing.tile.source.reader).evaluate(point, crossing.lower.global);
       for (int a = 0; a < Dim; ++a) slopes[a] = value.gradient[a];
       return slopes;
     } else {
@@ -65,7 +65,7 @@ struct NormalEvaluator {
                           slope(crossing, stepped(crossing.at, crossing.storage_axis, 1), crossing.upper, s),
                           crossing.vertex.weight);
       }
-      return to_world(crossing, crossing.frame.order.to_world(slopes));
+      return to_world(crossing, crossing.tile.frame.order.to_world(slopes));
     }
   }
 
@@ -73,19 +73,22 @@ struct NormalEvaluator {
   template <class Source>
   KOKKOS_FORCEINLINE_FUNCTION static double slope(Crossing<Source> const& crossing, Local<Dim> const& at,
                                                   Site<Dim> const& centre, int storage_axis) {
-    Source const& source = crossing.source;
-    int const axis = crossing.frame.order.world[storage_axis];
+    TileSource<Source> const& tile = crossing.tile;
+    int const axis = tile.frame.order.world[storage_axis];
     Kokkos::Array<double, 2> values{};
     Kokkos::Array<double, 2> places{};
     ISOBLOCK_UNROLL
     for (int side = 0; side < 2; ++side) {
-      Site<Dim> const site = source.locator.near(crossing.frame, stepped(at, storage_axis, 2 * side - 1));
-      values[side] =
-          site.kind == SiteKind::absent ? static_cast<double>(NAN) : to_double(read(source.reader, site));
-      bool const usable = is_finite(values[side]);
-      if (!usable) values[side] = to_double(read(source.reader, centre));
-      places[side] = source.geometry.coordinate(axis, pick(centre.global, axis) + (usable ? 2 * side - 1 : 0),
-                                                centre.sheet);
+      int step = 2 * side - 1;
+      Site<Dim> const site = tile.near(stepped(at, storage_axis, step));
+      values[side] = site.kind == SiteKind::absent
+                         ? static_cast<double>(NAN)
+                         : to_double(tile.read_beside(tile.source.reader, centre, axis, step, site));
+      if (!is_finite(values[side])) {
+        values[side] = to_double(read(tile.source.reader, centre));
+        step = 0;
+      }
+      places[side] = tile.coordinate(axis, at[storage_axis] + step);
     }
     return places[0] == places[1] ? 0 : (values[1] - values[0]) / (places[1] - places[0]);
   }
@@ -93,7 +96,7 @@ struct NormalEvaluator {
   /// The signed width of a cell at the vertex, never zero: at a wall it is a cell's further in.
   template <class Source>
   KOKKOS_FORCEINLINE_FUNCTION static Point<Dim> cell_widths(Crossing<Source> const& crossing) {
-    auto const& geometry = crossing.source.geometry;
+    auto const& geometry = crossing.tile.source.geometry;
     int const sheet = crossing.lower.sheet;
     Point<Dim> widths{};
     for (int a = 0; a < Dim; ++a) {
@@ -110,7 +113,7 @@ struct NormalEvaluator {
                                                          Point<Dim> const& slopes) {
     if constexpr (Source::geometry_type::is_mapped) {
       auto const jacobian =
-          Jacobian<Dim>::at(crossing.source.geometry, crossing.logical, cell_widths(crossing));
+          Jacobian<Dim>::at(crossing.tile.source.geometry, crossing.logical, cell_widths(crossing));
       double const sign = jacobian.determinant() < 0 ? -1 : 1;
       Point<Dim> direction{};
       for (int a = 0; a < Dim; ++a) {

@@ -125,11 +125,12 @@ class Schedule {
     plan_ = layout.plan.get();
     tiling_ = Tiling<Dim>::of(layout.order.to_storage(layout.extents));
     tile_count_ = layout.sheets;
-    for (int s = 0; s < Dim; ++s) tile_count_ *= tiling_.extents[s] >= 2 ? tiling_.tiles[s] : 0;
+    for (int s = 0; s < Dim; ++s)
+      tile_count_ *= layout.extents[layout.order.world[s]] >= 2 ? tiling_.tiles[s] : 0;
     layer_count_ = std::int64_t{layout.sheets} * tiling_.tiles[Dim - 1];
     if (plan_ == nullptr) return;
     for (int s = 0; s < Dim; ++s)
-      tiling_.extents[s] = std::int64_t{1} << 60;  // The plan knows where samples end.
+      tiling_.tiles[s] = std::numeric_limits<int>::max();  // The plan knows where samples end.
     tile_count_ = static_cast<std::int64_t>(plan_->records.size());
     layer_count_ = static_cast<std::int64_t>(plan_->layer_starts.size()) - 1;
   }

@@ -51,6 +51,7 @@ struct Frame {
 
 template <int Dim>
 struct GridLocator {
+  static constexpr bool is_one_block = true;
   Index<Dim> start;
   Index<Dim> lowest;  ///< The margins included.
   Index<Dim> end;
@@ -87,6 +88,26 @@ struct GridLocator {
   }
 };
 
+/// A line through memory.
+template <class T>
+struct StridedLine {
+  T const* first;
+  std::int64_t stride;
+
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(int n) const { return first[n * stride]; }
+};
+
+/// Asks a host's cache for a line's first two samples. A GPU hides the wait behind its other threads.
+template <class Line>
+KOKKOS_FORCEINLINE_FUNCTION void prefetch(Line const& /*unused*/) {}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] StridedLine<T> const& line) {
+  KOKKOS_IF_ON_HOST((__builtin_prefetch(line.first); __builtin_prefetch(line.first + line.stride);
+                     // GCC drops a call whose only effect is to prefetch.
+                     asm volatile("");))
+}
+
 template <class Reader, class Place>
 KOKKOS_FORCEINLINE_FUNCTION typename Reader::value_type read(Reader const& reader, Place const& site) {
   return reader.line(site, 0)(0);
@@ -98,6 +119,7 @@ struct Source {
   static constexpr int dimension = Dim;
   using geometry_type = Geometry;
   using reader_type = Reader;
+  static constexpr bool is_one_block = Locator::is_one_block;
 
   Locator locator;
   Geometry geometry;

@@ -59,6 +59,12 @@ struct Sweep {
   /// Starts every round, ending each with `finish(round)`, and then the copy of the reports.
   template <class Finish>
   void enqueue(Space& space, Finish const& finish) {
+    space.problem = {sizeof(Number<typename Reader::value_type>),
+                     Reader::is_computed,
+                     layout.plan != nullptr,
+                     has_predicate,
+                     levels.size() > 1,
+                     sums_per_tile > 0};
     Demand demand = space.learnt;
     demand.levels = static_cast<int>(levels.size());
     demand.presence |= layout.plan != nullptr || !std::is_arithmetic_v<typename Reader::value_type>;
@@ -92,9 +98,14 @@ struct Sweep {
     }
   }
 
-  [[nodiscard]] auto box_test(Tiling<Dim> const& tiling, double level) const {
+  [[nodiscard]] auto box_test(double level) const {
     return BoxTest<Dim, typename Source::geometry_type, typename Reader::position_type, Predicate>{
-        source.geometry, predicate, layout.order, layout.start, tiling.extents, level};
+        source.geometry,
+        predicate,
+        layout.order,
+        layout.start,
+        layout.order.to_storage(layout.extents),
+        level};
   }
 
  private:
@@ -128,7 +139,7 @@ struct Sweep {
   void classify_leaves(Space& space, Round<Dim> const& round) const {
     auto const& schedule = space.schedule;
     space.pass(&PassTimes::descend, [&] {
-      descend(space.exec(), box_test(round.tiling, levels[round.first_level]), round, schedule.descent,
+      descend(space.exec(), box_test(levels[round.first_level]), round, schedule.descent,
               reinterpret_cast<int*>(schedule.chunk_sums));
     });
     space.pass(&PassTimes::classify, [&] {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <isoblock/detail/bits.hpp>
+#include <isoblock/detail/kernel_sizes.hpp>
 #include <isoblock/types.hpp>
 
 // The pipeline cuts a domain's samples into tiles. It works in storage axes: axis 0 is the one along which
@@ -171,35 +172,38 @@ struct TileRecord {
 /// Which tiles there are: all of a grid, sheet after sheet, or those in `records`.
 template <int Dim>
 struct Tiling {
-  Index<Dim> extents{};  ///< Samples, in storage axes.
   Local<Dim> tiles{};
+  Local<Dim> last_extent{};  ///< The samples in the last tile along each axis.
+  Kokkos::Array<Divisor, Dim> divisors{};
   TileRecord<Dim> const* records = nullptr;
   Word const* owned_cells = nullptr;
 
+  /// `extents` are in storage axes.
   static Tiling of(Index<Dim> const& extents) {
-    Tiling whole{extents, {}, nullptr, nullptr};
-    for (int s = 0; s < Dim; ++s)
+    Tiling whole;
+    for (int s = 0; s < Dim; ++s) {
       whole.tiles[s] = static_cast<int>(divide_up<std::int64_t>(extents[s], Shape<Dim>::extent(s)));
+      whole.last_extent[s] = static_cast<int>((extents[s] - 1) % Shape<Dim>::extent(s)) + 1;
+      whole.divisors[s] = Divisor::of(whole.tiles[s]);
+    }
     return whole;
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Tile<Dim> tile(int id) const {
-    constexpr std::int64_t far = 1 << 20;
-    Tile<Dim> found{id, 0, {}, {}};
+    constexpr int far = 1024;
+    Tile<Dim> found{id, id, {}, {}};
     if (records != nullptr) {
       found.place = records[id].place;
       found.sheet = records[id].sheet;
     } else {
-      auto rest = static_cast<unsigned>(id);
       for (int s = 0; s < Dim; ++s) {
-        found.place[s] = static_cast<int>(rest % static_cast<unsigned>(tiles[s]));
-        rest /= static_cast<unsigned>(tiles[s]);
+        int const rest = divisors[s].divide(found.sheet);
+        found.place[s] = found.sheet - rest * tiles[s];
+        found.sheet = rest;
       }
-      found.sheet = static_cast<int>(rest);
     }
     for (int s = 0; s < Dim; ++s) {
-      found.reach[s] =
-          static_cast<int>(least(far, extents[s] - std::int64_t{found.place[s]} * Shape<Dim>::extent(s)));
+      found.reach[s] = least(far, tiles[s] - 1 - found.place[s]) * Shape<Dim>::extent(s) + last_extent[s];
     }
     return found;
   }

@@ -4,31 +4,41 @@
 
 namespace isoblock::detail {
 
-/// Where a row's lower or upper word is stored: in which of a job's `upper` tiles, and where in it.
+/// Where a word is stored: in which of a job's `upper` tiles, and where in it.
+template <int Dim>
 struct WordPlace {
   int axes;
   int word;
+
+  /// The next word along the bit axis: the upper half of this one's row.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WordPlace next() const {
+    return Dim == 1 ? WordPlace{(word + 1) >> 5, (word + 1) & 31} : WordPlace{axes | 2, word};
+  }
+
+  /// The word's first sample, from the job's own tile.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Local<Dim> start() const {
+    Local<Dim> at = Shape<Dim>::sample(word, 0);
+    for (int s = 0; s < Dim; ++s) at[s] += (axes >> s & 1) * Shape<Dim>::extent(s);
+    return at;
+  }
 };
 
-template <int Dim>
-KOKKOS_FORCEINLINE_FUNCTION Local<Dim> row_start(int row) {
-  if constexpr (Dim == 3) {
-    auto const plane = static_cast<int>(static_cast<unsigned>(row) / 33U);
-    return {row - 33 * plane, 0, plane};
-  } else {
-    return Shape<Dim>::sample(row, 0);
+/// Deals out `visit(row, place of its lower half)`. The tile's own words come apart from those round it, so
+/// that their places are constants.
+template <int Dim, class Group, class Visit>
+KOKKOS_FORCEINLINE_FUNCTION void for_each_row(Group const& group, Visit const& visit) {
+  using S = Shape<Dim>;
+  ISOBLOCK_UNROLL
+  for (int first = 0; first < S::words; first += Group::size) {
+    visit(S::row_of(first + group.rank), WordPlace<Dim>{0, first + group.rank});
   }
-}
-
-template <int Dim>
-KOKKOS_FORCEINLINE_FUNCTION WordPlace place_of(int row, int half) {
-  Local<Dim> at = stepped(row_start<Dim>(row), Shape<Dim>::bit_axis, half * word_bits);
-  int axes = 0;
-  for (int s = 0; s < Dim; ++s) {
-    axes |= at[s] >= Shape<Dim>::extent(s) ? 1 << s : 0;
-    at[s] &= Shape<Dim>::extent(s) - 1;
+  for (int n = group.rank; n < S::rows - S::words; n += Group::size) {
+    // In 3D the plane above comes first, and then the end of each plane.
+    bool const ends_plane = Dim < 3 || n >= 32;
+    int const plane = Dim < 3 ? 0 : n < 32 ? 8 : n - 32;
+    visit(33 * plane + (ends_plane ? 32 : n),
+          WordPlace<Dim>{(ends_plane ? 1 : 0) | (plane & 8) >> 1, ends_plane ? 32 * (plane & 7) : n});
   }
-  return {axes, Shape<Dim>::word_of(at)};
 }
 
 /// The bits of every sample that a tile's cells touch, and what follows from them for 32 cells at a time.
@@ -48,9 +58,8 @@ struct TileBits {
     load_plane(group, round, job, round.inside, job.level, inside);
     if (job.complete) return;
     if (round.present != nullptr) return load_plane(group, round, job, round.present, 0, present);
-    for (int row = group.rank; row < S::rows; row += Group::size) {
-      present[row] = job.tile.within_reach(row_start<Dim>(row));
-    }
+    for_each_row<Dim>(
+        group, [&](int row, WordPlace<Dim> place) { present[row] = job.tile.within_reach(place.start()); });
   }
 
   /// The edges along `axis` from the samples of `row` whose ends are both there and differ.
@@ -150,25 +159,13 @@ struct TileBits {
   KOKKOS_FORCEINLINE_FUNCTION static void load_plane(Group const& group, Round<Dim> const& round,
                                                      Job<Dim> const& job, Word const* words, int level,
                                                      Plane& plane) {
-    constexpr int turns = divide_up(S::rows, Group::size);
-    words += round.word_slot(level, round.classified_begin, 0);
-    auto const fetch = [&](int row, int half) {
-      WordPlace const place = place_of<Dim>(row, half);
+    auto const fetch = [&](WordPlace<Dim> place) {
       int const id = job.upper[place.axes];
-      return id == no_tile ? Word{0} : words[round.word_slot(0, id, place.word)];
+      return place.axes != 0 && id == no_tile ? Word{0} : words[round.word_slot(level, id, 0) + place.word];
     };
-    // All loads are issued before the first store waits for one.
-    Kokkos::Array<WordPair, turns> loaded;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-    ISOBLOCK_UNROLL
-    for (int turn = 0; turn < turns; ++turn) {
-      int const row = turn * Group::size + group.rank;
-      loaded[turn] = row < S::rows ? fetch(row, 0) | WordPair{fetch(row, 1)} << word_bits : 0;
-    }
-    ISOBLOCK_UNROLL
-    for (int turn = 0; turn < turns; ++turn) {
-      int const row = turn * Group::size + group.rank;
-      if (row < S::rows) plane[row] = loaded[turn];
-    }
+    for_each_row<Dim>(group, [&](int row, WordPlace<Dim> place) {
+      plane[row] = fetch(place) | WordPair{fetch(place.next())} << word_bits;
+    });
   }
 };
 

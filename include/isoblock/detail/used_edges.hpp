@@ -14,7 +14,15 @@ class UsedEdges {
 
   /// Those of `crossed`, the edges of `word` in the tile `id`, that some cell uses.
   KOKKOS_FORCEINLINE_FUNCTION static Edges among(Edges crossed, Round<Dim> const& round, int id, int word) {
-    UsedEdges const finder(round, id);
+    return find(crossed, round.tiling, round.present, round.classified_begin, id, word);
+  }
+
+ private:
+  /// Out of line and by value, so that it costs the usual path no registers.
+  __attribute__((noinline)) KOKKOS_FUNCTION static Edges find(Edges crossed, Tiling<Dim> tiling,
+                                                              Word const* present, int first_tile, int id,
+                                                              int word) {
+    UsedEdges const finder(tiling, present, first_tile, id);
     Edges used{};
     ISOBLOCK_ROLLED
     for (int back = 0; back < S::corners; ++back) {
@@ -29,9 +37,9 @@ class UsedEdges {
     return crossed;
   }
 
- private:
-  KOKKOS_FORCEINLINE_FUNCTION UsedEdges(Round<Dim> const& round, int id)
-      : round_(round), tile_(round.tiling.tile(id)) {}
+  KOKKOS_FORCEINLINE_FUNCTION UsedEdges(Tiling<Dim> const& tiling, Word const* present, int first_tile,
+                                        int id)
+      : tiling_(tiling), present_(present), first_tile_(first_tile), tile_(tiling.tile(id)) {}
 
   KOKKOS_FORCEINLINE_FUNCTION static Local<Dim> moved(Local<Dim> at, int axes, int step) {
     for (int s = 0; s < Dim; ++s) at[s] += (axes >> s & 1) * step;
@@ -49,10 +57,10 @@ class UsedEdges {
       ISOBLOCK_ROLLED
       for (int step = -1; step <= 1; ++step) {
         Local<Dim> at = stepped(moved(first, corner, 1), S::bit_axis, step * word_bits);
-        int const id = round_.tiling.neighbour(tile_, S::wrap(at));
+        int const id = tiling_.neighbour(tile_, S::wrap(at));
         if (id == no_tile) continue;
-        present |= placed(round_.present[round_.word_slot(0, id, S::word_of(at))], step);
-        if (corner == 0) owned |= placed(round_.tiling.owned(id, S::word_of(at)), step);
+        present |= placed(present_[std::int64_t{id - first_tile_} * S::words + S::word_of(at)], step);
+        if (corner == 0) owned |= placed(tiling_.owned(id, S::word_of(at)), step);
       }
       whole &= present & present >> 1 & (corner == 0 ? owned : whole);
     }
@@ -63,7 +71,9 @@ class UsedEdges {
     return step < 0 ? word >> (word_bits - 1) : WordPair{word} << (1 + step * word_bits);
   }
 
-  Round<Dim> const& round_;
+  Tiling<Dim> const& tiling_;
+  Word const* present_;
+  int first_tile_;
   Tile<Dim> tile_;
 };
 

@@ -42,6 +42,7 @@ class Workspace {
   bool times_passes = false;
   bool pins_reports = true;  ///< Pinning takes longer than a whole small call, so one-shot calls do without.
   LaunchShape shape;
+  Problem problem;
   Demand learnt;  ///< What earlier calls turned out to need.
   std::uint64_t call_number = 0;
 

@@ -1,0 +1,26 @@
+#pragma once
+
+// The sizes that the CUDA kernels are compiled for. None changes the output. "Resident" is how many threads
+// should fit on a multiprocessor at once, which limits the registers of each.
+
+namespace isoblock::detail::sizes {
+
+// Classification.
+inline constexpr int stored_threads = 256;
+inline constexpr int stored_resident = 1024;
+inline constexpr int computed_threads = 128;
+inline constexpr int computed_resident = 512;
+inline constexpr int leaf_threads = 128;
+/// Loads that a thread has in flight, of up to four bytes and of eight.
+inline constexpr int narrow_batch = 16;
+inline constexpr int wide_batch = 16;
+inline constexpr int computed_batch = 8;
+
+// The passes over listed 3D tiles.
+inline constexpr int tile_threads = 128;
+inline constexpr int count_resident = 1536;
+inline constexpr int vertex_resident = 1024;
+inline constexpr int attribute_resident = 512;
+inline constexpr int simplex_resident = 1024;
+
+}  // namespace isoblock::detail::sizes
