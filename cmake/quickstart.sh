@@ -29,7 +29,7 @@ install_packages() {
   local packages=(g++ cmake ninja-build libhdf5-dev libpng-dev libopenmpi-dev openmpi-bin libcli11-dev
     libgtest-dev libbenchmark-dev)
   if [[ $mode == test ]]; then
-    packages+=(git python3-venv libglfw3-dev libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri)
+    packages+=(git python3-venv libglfw3-dev libopengl-dev libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri)
   fi
   cmake/system_packages.sh "${packages[@]}" || echo "Going on with what is installed."
   command -v cmake >/dev/null || fail "CMake 3.22 or later is needed"

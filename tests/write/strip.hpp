@@ -29,15 +29,15 @@ isoblock::io::MeshData strip(int dimension, std::int64_t count, double shift = 0
     arrays->ids.push_back((std::int64_t{1} << 40) + v);
   }
 
-  Number const real = sizeof(Real) == 4 ? Number::float32 : Number::float64;
   isoblock::io::MeshData mesh;
   mesh.owner = arrays;
   mesh.dimension = dimension;
   mesh.vertex_count = count;
   mesh.simplex_count = static_cast<std::int64_t>(arrays->simplices.size()) / dimension;
-  mesh.vertices = {"", real, dimension, arrays->vertices.data()};
+  mesh.vertices = {"", sizeof(Real) == 4 ? Number::float32 : Number::float64, dimension,
+                   arrays->vertices.data()};
   mesh.simplices = {"", Number::uint32, dimension, arrays->simplices.data()};
-  mesh.normals = {"", real, dimension, arrays->normals.data()};
+  mesh.normals = {"", mesh.vertices.type, dimension, arrays->normals.data()};
   mesh.edge_ids = mesh.cell_ids = {"", Number::int64, 1, arrays->ids.data()};
   mesh.vertex_arrays = {{"pair", Number::int16, 2, arrays->pairs.data()}};
   mesh.levels = {{0.5, count / 2, mesh.simplex_count / 2},
