@@ -47,7 +47,7 @@ struct Seed {
       int place[3] = {};
       int site = 0;
       for (int a = 0, rest = near; a < 3; ++a, rest /= 3) {
-        place[a] = static_cast<int>(cell[a] / pitch + 0.5) + rest % 3 - 1;
+        place[a] = static_cast<int>(Kokkos::round(cell[a] / pitch)) + rest % 3 - 1;
         site = site * sites + (place[a] + sites) % sites;
       }
       double squares = 0;

@@ -104,6 +104,7 @@ struct Trial {
 };
 
 /// Runs `check(trial, seed)`, which returns a number of vertices, on seeded scenes.
+/// ISOBLOCK_MORE_SCENES multiplies their number, for a longer search.
 template <int Dim, class Check>
 void for_scenes(unsigned first, unsigned count, Check const& check) {
   char const* const factor = std::getenv("ISOBLOCK_MORE_SCENES");
