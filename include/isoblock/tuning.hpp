@@ -60,7 +60,7 @@ TuningResult search_shapes(LaunchShape& shape, Call const& call, Effort effort) 
   int const repeats = thorough ? 15 : 3;
   TuningResult result;
   result.tuned_seconds = result.estimate_seconds = median_seconds(call, repeats);
-  for (int LaunchShape::*const setting : {&LaunchShape::classify_waves, &LaunchShape::tile_waves}) {
+  for (auto const setting : {&LaunchShape::classify_waves, &LaunchShape::tile_waves}) {
     int best = shape.*setting;
     for (int const waves : thorough ? std::vector{0, 1, 2, 3, 4, 8, 16, 32, 64} : std::vector{0, 1, 4, 16}) {
       shape.*setting = waves;

@@ -24,7 +24,7 @@ struct LaneSums {
     } else {
       static_assert(Group::size == Lanes);
       Sums mine{};
-      fill([&](int /*unused*/) -> Sums& { return mine; });
+      fill([own = &mine](int /*unused*/) -> Sums& { return *own; });
       lanes[group.rank] = mine;
       group.sync();
     }

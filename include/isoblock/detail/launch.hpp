@@ -53,6 +53,29 @@ struct OnWarps {
   }
 };
 
+/// What a multiprocessor holds. For other GPUs than Hopper, it is what every one of them does.
+struct Multiprocessor {
+#if defined(KOKKOS_ARCH_HOPPER90)
+  static constexpr int threads = 2048;
+  static constexpr int groups = 32;
+  static constexpr int shared_bytes = 228 << 10;
+#else
+  static constexpr int threads = 1024;
+  static constexpr int groups = 16;
+  static constexpr int shared_bytes = 56 << 10;
+#endif
+};
+
+/// The kernel's wish, as far as it can be met: Kokkos refuses to launch with bounds that cannot be.
+template <class Kernel>
+constexpr int resident_groups() {
+  // Each thread has a triple in `store_row`, and a double that Kokkos reserves.
+  constexpr int shared_bytes = sizeof(typename Kernel::Shared) + 32 * Kernel::threads + 128;
+  return std::max(
+      1, std::min({Kernel::groups_per_core, Multiprocessor::groups, Multiprocessor::threads / Kernel::threads,
+                   Multiprocessor::shared_bytes / shared_bytes}));
+}
+
 /// Runs `kernel` on each of its items, of which there are at most `most_items`. They are dealt out to
 /// `waves` times as many groups as can run at once, or with 0 to one group each.
 template <class ExecutionSpace, class Kernel>
@@ -60,12 +83,12 @@ void launch(char const* label, ExecutionSpace const& exec, Kernel const& kernel,
             int waves) {
   if (most_items <= 0) return;
   if constexpr (has_warps<ExecutionSpace>) {
-    constexpr int threads_per_core = 2048;
-    std::int64_t const at_once = exec.concurrency() / threads_per_core * Kernel::groups_per_core;
+    constexpr int resident = resident_groups<Kernel>();
+    std::int64_t const at_once = exec.concurrency() / Multiprocessor::threads * resident;
     std::int64_t const groups =
         waves <= 0 ? most_items : std::clamp<std::int64_t>(at_once * waves, 1, most_items);
-    Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<Kernel::threads, Kernel::groups_per_core>> const
-        policy(exec, static_cast<int>(groups), Kernel::threads);
+    Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<Kernel::threads, resident>> const policy(
+        exec, static_cast<int>(groups), Kernel::threads);
     // Lightweight: a large functor would otherwise go through a constant buffer, and the host would wait.
     Kokkos::parallel_for(
         label, Kokkos::Experimental::require(policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
