@@ -1,3 +1,4 @@
+#include "dense_slabs.hpp"
 #include "job.hpp"
 #include "progress.hpp"
 #include "slab_extractor.hpp"
@@ -44,11 +45,69 @@ Surface empty_surface(Job const& job, double level) {
 
 std::unique_ptr<SlabExtractor> extractor_for(Job const& job) {
   ExtractArguments const& arguments = job.arguments;
-  bool const edges = job.plan.count() > 1 || !job.carried.empty() || arguments.analyses();
+  bool const edges = job.plan.count() > 1 || arguments.memory || !job.carried.empty() || arguments.analyses();
   constexpr std::array makers{make_slab_extractor<1>, make_slab_extractor<2>, make_slab_extractor<3>};
   return makers[job.dimension() - 1](
       {job.field.axes(), job.space(), arguments.inside_above, arguments.normals, edges});
 }
+
+/// Reads and extracts slabs one after another, into one welder for each level.
+class SlabWorker {
+ public:
+  SlabWorker(Job const& job, std::vector<Welder>& welders, io::FiniteRange& range)
+      : job_(job), welders_(welders), range_(range), extractor_(extractor_for(job)) {}
+
+  void work_on(Slab const& slab) {
+    work_on(slab, false);
+    for (Welder& welder : welders_) welder.end_slab();
+  }
+
+ private:
+  void work_on(Slab const& slab, bool is_part) {
+    ExtractArguments const& arguments = job_.arguments;
+    job_.field.read(slab.box_with_margins(), samples_);
+    if (arguments.memory) {
+      std::vector<Slab> const parts = cut_if_dense(slab, samples_, arguments.levels, *arguments.memory / 2);
+      if (parts.size() > 1) {
+        for (Slab const& part : parts) work_on(part, true);
+        return;
+      }
+    }
+    std::vector<Piece> pieces = extract(slab);
+    bool some_level_is_empty = false;
+    for (std::size_t n = 0; n < pieces.size(); ++n) {
+      welders_[n].add(std::move(pieces[n].surface), is_part ? &slab : nullptr);
+      some_level_is_empty = some_level_is_empty || welders_[n].surface().tally.vertices == 0;
+    }
+    // A level that is empty in the end was empty after every slab, so then the range has seen them all.
+    if (some_level_is_empty) range_.include(samples_);
+  }
+
+  std::vector<Piece> extract(Slab const& slab) {
+    extractor_->load(slab, samples_);
+    std::vector<Piece> pieces(welders_.size());
+    bool has_vertices = false;
+    for (std::size_t n = 0; n < pieces.size(); ++n) {
+      pieces[n].surface = extractor_->extract(job_.arguments.levels[n], pieces[n].weights);
+      update_tally(pieces[n].surface, job_.arguments.double_precision);
+      has_vertices = has_vertices || pieces[n].surface.tally.vertices > 0;
+    }
+    for (CarriedField const& field : job_.carried) {
+      if (has_vertices) field.reader.read(slab.box(), carried_samples_);
+      for (Piece& piece : pieces) {
+        piece.surface.fields.push_back({field.name, interpolate(piece, carried_samples_, slab, job_.plan)});
+      }
+    }
+    return pieces;
+  }
+
+  Job const& job_;
+  std::vector<Welder>& welders_;
+  io::FiniteRange& range_;
+  std::unique_ptr<SlabExtractor> extractor_;
+  io::Samples samples_;
+  io::Samples carried_samples_;
+};
 
 void extract_own_slabs(Job const& job, Team const& team, std::vector<Welder>& welders,
                        io::FiniteRange& range) {
@@ -56,35 +115,11 @@ void extract_own_slabs(Job const& job, Team const& team, std::vector<Welder>& we
   auto const first_slab = [&](int rank) { return (job.plan.count() * rank + team.size() - 1) / team.size(); };
   std::int64_t const begin = first_slab(team.rank());
   std::int64_t const end = first_slab(team.rank() + 1);
-  std::unique_ptr<SlabExtractor> const extractor = extractor_for(job);
+  SlabWorker worker(job, welders, range);
   Progress progress(end - begin, team.is_first());
-  io::Samples samples;
-  io::Samples carried_samples;
   for (std::int64_t number = begin; number < end; ++number) {
     progress.show(number - begin);
-    Slab const slab = job.plan.slab(number);
-    job.field.read(slab.box_with_margins(), samples);
-    extractor->load(slab, samples);
-    std::vector<Piece> pieces(welders.size());
-    bool has_vertices = false;
-    for (std::size_t n = 0; n < pieces.size(); ++n) {
-      pieces[n].surface = extractor->extract(job.arguments.levels[n], pieces[n].weights);
-      update_tally(pieces[n].surface, job.arguments.double_precision);
-      has_vertices = has_vertices || pieces[n].surface.tally.vertices > 0;
-    }
-    for (CarriedField const& field : job.carried) {
-      if (has_vertices) field.reader.read(slab.box(), carried_samples);
-      for (Piece& piece : pieces) {
-        piece.surface.fields.push_back({field.name, interpolate(piece, carried_samples, slab, job.plan)});
-      }
-    }
-    bool some_level_is_empty = false;
-    for (std::size_t n = 0; n < pieces.size(); ++n) {
-      welders[n].add(std::move(pieces[n].surface));
-      some_level_is_empty = some_level_is_empty || welders[n].surface().tally.vertices == 0;
-    }
-    // A level that is empty in the end was empty after every slab, so then the range has seen them all.
-    if (some_level_is_empty) range.include(samples);
+    worker.work_on(job.plan.slab(number));
   }
 }
 

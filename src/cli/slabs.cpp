@@ -24,6 +24,14 @@ io::SampleBox Slab::box_with_margins() const {
   return wider;
 }
 
+bool Slab::has_on_face(GridEdge const& edge) const {
+  for (std::size_t a = 0; a < 3; ++a) {
+    std::int64_t const place = edge.lower[a] - start[a];
+    if (a != edge.axis && extents[a] > 1 && (place == 0 || place == extents[a] - 1)) return true;
+  }
+  return false;
+}
+
 SlabPlan::SlabPlan(io::FieldReader const& field, double max_samples, int margin, int ranks)
     : fastest_first_(field.storage_order()), margin_(margin) {
   for (std::size_t const a : fastest_first_) slab_cells_[a] = cells_[a] = field.axes()[a].count - 1;
@@ -62,6 +70,7 @@ double SlabPlan::slab_samples() const { return held_along(0) * held_along(1) * h
 
 Slab SlabPlan::slab(std::int64_t number) const {
   Slab slab;
+  slab.margin = margin_;
   for (std::size_t const a : fastest_first_) {
     slab.start[a] = number % count_along(a) * slab_cells_[a];
     number /= count_along(a);
@@ -84,11 +93,10 @@ GridEdge SlabPlan::edge(std::int64_t edge_id) const {
   return found;
 }
 
-bool SlabPlan::is_shared(std::int64_t edge_id) const {
-  GridEdge const found = edge(edge_id);
+bool SlabPlan::is_shared(GridEdge const& edge) const {
   return std::any_of(fastest_first_.begin(), fastest_first_.end(), [&](std::size_t a) {
-    return a != found.axis && found.lower[a] > 0 && found.lower[a] < cells_[a] &&
-           found.lower[a] % slab_cells_[a] == 0;
+    return a != edge.axis && edge.lower[a] > 0 && edge.lower[a] < cells_[a] &&
+           edge.lower[a] % slab_cells_[a] == 0;
   });
 }
 

@@ -9,21 +9,23 @@ namespace isoblock::cli {
 
 using Triple = std::array<std::int64_t, 3>;
 
+/// The edge from sample `lower` to the next one along `axis`.
+struct GridEdge {
+  Triple lower{};
+  std::size_t axis = 0;
+};
+
 /// A box of cells, by its samples. Neighbouring slabs share one layer of samples.
 struct Slab {
   Triple start{};
   Triple extents{1, 1, 1};
   Triple margin_below{};  ///< Samples around it, for gradients.
   Triple margin_above{};
+  int margin = 0;  ///< How many of those there are where the field does not end.
 
   [[nodiscard]] io::SampleBox box() const;
   [[nodiscard]] io::SampleBox box_with_margins() const;
-};
-
-/// The edge from sample `lower` to the next one along `axis`.
-struct GridEdge {
-  Triple lower{};
-  std::size_t axis = 0;
+  [[nodiscard]] bool has_on_face(GridEdge const& edge) const;
 };
 
 /// Cuts a field into slabs of at most `max_samples`, margins included, and into one for each rank at least.
@@ -42,7 +44,7 @@ class SlabPlan {
   /// See `Lattice` for the numbering.
   [[nodiscard]] GridEdge edge(std::int64_t edge_id) const;
   /// Whether the edge lies in a layer that two slabs share.
-  [[nodiscard]] bool is_shared(std::int64_t edge_id) const;
+  [[nodiscard]] bool is_shared(GridEdge const& edge) const;
 
  private:
   [[nodiscard]] std::int64_t count_along(std::size_t axis) const;

@@ -2,8 +2,8 @@
 
 namespace isoblock::cli {
 
-void Welder::add(Surface piece) {
-  if (plan_->count() == 1 && piece.tally.vertices > 0) {
+void Welder::add(Surface piece, Slab const* part) {
+  if (plan_->count() == 1 && part == nullptr && piece.tally.vertices > 0) {
     surface_ = std::move(piece);
     return;
   }
@@ -18,18 +18,19 @@ void Welder::add(Surface piece) {
   std::vector<std::int32_t> welded_row(piece.edge_ids.size());
   for (std::size_t row = 0; row < piece.edge_ids.size(); ++row) {
     std::int64_t const edge = piece.edge_ids[row];
-    bool const is_shared = plan_->is_shared(edge);
-    if (!is_shared && !keeps_mesh_) continue;
+    GridEdge const place = plan_->edge(edge);
+    bool const is_shared = plan_->is_shared(place);
     welded_row[row] = vertex_index(surface_.edge_ids.size() + new_rows.size());
-    if (is_shared) {
-      auto const [entry, is_new] = shared_rows_.try_emplace(edge, welded_row[row]);
+    if (is_shared || (part != nullptr && part->has_on_face(place))) {
+      auto const [entry, is_new] =
+          (is_shared ? shared_rows_ : rows_between_parts_).try_emplace(edge, welded_row[row]);
       if (!is_new) {
         welded_row[row] = entry->second;
         --tally.vertices;
         continue;
       }
     }
-    new_rows.push_back(static_cast<std::int32_t>(row));
+    if (is_shared || keeps_mesh_) new_rows.push_back(static_cast<std::int32_t>(row));
   }
 
   if (!keeps_mesh_) {

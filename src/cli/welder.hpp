@@ -15,8 +15,11 @@ class Welder {
   Welder(SlabPlan const& plan, Surface empty, bool keeps_mesh)
       : plan_(&plan), surface_(std::move(empty)), keeps_mesh_(keeps_mesh) {}
 
-  /// Takes one slab's surface, or another welder's.
-  void add(Surface piece);
+  /// Takes the surface of a slab, of a `part` of one, or of another welder.
+  void add(Surface piece, Slab const* part = nullptr);
+
+  /// Forgets the vertices between the parts of a slab, after its last part.
+  void end_slab() { rows_between_parts_.clear(); }
 
   [[nodiscard]] Surface& surface() { return surface_; }
 
@@ -25,6 +28,7 @@ class Welder {
   Surface surface_;
   bool keeps_mesh_;
   std::unordered_map<std::int64_t, std::int32_t> shared_rows_;
+  std::unordered_map<std::int64_t, std::int32_t> rows_between_parts_;
 };
 
 }  // namespace isoblock::cli

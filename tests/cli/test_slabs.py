@@ -29,6 +29,7 @@ def vertex_rows(path: str) -> Array:
         ((60, 70), "4K", 0),
         ((40, 21, 23), "400K", 0),
         ((19, 21, 23), "24K", 0),
+        ((19, 21, 23), "2M", 0),
         pytest.param((19, 21, 23), "100K", 3, marks=needs("MPI")),
         pytest.param((2, 30, 9), "1G", 3, marks=needs("MPI")),
     ],
@@ -76,8 +77,10 @@ def peak_megabytes(*arguments: str) -> float:
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
+    # AddressSanitizer would hold on to freed memory.
+    environment = os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"}
     printed = subprocess.check_output(
-        [sys.executable, "-c", measure, PROGRAM, "extract", *arguments], text=True
+        [sys.executable, "-c", measure, PROGRAM, "extract", *arguments], text=True, env=environment
     )
     return int(printed.split()[-1]) / 1024
 
@@ -91,3 +94,9 @@ def test_memory_does_not_grow_with_the_file() -> None:
         values.flush()
         peaks.append(peak_megabytes("field.npy", "--level", "0.5", "--memory", "8M", "-o", "ball.vtp"))
     assert peaks[1] - peaks[0] < 8
+
+
+def test_a_dense_surface_stays_within_the_limit() -> None:
+    field = [saved(noise(80, 80, 80).astype("f4")), "--space", "host", "--memory", "8M", "--level"]
+    # The whole mesh would take 100 MB.
+    assert peak_megabytes(*field, "0.5") - peak_megabytes(*field, "1e-5") < 12
