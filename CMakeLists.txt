@@ -13,6 +13,7 @@ option(ISOBLOCK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ISOBLOCK_BUILD_PERF "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(ISOBLOCK_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(ISOBLOCK_WARNINGS_AS_ERRORS "Fail on a warning in isoblock's own sources" OFF)
+option(ISOBLOCK_NATIVE "Compile a top-level host build for this processor only" OFF)
 set(ISOBLOCK_SKIP_FOLDERS "" CACHE STRING "Subfolders of tests and examples to leave out, as a list")
 foreach(dependency HDF5 PNG MPI KERNELS)
   set(ISOBLOCK_WITH_${dependency} AUTO CACHE STRING "Use ${dependency}: ON, OFF, or AUTO for where it is found")
@@ -32,6 +33,11 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+
+# Emission counts bits, and plain x86-64 has no instruction for that.
+if(ISOBLOCK_NATIVE AND PROJECT_IS_TOP_LEVEL AND NOT Kokkos_ENABLE_CUDA AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-march=native>)
+endif()
 
 isoblock_add_component(core INTERFACE)
 target_include_directories(isoblock_core INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -19,7 +19,7 @@ if [[ ${1:-} == test ]]; then
   shift
 fi
 [[ ${1:--D} == -[DGU]* ]] || fail "usage: cmake/quickstart.sh [test] [-DOPTION=VALUE...]"
-options=("$@")
+options=(-DISOBLOCK_NATIVE=ON "$@")
 kokkos=${Kokkos_ROOT:+$(realpath -m "$Kokkos_ROOT")}
 cd "$(dirname "$0")/.."
 cores=$(env -u OMP_NUM_THREADS nproc)
