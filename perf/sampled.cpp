@@ -5,6 +5,8 @@
 #include "timing.hpp"
 
 #include <isoblock/pyramid.hpp>
+#include <isoblock/streamed.hpp>
+#include <isoblock/tuning.hpp>
 
 #include <cstdlib>
 #include <filesystem>
@@ -68,6 +70,33 @@ void with_attributes(benchmark::State& state, std::int64_t points) {
   auto const other = sample(Exec(), grid, gyroid_field());
   time_stored(state, grid, sample(Exec(), grid, tori_field()), axes::xyz, 0.0, normals(),
               interpolated("other", samples(other, axes::xyz)));
+}
+
+/// `estimate_ms` is the same call before tuning.
+void tuned(benchmark::State& state, std::int64_t points, bool dense) {
+  Grid<3> const grid = dense ? gyroid_grid(points - 1) : tori_grid(points - 1);
+  auto const field =
+      samples(dense ? sample(Exec(), grid, gyroid_field()) : sample(Exec(), grid, tori_field()), axes::xyz);
+  Extractor<3> extractor;
+  auto const call = [&] { extractor.extract(grid, field, 0.0); };
+  state.counters["estimate_ms"] =
+      1e3 * tune(extractor, call, on_device ? Effort::thorough : Effort::quick).estimate_seconds;
+  time_calls(state, call);
+}
+
+/// `copy_ms` is a plain copy of the field to the device.
+void from_the_host(benchmark::State& state, std::int64_t points) {
+  Grid<3> const grid = tori_grid(points - 1);
+  auto const on_device_too = sample(Exec(), grid, tori_field());
+  auto const pinned = Kokkos::create_mirror(detail::PinnedFor<Exec>::type(), on_device_too);
+  Kokkos::deep_copy(pinned, on_device_too);
+  state.counters["copy_ms"] = 1e3 * seconds_of([&] { Kokkos::deep_copy(on_device_too, pinned); });
+  auto const field = streamed(samples(pinned, axes::xyz),
+                              Kokkos::Experimental::partition_space(Exec(), std::vector<int>{1})[0]);
+  Extractor<3> extractor;
+  time_calls(state, [&] {
+    state.counters["vertices"] = static_cast<double>(extractor.extract(grid, field, 0.0).vertex_count());
+  });
 }
 
 enum class Sweep { level_by_level, one_call, pyramid };
@@ -140,6 +169,13 @@ bool const registered = [] {
                 [=](State& state) { tori<double>(state, points, true); });
   add_benchmark("sampled/tori_eight_levels/f32/" + size, [=](State& state) { eight_levels(state, points); });
   add_benchmark("sampled/tori_attributes/f32/" + size, [=](State& state) { with_attributes(state, points); });
+  add_benchmark("streamed/tori/" + size, [=](State& state) { from_the_host(state, points); });
+  for (std::int64_t const some_points : {std::int64_t{257}, points}) {
+    for (bool const dense : {false, true}) {
+      add_benchmark((dense ? "tuned/gyroid/" : "tuned/tori/") + std::to_string(some_points),
+                    [=](State& state) { tuned(state, some_points, dense); });
+    }
+  }
   std::int64_t const mirrored_points = on_device ? 991 : 361;
   add_benchmark("sampled/wmag/f32/" + std::to_string(mirrored_points),
                 [=](State& state) { turbulence(state, mirrored_points); });
