@@ -32,6 +32,8 @@ int main(int argc, char** argv) {
 
 #ifdef ISOBLOCK_HAS_PNG
   if (argc > 1) {
+    std::string const path = argv[1];
+    auto const mesh = mesh_of(0, 1600);
     isoblock::PictureOptions options;
     options.width = 1100;
     options.height = 600;
@@ -39,7 +41,7 @@ int main(int argc, char** argv) {
     options.up_axis = 1;
     options.azimuth = 8;
     options.elevation = 33;
-    isoblock::io::write_png(argv[1], isoblock::draw(exec, mesh_of(0, 1600), options));
+    isoblock::io::write_png(path, isoblock::draw(exec, mesh, options));
   }
 #endif
 }

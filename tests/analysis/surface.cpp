@@ -239,6 +239,20 @@ TEST(Curvature, OfACircleAndAHole) {
   }
 }
 
+TEST(Surface, DoesWhatTheManualShows) {
+  Exec const exec;
+  auto const mesh = ball(4).mesh();
+
+  auto const graph = isoblock::surface::adjacency(exec, mesh);
+  auto const laplacian = isoblock::surface::laplace_beltrami(exec, mesh);
+  auto const smoothed = isoblock::surface::smooth(exec, mesh, 10);
+  auto const curvature = isoblock::surface::curvature(exec, smoothed);
+
+  EXPECT_EQ(graph.entries.size(), 3 * mesh.simplices.extent(0));
+  EXPECT_EQ(laplacian.matrix.nnz(), graph.entries.size() + mesh.vertices.extent(0));
+  EXPECT_NEAR(dot(values(curvature.gaussian), values(curvature.area)), 4 * pi, 1e-10);
+}
+
 TEST(Surface, TakesEmptyMeshesAndRefusesBadArguments) {
   EXPECT_EQ(surface::with_curvature(Exec(), surface::smooth(Exec(), Mesh<3>{}, 3)).attributes.size(), 2U);
   EXPECT_EQ(surface::laplace_beltrami(Exec(), Mesh<3>{}).matrix.nnz(), 0U);

@@ -61,10 +61,10 @@ TEST_F(FieldReader, ReadsAnyBox) {
 }
 
 TEST_F(FieldReader, KeepsTheFilesOrderUnderOtherAxes) {
-  options.slice = "2,1::2";
   options.axes = "xy";
-  io::FieldReader const field(path, options);
-  io::Samples const samples = field.read();
+  options.slice = "2,1::2";
+  isoblock::io::FieldReader const field(path, options);
+  isoblock::io::Samples const samples = field.read();
   ASSERT_EQ(field.axes().size(), 2U);
   EXPECT_EQ(field.axes()[0].position(4), 9);
   EXPECT_EQ(std::get<1>(samples.values)[4 * samples.strides[0] + 7 * samples.strides[1]],

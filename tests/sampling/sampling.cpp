@@ -159,10 +159,12 @@ struct Ball {
 
 template <class Functor>
 void expect_ball_at_another_resolution(Functor const& distance) {
-  auto const field = analytic<float>(distance);
+  Exec const exec;
   Grid<3> const finer = Grid<3>::spanning({37, 37, 37}, {-0.9, -0.9, -0.9}, {0.9, 0.9, 0.9});
-  auto const mesh =
-      to_host(Exec(), extract(Exec(), finer, field, 0.7, normals(), interpolated("distance", field)));
+  auto const field = isoblock::analytic<float>(distance);
+  auto const on_finer = isoblock::extract(exec, finer, field, 0.7, isoblock::normals(),
+                                          isoblock::interpolated("distance", field));
+  auto const mesh = to_host(exec, on_finer);
   auto const distances = mesh.template attribute<float>("distance");
   ASSERT_GT(mesh.vertex_count(), 3000);
   EXPECT_EQ(mesh.simplex_count(), 2 * mesh.vertex_count() - 4);
@@ -177,7 +179,10 @@ void expect_ball_at_another_resolution(Functor const& distance) {
 
 TEST(Sampler, ExtractsAtAnotherResolution) {
   Ball const ball;
-  expect_ball_at_another_resolution(sampler(ball.distances, axes::zyx, ball.grid));
+  auto const& view = ball.distances;
+  Grid<3> const& stored_grid = ball.grid;
+  auto const distance = isoblock::sampler(view, isoblock::axes::zyx, stored_grid);
+  expect_ball_at_another_resolution(distance);
 }
 
 #if defined(KOKKOS_ENABLE_CUDA)

@@ -15,6 +15,7 @@
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <set>
 #include <sstream>
 
@@ -207,6 +208,30 @@ TEST_F(Write, AVtkhdfSeriesKeepsItsArrays) {
   EXPECT_EQ(series.times(), (std::vector<double>{0, 1, 3}));
 }
 #endif
+
+template <class MeshType>
+void write_as_in_the_manual(hand::Exec const& exec, MeshType const& mesh, double time) {
+  for (auto const& warning : isoblock::io::write(exec, "surface.ply", mesh)) std::cerr << warning << '\n';
+
+  auto const data = isoblock::io::describe(exec, mesh);
+  isoblock::io::StagedFiles files;
+  isoblock::io::write(files, "surface.vtp", data);
+  isoblock::io::write(files, "surface.stl", data);
+  files.commit();
+
+  isoblock::io::Series const series("out/run.pvd");
+  series.append(time, isoblock::io::describe(exec, mesh));
+}
+
+TEST_F(Write, TakesRelativePaths) {
+  fs::path const before = fs::current_path();
+  fs::current_path(folder);
+  EXPECT_NO_THROW(write_as_in_the_manual(hand::Exec(), hand::octahedron().mesh(), 0.25));
+  fs::current_path(before);
+  EXPECT_EQ(fs::file_size(folder / "surface.stl"), 84U + 8 * 50);
+  EXPECT_TRUE(fs::exists(folder / "surface.ply") && fs::exists(folder / "surface.vtp"));
+  EXPECT_EQ(io::Series(folder / "out/run.pvd").times(), std::vector<double>{0.25});
+}
 
 TEST_F(Write, SeriesRefusesAnIndexThatItWouldSpoil) {
   for (auto const& name : index_names) {
