@@ -82,7 +82,7 @@ Scene<Dim> noise(Index<Dim> const& cells, unsigned seed, double missing = 0, int
   return {cells, [=](Point<Dim> const& p) {
             std::uint64_t bits = seed;
             for (int a = 0; a < Dim; ++a) {
-              bits = isoblock::detail::analysis::scramble(bits + static_cast<std::uint64_t>(p[a]) + 1);
+              bits = isoblock::detail::scramble(bits + static_cast<std::uint64_t>(p[a]) + 1);
             }
             if (static_cast<double>(bits % 1024) < 1024 * missing) return std::nan("");
             double const value = static_cast<double>(bits >> 11U) * 0x1p-53;

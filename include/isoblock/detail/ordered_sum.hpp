@@ -1,6 +1,6 @@
 #pragma once
 
-#include <Kokkos_Core.hpp>
+#include <isoblock/mesh_copy.hpp>
 
 #include <cstdint>
 
@@ -72,14 +72,9 @@ Value ordered_sum(ExecutionSpace const& exec, char const* label, std::int64_t co
       static_cast<std::size_t>(ordered_sum_scratch(count)) * sizeof(Value));
   Value const* const result =
       ordered_sum_into(exec, label, count, term, reinterpret_cast<Value*>(scratch.data()));
-  if constexpr (Kokkos::SpaceAccessibility<Kokkos::HostSpace, Space>::accessible) {
-    exec.fence(label);
-    sum = *result;
-  } else {
-    Kokkos::deep_copy(exec, Kokkos::View<char*, Kokkos::HostSpace>(reinterpret_cast<char*>(&sum), sizeof sum),
-                      Kokkos::View<char const*, Space>(reinterpret_cast<char const*>(result), sizeof sum));
-    exec.fence(label);
-  }
+  copy_bytes(exec, Kokkos::View<Value*, Kokkos::HostSpace>(&sum, 1),
+             Kokkos::View<Value const*, Space>(result, 1));
+  exec.fence(label);
   return sum;
 }
 

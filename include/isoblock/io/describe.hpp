@@ -2,7 +2,7 @@
 
 #include <isoblock/errors.hpp>
 #include <isoblock/io/mesh_data.hpp>
-#include <isoblock/mesh.hpp>
+#include <isoblock/mesh_copy.hpp>
 
 #include <memory>
 #include <optional>
@@ -64,8 +64,8 @@ class HostArrays {
       array.data = data;
     } else {
       char* const copy = copies_.emplace_back(new char[bytes]).get();
-      Kokkos::deep_copy(exec_, Kokkos::View<char*, Kokkos::HostSpace>(copy, bytes),
-                        Kokkos::View<char const*, MemorySpace>(static_cast<char const*>(data), bytes));
+      copy_bytes(exec_, Kokkos::View<char*, Kokkos::HostSpace>(copy, bytes),
+                 Kokkos::View<char const*, MemorySpace>(static_cast<char const*>(data), bytes));
       array.data = copy;
     }
     return array;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <isoblock/detail/scramble.hpp>
 #include <isoblock/mesh_copy.hpp>
 
 #include <cstddef>
@@ -8,6 +9,8 @@
 
 // The few shapes of kernel and of working memory that the analysis of a mesh is built from.
 namespace isoblock::detail::analysis {
+
+using detail::scramble;
 
 template <class ExecutionSpace>
 using Items = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
@@ -120,13 +123,6 @@ KOKKOS_FORCEINLINE_FUNCTION T peek(T const* word) {
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION void poke(T* word, T value) {
   *static_cast<T volatile*>(word) = value;
-}
-
-/// A one-to-one scrambling of 64 bits.
-KOKKOS_FORCEINLINE_FUNCTION std::uint64_t scramble(std::uint64_t bits) {
-  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
-  for (int round = 0; round < 3; ++round) bits = (bits ^ (bits >> 29U)) * golden_ratio;
-  return bits ^ (bits >> 32U);
 }
 
 }  // namespace isoblock::detail::analysis

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+
+namespace isoblock::detail {
+
+/// The step and finaliser of SplitMix64: one-to-one, and every input bit reaches every output bit.
+KOKKOS_INLINE_FUNCTION std::uint64_t scramble(std::uint64_t bits) {
+  bits += 0x9e3779b97f4a7c15U;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+  return bits ^ (bits >> 31);
+}
+
+}  // namespace isoblock::detail
