@@ -98,6 +98,8 @@ class Blocks {
 
   /// This rank's blocks alone, as `block_arrays` takes them.
   [[nodiscard]] Local const& local() const { return *state_->own; }
+  [[nodiscard]] Grid<Dim, Coordinates> const& nodes() const { return local().nodes(); }
+  [[nodiscard]] BlockLayout<Dim> const& layout() const { return local().layout(); }
   [[nodiscard]] Lattice<Dim> lattice() const { return local().lattice(); }
   [[nodiscard]] Point<Dim> period() const { return local().period(); }
   /// What this rank sent to find its neighbours.
