@@ -52,6 +52,8 @@ KOKKOS_FUNCTION Interval<Real> affine_range(Functor const& functor, Box<Dim> con
   return detail::call_at<Affine<Real, Dim>, Dim>(functor, position).range();
 }
 
+namespace detail {
+
 template <class Real, class Functor>
 struct IntervalPredicate {
   Functor functor;
@@ -88,32 +90,35 @@ struct LipschitzPredicate {
           math::square(math::max(box.upper[axis] - centre[axis], centre[axis] - box.lower[axis]));
       size += math::max(-box.lower[axis], box.upper[axis]);
     }
-    double const value = detail::call_at<Real, Dim>(functor, centre);
+    double const value = call_at<Real, Dim>(functor, centre);
     // The functor is a black box, so its rounding is judged by the size of its argument and its result.
-    double const rounding = 16 * detail::numbers::epsilon<Real> * (constant * size + math::abs(value));
+    double const rounding = 16 * numbers::epsilon<Real> * (constant * size + math::abs(value));
     // Negated, so that NaN at the centre keeps the box.
     return !(math::abs(value - level) > constant * math::sqrt(squared_radius) + rounding);
   }
 };
 
+}  // namespace detail
+
 /// The predicate of an analytic field by interval arithmetic: cheap, and exact if each coordinate is used
 /// once.
 template <class Field>
 auto interval_predicate(Field const& field) {
-  return IntervalPredicate<typename Field::real_type, decltype(field.functor)>{field.functor};
+  return detail::IntervalPredicate<typename Field::real_type, decltype(field.functor)>{field.functor};
 }
 
 /// The predicate of an analytic field by affine arithmetic: dearer, and tighter where terms cancel.
 template <class Field>
 auto affine_predicate(Field const& field) {
-  return AffinePredicate<typename Field::real_type, decltype(field.functor)>{field.functor};
+  return detail::AffinePredicate<typename Field::real_type, decltype(field.functor)>{field.functor};
 }
 
 /// The predicate of an analytic field that changes by at most `constant` per unit of distance.
 template <class Field>
 auto lipschitz_predicate(Field const& field, double constant) {
   detail::require(std::isfinite(constant) && constant >= 0, "constant must be finite and not negative");
-  return LipschitzPredicate<typename Field::real_type, decltype(field.functor)>{field.functor, constant};
+  return detail::LipschitzPredicate<typename Field::real_type, decltype(field.functor)>{field.functor,
+                                                                                        constant};
 }
 
 }  // namespace isoblock

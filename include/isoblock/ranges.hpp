@@ -4,6 +4,6 @@
 
 #include <isoblock/dual.hpp>
 #include <isoblock/math.hpp>
-#include <isoblock/ranges/affine_functions.hpp>
-#include <isoblock/ranges/comparisons.hpp>
-#include <isoblock/ranges/interval_functions.hpp>
+#include <isoblock/ranges/detail/affine_functions.hpp>
+#include <isoblock/ranges/detail/comparisons.hpp>
+#include <isoblock/ranges/detail/interval_functions.hpp>

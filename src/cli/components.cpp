@@ -19,8 +19,8 @@ std::string cell(double value) { return text(',', std::isnan(value) ? "" : exact
 
 template <int Dim>
 std::string table_cells(Component<Dim> const& component) {
-  std::string row = text(',', component.vertices, ',', component.simplices, cell(component.area),
-                         cell(component.volume), ',', component.closed, ',', component.euler);
+  std::string row = text(',', component.vertex_count, ',', component.simplex_count, cell(component.area),
+                         cell(component.volume), ',', component.closed, ',', component.euler_number);
   for (int a = 0; a < Dim; ++a) row += cell(component.centroid[a]);
   for (int a = 0; a < Dim; ++a) row += cell(component.lower[a]);
   for (int a = 0; a < Dim; ++a) row += cell(component.upper[a]);

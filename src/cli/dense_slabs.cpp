@@ -45,7 +45,7 @@ void halve(Slab slab, double excess, std::vector<Slab>& parts) {
 
 }  // namespace
 
-std::vector<Slab> cut_if_dense(Slab const& slab, io::Samples const& samples,
+std::vector<Slab> cut_if_dense(Slab const& slab, io::SampleData const& samples,
                                std::vector<double> const& levels, double max_bytes) {
   double const vertices = std::visit(
       [&](auto const& values) { return estimate_vertices(values, samples.strides, levels); }, samples.values);

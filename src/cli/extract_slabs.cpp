@@ -16,7 +16,7 @@ struct Piece {
   std::vector<double> weights;
 };
 
-std::vector<double> interpolate(Piece const& piece, io::Samples const& samples, Slab const& slab,
+std::vector<double> interpolate(Piece const& piece, io::SampleData const& samples, Slab const& slab,
                                 SlabPlan const& plan) {
   std::vector<double> carried(piece.weights.size());
   auto const fill = [&](auto const& values) {
@@ -105,8 +105,8 @@ class SlabWorker {
   std::vector<Welder>& welders_;
   io::FiniteRange& range_;
   std::unique_ptr<SlabExtractor> extractor_;
-  io::Samples samples_;
-  io::Samples carried_samples_;
+  io::SampleData samples_;
+  io::SampleData carried_samples_;
 };
 
 void extract_own_slabs(Job const& job, Team const& team, std::vector<Welder>& welders,

@@ -26,7 +26,7 @@ Picture draw_over_field(HostMesh<Dim> const& mesh, io::FieldReader const& field,
     extents[a] = box.count[a] = (axis.count - 1) / box.step[a] + 1;
     for (std::int64_t n = 0; n < box.count[a]; ++n) coordinates[a].push_back(axis.position(n * box.step[a]));
   }
-  io::Samples thinned;
+  io::SampleData thinned;
   field.read(box, thinned);
   std::vector<double> const values = std::visit(
       [](auto const& held) { return std::vector<double>(held.begin(), held.end()); }, thinned.values);

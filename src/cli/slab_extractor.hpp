@@ -37,7 +37,7 @@ class SlabExtractor {
   virtual ~SlabExtractor() = default;
 
   /// `samples` holds the slab with its margins, and must stay as it is until the next call.
-  virtual void load(Slab const& slab, io::Samples const& samples) = 0;
+  virtual void load(Slab const& slab, io::SampleData const& samples) = 0;
 
   /// The loaded slab's surface. With `edges`, `weights` gets where on its edge each vertex lies.
   virtual Surface extract(double level, std::vector<double>& weights) = 0;

@@ -26,7 +26,7 @@ class KokkosSlabExtractor final : public SlabExtractor {
   explicit KokkosSlabExtractor(ExtractionSettings const& settings)
       : settings_(settings), extractor_(exec_), grid_(make_grid(settings.axes)) {}
 
-  void load(Slab const& slab, io::Samples const& samples) override {
+  void load(Slab const& slab, io::SampleData const& samples) override {
     slab_ = slab;
     strides_ = samples.strides;
     std::visit([this](auto const& values) { values_ = reachable(values); }, samples.values);

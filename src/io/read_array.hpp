@@ -89,6 +89,6 @@ ArrayPointer open_hdf5(std::string const& path, std::string const& dataset);
 bool fits_float(ArrayHeader const& header);
 
 /// Reads the meant values of a selection. It leaves `samples.strides` alone.
-void read_values(StoredArray const& array, Selection const& selection, bool round_down, Samples& samples);
+void read_values(StoredArray const& array, Selection const& selection, bool round_down, SampleData& samples);
 
 }  // namespace isoblock::io::reading

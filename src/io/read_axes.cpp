@@ -58,7 +58,7 @@ std::string file_letters(ArrayHeader const& header, std::vector<int> const& kept
 }
 
 std::vector<double> read_doubles(StoredArray const& array, Span const& span) {
-  Samples samples;
+  SampleData samples;
   read_values(array, {span}, false, samples);
   return std::visit([](auto const& values) { return std::vector<double>(values.begin(), values.end()); },
                     samples.values);

@@ -84,7 +84,7 @@ FieldReader FieldReader::companion(std::string const& dataset) const {
   return FieldReader(std::make_shared<State>(std::move(other)));
 }
 
-void FieldReader::read(SampleBox const& box, Samples& samples) const {
+void FieldReader::read(SampleBox const& box, SampleData& samples) const {
   reading::Selection selection = state_->selection;
   for (std::size_t a = 0; a < axes().size(); ++a) {
     std::int64_t const room = axes()[a].count - 1 - box.first[a];
@@ -105,10 +105,10 @@ void FieldReader::read(SampleBox const& box, Samples& samples) const {
   }
 }
 
-Samples FieldReader::read() const {
+SampleData FieldReader::read() const {
   SampleBox box;
   for (std::size_t a = 0; a < axes().size(); ++a) box.count[a] = axes()[a].count;
-  Samples samples;
+  SampleData samples;
   read(box, samples);
   return samples;
 }

@@ -74,7 +74,7 @@ FieldInfo info_of(ArrayHeader const& header, bool index_space) {
 
 /// Reads `part` in halves until they are small, cut where the file's chunks end.
 FiniteRange scan(StoredArray const& array, Selection part) {
-  Samples samples;
+  SampleData samples;
   FiniteRange range;
   ArrayHeader const& header = array.header();
   constexpr double piece_samples = 0x1p21;

@@ -14,7 +14,7 @@ namespace {
 using Kind = StoredType::Kind;
 
 template <class T>
-std::vector<T>& resized(Samples& samples, std::size_t count) {
+std::vector<T>& resized(SampleData& samples, std::size_t count) {
   auto const* held = std::get_if<std::vector<T>>(&samples.values);
   // Growing in place would hold the old memory and twice the new at once.
   if (held == nullptr || held->capacity() < count) samples.values.emplace<std::vector<T>>();
@@ -61,7 +61,7 @@ bool fits_float(ArrayHeader const& header) {
   return !header.packing.rescales() && header.type.bytes <= (header.type.kind == Kind::floating ? 4 : 2);
 }
 
-void read_values(StoredArray const& array, Selection const& selection, bool round_down, Samples& samples) {
+void read_values(StoredArray const& array, Selection const& selection, bool round_down, SampleData& samples) {
   ArrayHeader const& header = array.header();
   auto const count = static_cast<std::size_t>(sample_count(selection));
   if (fits_float(header)) {
@@ -88,7 +88,7 @@ void read_values(StoredArray const& array, Selection const& selection, bool roun
 
 }  // namespace reading
 
-void FiniteRange::include(Samples const& samples) {
+void FiniteRange::include(SampleData const& samples) {
   double low = empty() ? std::numeric_limits<double>::infinity() : least;
   double high = empty() ? -std::numeric_limits<double>::infinity() : greatest;
   std::visit(

@@ -39,8 +39,8 @@ TEST(Components, KnowTheirShapes) {
     EXPECT_NEAR(sphere.lower[a], -9, 0.02);
     EXPECT_NEAR(sphere.upper[a], 9, 0.02);
   }
-  EXPECT_EQ(sphere.euler, 2);
-  EXPECT_EQ(table_of(torus(7, 3)).at(0).euler, 0);
+  EXPECT_EQ(sphere.euler_number, 2);
+  EXPECT_EQ(table_of(torus(7, 3)).at(0).euler_number, 0);
 
   Scene<3> hollow = ball(7);
   hollow.field = [solid = hollow.field](Point<3> const& p) { return std::abs(solid(p) + 1.5) - 1.5; };
@@ -77,8 +77,8 @@ TEST(Components, CountADropletAcrossSeamsOnce) {
   auto const table = table_of(cornered);
   ASSERT_EQ(table.size(), 1U);
   EXPECT_NEAR(table[0].volume, whole.volume, 1e-11);
-  EXPECT_EQ(std::tie(table[0].vertices, table[0].euler, table[0].closed),
-            std::tie(whole.vertices, whole.euler, whole.closed));
+  EXPECT_EQ(std::tie(table[0].vertex_count, table[0].euler_number, table[0].closed),
+            std::tie(whole.vertex_count, whole.euler_number, whole.closed));
   Point<3> const moved{5, -6, 7};
   for (int a = 0; a < 3; ++a) {
     EXPECT_NEAR(table[0].centroid[a], whole.centroid[a] + moved[a], 1e-12);
@@ -95,7 +95,7 @@ TEST(Components, RecogniseSheetsAndTubesThatWrap) {
   for (Component<3> const& sheet : sheets) {
     EXPECT_TRUE(sheet.closed && sheet.wraps[0] && sheet.wraps[1] && !sheet.wraps[2] &&
                 std::isnan(sheet.volume));
-    EXPECT_EQ(sheet.euler, 0);
+    EXPECT_EQ(sheet.euler_number, 0);
   }
   Scene<2> const disc{{12, 12}, [](Point<2> const& p) { return distance<2>(p, {6.2, 6.1}) - 4; }};
   Component<2> const section = table_of(disc).at(0);
@@ -234,7 +234,7 @@ TEST(Components, TakeEmptyMeshesAndRefuseBrokenOnes) {
   shape.points[0][1] = std::nan("");
   shape.points.push_back({1, 2, 3});
   auto const table = host_table(Exec(), find_components(Exec(), shape.mesh()));
-  EXPECT_TRUE(std::isnan(table.at(0).area) && table[0].euler == 2);
+  EXPECT_TRUE(std::isnan(table.at(0).area) && table[0].euler_number == 2);
   EXPECT_TRUE(table.at(1).area == 0 && !table[1].closed && table[1].centroid[2] == 3);
   for (int const missing : {-1, 7}) {
     shape.cells[3][1] = missing;

@@ -125,7 +125,7 @@ Scene<Dim> ties(Index<Dim> const& cells, unsigned seed) {
 
 TEST(Merge, KeepsTheAreaAndOpensNoHole) {
   expect_clean_merge(ball(5, {}));
-  EXPECT_EQ(Reference<3>(isoblock::merge_coincident(Exec(), ball(5, {}).mesh())).table.at(0).euler, 2);
+  EXPECT_EQ(Reference<3>(isoblock::merge_coincident(Exec(), ball(5, {}).mesh())).table.at(0).euler_number, 2);
   for (unsigned seed = 0; seed < 4; ++seed) {
     expect_clean_merge(ties<3>({8, 9, 7}, seed));
     expect_clean_merge(ties<2>({20, 17}, seed));

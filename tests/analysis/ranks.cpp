@@ -1,5 +1,7 @@
 #include "reference.hpp"
 
+#include <isoblock/curved_grids.hpp>
+#include <isoblock/mpi/blocks.hpp>
 #include <isoblock/mpi/components.hpp>
 
 namespace scenes {
@@ -34,7 +36,7 @@ void expect_as_on_one_rank(Scene<Dim> const& scene, std::int64_t block_size, uns
   auto const whole_means = values(isoblock::component_means(exec, whole_mesh, whole, whole_mesh.weights));
   std::map<std::pair<int, std::int64_t>, std::size_t> whole_rows;
   for (std::size_t row = 0; row < whole_table.size(); ++row)
-    whole_rows[{whole_table[row].level, whole_table[row].id}] = row;
+    whole_rows[{whole_table[row].level_index, whole_table[row].id}] = row;
 
   auto const blocks = deal<Dim>(scene.cells, block_size, seed);
   auto const mesh = scene.mesh(blocks);
@@ -47,7 +49,7 @@ void expect_as_on_one_rank(Scene<Dim> const& scene, std::int64_t block_size, uns
   auto const table = isoblock::host_table(exec, components);
   auto const means = values(mpi::component_means(exec, MPI_COMM_WORLD, mesh, components, mesh.weights));
   for (std::size_t row = 0; row < table.size(); ++row) {
-    std::size_t const same = whole_rows[{table[row].level, table[row].id}];
+    std::size_t const same = whole_rows[{table[row].level_index, table[row].id}];
     EXPECT_EQ(bits_of<Dim>({table[row]}), bits_of<Dim>({whole_table[same]}));
     EXPECT_EQ(means[row], whole_means[same]);
   }
@@ -93,6 +95,18 @@ TEST(Ranks, SendNothingOfDropletsThatTouchNoBorder) {
       mpi::find_components(Exec(), MPI_COMM_WORLD, scene.mesh(deal<3>(scene.cells, 6, 2)));
   EXPECT_EQ(components.global_count, 8);
   EXPECT_EQ(components.bytes_sent, 0);
+}
+
+TEST(Ranks, KnowThatAFullTurnClosesInSpace) {
+  Scene<2> scene{{8, 16}, [](Point<2> const& p) { return p[0] - 4; }, {false, true}};
+  scene.spacing = {1, 2 * pi / 16};
+  auto const own = deal<2>(scene.cells, 4, 5);
+  auto const flat = scene.domain(own);
+  mpi::Blocks const polar(MPI_COMM_WORLD, mapped(Exec(), flat.nodes(), isoblock::Cylindrical{}), own,
+                          flat.layout());
+  auto const components = mpi::find_components(Exec(), MPI_COMM_WORLD, scene.mesh(own), polar);
+  EXPECT_EQ(components.global_count, 1);
+  for (auto const& ring : host_table(Exec(), components)) EXPECT_TRUE(ring.closed && !ring.wraps[1]);
 }
 
 TEST(Ranks, AllRaiseTheErrorOfOne) {

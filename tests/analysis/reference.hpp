@@ -26,7 +26,7 @@ template <int Dim>
 std::vector<std::int64_t> bits_of(std::vector<Component<Dim>> const& table) {
   std::vector<std::int64_t> bits;
   for (Component<Dim> const& c : table) {
-    bits.insert(bits.end(), {c.id, c.vertices, c.simplices, c.euler, c.level, c.closed});
+    bits.insert(bits.end(), {c.id, c.vertex_count, c.simplex_count, c.euler_number, c.level_index, c.closed});
     for (int a = 0; a < Dim; ++a) {
       bits.push_back(c.wraps[a]);
       for (double const number : std::array{c.area, c.volume, c.centroid[a], c.lower[a], c.upper[a]}) {
@@ -39,8 +39,9 @@ std::vector<std::int64_t> bits_of(std::vector<Component<Dim>> const& table) {
 
 template <int Dim>
 std::vector<Component<Dim>> by_id(std::vector<Component<Dim>> table) {
-  std::sort(table.begin(), table.end(),
-            [](auto const& a, auto const& b) { return std::tie(a.level, a.id) < std::tie(b.level, b.id); });
+  std::sort(table.begin(), table.end(), [](auto const& a, auto const& b) {
+    return std::tie(a.level_index, a.id) < std::tie(b.level_index, b.id);
+  });
   return table;
 }
 
@@ -122,13 +123,13 @@ class Reference {
     labels[seed] = static_cast<std::int32_t>(table.size());
     Component<Dim>& component = table.emplace_back();
     component.id = ids_[seed];
-    component.level = levels_[seed];
+    component.level_index = levels_[seed];
     component.closed = true;
     for (std::vector<int> due{seed}; !due.empty();) {
       int const v = due.back();
       due.pop_back();
       component.id = std::min(component.id, ids_[v]);
-      component.vertices += same_[v] == v;
+      component.vertex_count += same_[v] == v;
       for (auto const& [other, step] : steps_[v]) {
         bool const is_new = labels[other] < 0;
         for (int a = 0; a < Dim; ++a) {
@@ -139,15 +140,15 @@ class Reference {
         if (is_new) due.push_back(other);
       }
     }
-    component.euler = component.vertices;
+    component.euler_number = component.vertex_count;
   }
 
   void count_facets() {
     std::map<std::pair<int, int>, int> nets;
     for (std::size_t s = 0; s < corners_.size(); s += Dim) {
       Component<Dim>& component = table[labels[corners_[s]]];
-      ++component.simplices;
-      component.euler += Dim == 3 ? 1 : -1;
+      ++component.simplex_count;
+      component.euler_number += Dim == 3 ? 1 : -1;
       for (int n = 0; n < Dim; ++n) {
         int const from = same_[corners_[s + n]];
         int const to = Dim == 3 ? same_[corners_[s + (n + 1) % 3]] : from;
@@ -155,7 +156,7 @@ class Reference {
       }
     }
     for (auto const& [facet, net] : nets) {
-      table[labels[facet.first]].euler -= Dim == 3 ? 1 : 0;
+      table[labels[facet.first]].euler_number -= Dim == 3 ? 1 : 0;
       table[labels[facet.first]].closed &= net == 0;
     }
   }
@@ -184,8 +185,10 @@ void expect_reference(Scene<Dim> const& scene) {
   for (std::size_t row = 0; row < table.size(); ++row) {
     Component<Dim> const& found = table[row];
     Component<Dim> const& right = reference.table[row];
-    ASSERT_EQ(std::tie(found.id, found.level, found.vertices, found.simplices, found.euler, found.closed),
-              std::tie(right.id, right.level, right.vertices, right.simplices, right.euler, right.closed));
+    ASSERT_EQ(std::tie(found.id, found.level_index, found.vertex_count, found.simplex_count,
+                       found.euler_number, found.closed),
+              std::tie(right.id, right.level_index, right.vertex_count, right.simplex_count,
+                       right.euler_number, right.closed));
     ASSERT_NEAR(found.area, right.area, 1e-11 * (1 + right.area));
     int wraps = 0;
     for (int a = 0; a < Dim; ++a) {

@@ -215,7 +215,7 @@ TEST(Curvature, ObeysGaussBonnetAndStaysFiniteOnSliversAndTies) {
   };
   for (Scene<3> const& scene : {ball(6), torus(6, 2.5), ball(5, {}), slivers, shell}) {
     std::int64_t euler = 0;
-    for (auto const& component : table_of(scene)) euler += component.area > 0 ? component.euler : 0;
+    for (auto const& component : table_of(scene)) euler += component.area > 0 ? component.euler_number : 0;
     auto const curvature = surface::curvature(Exec(), scene.mesh());
     auto const area = values(curvature.area);
     EXPECT_NEAR(dot(values(curvature.gaussian), area), 2 * pi * static_cast<double>(euler), 1e-10);

@@ -36,7 +36,7 @@ TEST_F(FieldReader, ReadsAnyBox) {
   io::FieldReader const field(path, options);
   std::mt19937 random(3);
   auto const below = [&random](std::int64_t end) { return static_cast<std::int64_t>(random()) % end; };
-  io::Samples samples;
+  io::SampleData samples;
   for (int trial = 0; trial < 300; ++trial) {
     io::SampleBox box{{}, extents, {1, 1, 1}};
     for (std::size_t a = 0; a < 3; ++a) {
@@ -64,7 +64,7 @@ TEST_F(FieldReader, KeepsTheFilesOrderUnderOtherAxes) {
   options.axes = "xy";
   options.slice = "2,1::2";
   isoblock::io::FieldReader const field(path, options);
-  isoblock::io::Samples const samples = field.read();
+  isoblock::io::SampleData const samples = field.read();
   ASSERT_EQ(field.axes().size(), 2U);
   EXPECT_EQ(field.axes()[0].position(4), 9);
   EXPECT_EQ(std::get<1>(samples.values)[4 * samples.strides[0] + 7 * samples.strides[1]],
@@ -72,7 +72,7 @@ TEST_F(FieldReader, KeepsTheFilesOrderUnderOtherAxes) {
 }
 
 TEST_F(FieldReader, RefusesABoxOutsideTheField) {
-  io::Samples samples;
+  io::SampleData samples;
   io::SampleBox const box{{0, 10, 0}, {1, 2, 1}, {1, 1, 1}};
   EXPECT_THROW(io::FieldReader(path, options).read(box, samples), std::invalid_argument);
 }

@@ -93,7 +93,7 @@ Polylines<typename ExecutionSpace::memory_space> join_segments(ExecutionSpace co
       analysis::reserve(exec, "isoblock::polylines::closed", lines.closed, components.count());
   analysis::prefix_sums(
       exec, "isoblock::polylines::offsets", components.count(), offsets,
-      KOKKOS_LAMBDA(std::int64_t line) { return table[line].vertices; });
+      KOKKOS_LAMBDA(std::int64_t line) { return table[line].vertex_count; });
   analysis::for_each(
       exec, "isoblock::polylines::order", rows.vertex_count, KOKKOS_LAMBDA(std::int64_t vertex) {
         analysis::Row const line = labels[vertex];

@@ -18,10 +18,10 @@ struct Component {
   Point<Dim> lower{};     ///< The bounding box. It sticks out of a periodic domain where the component does.
   Point<Dim> upper{};
   std::int64_t id = 0;  ///< The least edge id of its vertices, or their least row if the mesh has no ids.
-  std::int64_t vertices = 0;  ///< Copies on periodic seams and between ranks count once.
-  std::int64_t simplices = 0;
-  std::int64_t euler = 0;            ///< Vertices - edges + triangles; in 2D, vertices - segments.
-  int level = 0;                     ///< Its place in `Mesh::levels`.
+  std::int64_t vertex_count = 0;  ///< Copies on periodic seams and between ranks count once.
+  std::int64_t simplex_count = 0;
+  std::int64_t euler_number = 0;     ///< Vertices - edges + triangles; in 2D, vertices - segments.
+  int level_index = 0;               ///< Its place in `Mesh::levels`.
   bool closed = false;               ///< It has no boundary.
   Kokkos::Array<bool, Dim> wraps{};  ///< It meets its own periodic image along this axis.
 };

@@ -70,7 +70,7 @@ struct FileInfo {
 FileInfo list_fields(std::string const& path, ReadOptions const& options = {});
 
 /// A box of samples as they are meant: unpacked, with NaN for missing data, and as float where that is exact.
-struct Samples {
+struct SampleData {
   std::variant<std::vector<float>, std::vector<double>> values;
   std::array<std::int64_t, 3> strides{};  ///< In elements, x first.
 };
@@ -81,7 +81,7 @@ struct FiniteRange {
   double greatest = 0;
 
   [[nodiscard]] bool empty() const { return least > greatest; }
-  void include(Samples const& samples);
+  void include(SampleData const& samples);
 };
 
 /// The finite range of a field with any number of axes, read a piece at a time.
@@ -108,7 +108,7 @@ class FieldReader {
   [[nodiscard]] std::vector<std::size_t> storage_order() const;
   /// What the file holds that was not used as a reader of it might expect.
   [[nodiscard]] std::vector<std::string> const& warnings() const;
-  /// Of one value in `Samples`.
+  /// Of one value in `SampleData`.
   [[nodiscard]] std::int64_t sample_bytes() const;
 
   /// Another field on the same samples: a dataset of the same file, or beside a .npy or raw file, another
@@ -116,8 +116,8 @@ class FieldReader {
   [[nodiscard]] FieldReader companion(std::string const& dataset) const;
 
   /// Reads part of the field, and reuses the memory of `samples`.
-  void read(SampleBox const& box, Samples& samples) const;
-  [[nodiscard]] Samples read() const;
+  void read(SampleBox const& box, SampleData& samples) const;
+  [[nodiscard]] SampleData read() const;
 
  private:
   struct State;

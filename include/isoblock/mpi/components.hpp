@@ -109,7 +109,7 @@ std::vector<Component<Dim>> gather_table(ExecutionSpace const& exec, MPI_Comm co
     }
   });
   auto const name = [](Component<Dim> const& component) {
-    return std::make_tuple(component.level, component.id);
+    return std::make_tuple(component.level_index, component.id);
   };
   std::sort(table.begin(), table.end(), [&](auto const& a, auto const& b) { return name(a) < name(b); });
   table.erase(std::unique(table.begin(), table.end(),

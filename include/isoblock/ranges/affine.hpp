@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/ranges/interval_functions.hpp>
+#include <isoblock/ranges/detail/interval_functions.hpp>
 
 namespace isoblock::detail::numbers {
 

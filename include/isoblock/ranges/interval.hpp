@@ -1,7 +1,7 @@
 #pragma once
 
 #include <isoblock/math.hpp>
-#include <isoblock/ranges/rounding.hpp>
+#include <isoblock/ranges/detail/rounding.hpp>
 
 namespace isoblock::math {
 

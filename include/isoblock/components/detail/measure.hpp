@@ -156,13 +156,13 @@ struct Tabulate {
   KOKKOS_FUNCTION void count(Component<Dim>& component, std::int64_t row) const {
     Topology<Dim> const& topology = topologies[row];
     component.id = static_cast<std::int64_t>(extents[row].least(Extents::id));
-    component.level = static_cast<int>(~extents[row].least(Extents::level));
-    component.vertices = static_cast<std::int64_t>(extents[row].count - topology.copies);
-    component.simplices = static_cast<std::int64_t>(moments[row].count);
+    component.level_index = static_cast<int>(~extents[row].least(Extents::level));
+    component.vertex_count = static_cast<std::int64_t>(extents[row].count - topology.copies);
+    component.simplex_count = static_cast<std::int64_t>(moments[row].count);
     auto const open = static_cast<std::int64_t>(topology.open_facets);
-    component.euler =
-        component.vertices - (Dim == 2 ? component.simplices : (component.simplices + open) / 2);
-    component.closed = open == 0 && component.simplices > 0;
+    component.euler_number =
+        component.vertex_count - (Dim == 2 ? component.simplex_count : (component.simplex_count + open) / 2);
+    component.closed = open == 0 && component.simplex_count > 0;
     for (int a = 0; a < Dim; ++a) component.wraps[a] = topology.wraps[a] != 0;
   }
 
