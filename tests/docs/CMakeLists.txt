@@ -1,0 +1,1 @@
+isoblock_add_pytest(docs FILES test_docs.py MODULES pytest)
