@@ -206,7 +206,7 @@ void check_deep_descent(std::int64_t cells, double radius) {
   Point<Dim> origin{};
   for (int a = 0; a < Dim; ++a) {
     extents[a] = cells + 1;
-    origin[a] = -static_cast<double>(cells / 2 + 5 * std::int64_t{a});
+    origin[a] = -0.5 * static_cast<double>(cells) - 5 * a;
     width[a] = static_cast<std::int64_t>(2 * radius) + 20;
     start[a] = -static_cast<std::int64_t>(origin[a]) - width[a] / 2;
   }
