@@ -23,7 +23,7 @@ struct ShapeField {
     float const place[] = {x, y, z};
     std::uint64_t bits = 1;
     for (float const coordinate : place) bits = bits << 16U | static_cast<std::uint64_t>(coordinate / 10);
-    bits = detail::analysis::scramble(bits);
+    bits = detail::scramble(bits);
     float squares = 0;
     for (float const coordinate : place) {
       float const offset = Kokkos::fmod(coordinate, 10.0F) - 4 - static_cast<float>(bits % 256) / 128;

@@ -4,6 +4,9 @@
 
 namespace isoblock {
 
+/// An extractor's output buffers, named as in `Mesh`.
+enum class Output { vertices, simplices, normals, edge_ids, weights, cell_ids, directions, problem_offsets };
+
 /// What a buffer does when it is too small.
 enum class Growth {
   exact,      ///< Grows to the size needed.

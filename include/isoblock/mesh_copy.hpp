@@ -24,15 +24,19 @@ void for_each_view(To& to, From const& from, Visit visit) {
   }
 }
 
-/// Copies contiguous Views as bytes, so that one `deep_copy` is compiled for all element types.
+/// Copies go as bytes, so that one `deep_copy` is compiled for all element types.
+template <class ToSpace, class FromSpace, class ExecutionSpace>
+void copy_memory(ExecutionSpace const& exec, void* to, void const* from, std::size_t bytes) {
+  if (bytes == 0) return;
+  Kokkos::deep_copy(exec, Kokkos::View<char*, ToSpace>(static_cast<char*>(to), bytes),
+                    Kokkos::View<char const*, FromSpace>(static_cast<char const*>(from), bytes));
+}
+
+/// The same for contiguous Views.
 template <class ExecutionSpace, class To, class From>
 void copy_bytes(ExecutionSpace const& exec, To const& to, From const& from) {
-  std::size_t const bytes = from.size() * sizeof(typename From::value_type);
-  if (bytes == 0) return;
-  Kokkos::deep_copy(exec,
-                    Kokkos::View<char*, typename To::memory_space>(reinterpret_cast<char*>(to.data()), bytes),
-                    Kokkos::View<char const*, typename From::memory_space>(
-                        reinterpret_cast<char const*>(from.data()), bytes));
+  copy_memory<typename To::memory_space, typename From::memory_space>(
+      exec, to.data(), from.data(), from.size() * sizeof(typename From::value_type));
 }
 
 }  // namespace detail

@@ -244,6 +244,23 @@ TEST(Batches, KeepTheirProblemsApart) {
   }
 }
 
+TEST(Batches, OfSlicesGiveEachSlicesContours) {
+  Table<3> const table = waves<3>({40, 35, 3});
+  Stored<3> const stored(table);
+  Kokkos::View<double***, Kokkos::LayoutRight> const view(stored.memory.data(), 3, 35, 40);
+  Grid<2> const grid({40, 35});
+  auto const mesh = extract<double>(Device(), Batch(grid, 3), block_samples(view, axes::yx), 0.0);
+  auto const offsets = on_host(mesh).problem_offsets;
+  double length = 0;
+  for (std::int64_t k = 0; k < 3; ++k) {
+    Table<2> const slice(grid.extents(), [&](Index<2> const& i) { return table[{i[0], i[1], k}]; });
+    HostMesh<2> const alone = PlainLoop<2>(slice, grid, 0).mesh();
+    EXPECT_EQ(offsets(k + 1, 1) - offsets(k, 1), alone.simplex_count());
+    length += mesh_measure(Host(), alone);
+  }
+  EXPECT_NEAR(mesh_measure(Device(), mesh), length, 1e-9);
+}
+
 /// The distance from a point on the x axis.
 struct Distance {
   double centre_x;

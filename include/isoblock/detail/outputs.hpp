@@ -6,12 +6,7 @@
 #include <array>
 #include <map>
 
-namespace isoblock {
-
-/// An extractor's output buffers, named as in `Mesh`.
-enum class Output { vertices, simplices, normals, edge_ids, weights, cell_ids, directions, problem_offsets };
-
-namespace detail {
+namespace isoblock::detail {
 
 /// What one call asks of the output buffers.
 struct Request {
@@ -118,5 +113,4 @@ class Outputs {
   std::map<std::string, Store> attributes_;
 };
 
-}  // namespace detail
-}  // namespace isoblock
+}  // namespace isoblock::detail

@@ -22,7 +22,8 @@ struct Memory {
 /// What a buffer is to hold. A row is a vertex's or a simplex's share, or a byte of scratch.
 struct RowType {
   std::size_t bytes;
-  ValueFormat element;  ///< Of the caller's memory, if that is checked.
+  ValueFormat element;  ///< What memory that the caller gives must hold.
+  char const* unit = "rows";
 };
 
 /// A buffer's memory. Without a resource it is a managed View, so that a mesh's Views can outlive the
@@ -53,9 +54,7 @@ class Storage {
     }
     std::int64_t const room =
         settings.lent_.active ? capacity(row) : std::max(capacity(row), settings.reserved_rows_);
-    if (rows > room)
-      throw CapacityError("the buffer '" + name_ + "'", rows, room,
-                          row.bytes == 1 && row.element.bytes == 0 ? "bytes" : "rows");
+    if (rows > room) throw CapacityError("the buffer '" + name_ + "'", rows, room, row.unit);
   }
 
   /// Makes room for `rows`, but not for more than `most_rows`. Growing loses the contents, and frees first.

@@ -4,6 +4,7 @@
 #include <isoblock/detail/launch_shape.hpp>
 #include <isoblock/detail/schedule.hpp>
 #include <isoblock/detail/storage.hpp>
+#include <isoblock/mesh_copy.hpp>
 
 #include <Kokkos_Timer.hpp>
 
@@ -20,13 +21,6 @@ struct PinnedFor<Kokkos::Cuda> {
   using type = Kokkos::CudaHostPinnedSpace;
 };
 #endif
-
-template <class ToSpace, class FromSpace, class ExecutionSpace>
-void copy_memory(ExecutionSpace const& exec, void* to, void const* from, std::size_t bytes) {
-  if (bytes == 0) return;
-  Kokkos::deep_copy(exec, Kokkos::View<char*, ToSpace>(static_cast<char*>(to), bytes),
-                    Kokkos::View<char const*, FromSpace>(static_cast<char const*>(from), bytes));
-}
 
 /// All that an extractor keeps from call to call, apart from the output.
 template <int Dim, class ExecutionSpace>
@@ -130,7 +124,7 @@ class Workspace {
   }
 
  private:
-  inline static RowType const byte_row{1, {}};
+  inline static RowType const byte_row{1, {}, "bytes"};
 
   struct PlanParts {
     TileRecord<Dim>* records;

@@ -10,8 +10,6 @@
 // The few shapes of kernel and of working memory that the analysis of a mesh is built from.
 namespace isoblock::detail::analysis {
 
-using detail::scramble;
-
 template <class ExecutionSpace>
 using Items = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
 
@@ -58,8 +56,7 @@ typename View::value_type* reserve(ExecutionSpace const& exec, char const* label
 
 template <class To, class From, class ExecutionSpace, class T>
 void copy_items(ExecutionSpace const& exec, T* to, T const* from, std::size_t count) {
-  copy_bytes(exec, Kokkos::View<char*, To>(reinterpret_cast<char*>(to), count * sizeof(T)),
-             Kokkos::View<char const*, From>(reinterpret_cast<char const*>(from), count * sizeof(T)));
+  copy_memory<To, From>(exec, to, from, count * sizeof(T));
 }
 
 /// A host copy of `count` values. It waits for `exec`.

@@ -1,0 +1,8 @@
+execute_process(COMMAND ${CMAKE_COMMAND} --build ${BUILD} --target type_mistakes OUTPUT_VARIABLE log ERROR_VARIABLE log)
+file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/mistakes.cpp sentences REGEX "// says: ")
+list(TRANSFORM sentences REPLACE ".*// says: " "")
+foreach(sentence IN LISTS sentences)
+  if(NOT log MATCHES "static.assert[^\n]*isoblock: [^\n]*${sentence}")
+    message(FATAL_ERROR "${log}\nThe compiler did not say: ${sentence}")
+  endif()
+endforeach()
