@@ -56,8 +56,9 @@ struct StridedReader {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Order<Dim> order() const { return storage_order; }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION StridedLine<T> line(Site<Dim> const& site, int axis) const {
-    std::int64_t element = offset + site.block * block_stride;
-    for (int a = 0; a < Dim; ++a) element += site.index[a] * strides[a];
+    std::int64_t element = offset + site.block * block_stride + site.index[0] * strides[0];
+    if constexpr (Dim > 1) element += site.index[1] * strides[1];
+    if constexpr (Dim > 2) element += site.index[2] * strides[2];
     return {data + element, pick(strides, axis)};
   }
 };

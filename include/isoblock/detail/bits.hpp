@@ -97,18 +97,25 @@ KOKKOS_FORCEINLINE_FUNCTION T pick(Kokkos::Array<T, N> const& array, int index) 
 #endif
 }
 
+/// The array of `element(0)` to `element(N - 1)`. Unlike one filled by a loop, GCC keeps it in registers.
+template <std::size_t N, class Element>
+KOKKOS_FORCEINLINE_FUNCTION auto generate(Element const& element) {
+  using Array = Kokkos::Array<decltype(element(0)), N>;
+  if constexpr (N == 1) {
+    return Array{element(0)};
+  } else if constexpr (N == 2) {
+    return Array{element(0), element(1)};
+  } else {
+    return Array{element(0), element(1), element(2)};
+  }
+}
+
 /// `array` with `step` added to the element at `index`.
 template <class T, std::size_t N>
 KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<T, N> stepped(Kokkos::Array<T, N> const& array, int index,
                                                         int step) {
-  auto const at = [&](int n) { return static_cast<T>(array[n] + (step & -static_cast<int>(index == n))); };
-  if constexpr (N == 1) {
-    return {at(0)};
-  } else if constexpr (N == 2) {
-    return {at(0), at(1)};
-  } else {
-    return {at(0), at(1), at(2)};
-  }
+  return generate<N>(
+      [&](int n) { return static_cast<T>(array[n] + (step & -static_cast<int>(index == n))); });
 }
 
 }  // namespace isoblock::detail

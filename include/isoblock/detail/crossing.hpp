@@ -92,12 +92,12 @@ struct Crossing {
     vertex.weight = crossing(static_cast<double>(number_of(read(tile.source.reader, lower))),
                              static_cast<double>(number_of(read_upper(tile.source.reader))), level);
     Local<Dim> const steps = tile.frame.order.to_world(at);
-    for (int a = 0; a < Dim; ++a) {
+    logical = generate<Dim>([&](int a) {
       // Across the edge, the two ends are the same.
       double const from = tile.coordinate(a, steps[a]);
       double const to = tile.coordinate(a, steps[a] + static_cast<int>(a == along));
-      logical[a] = choose(vertex.weight == 1, to, from + product(vertex.weight, to - from));
-    }
+      return choose(vertex.weight == 1, to, from + product(vertex.weight, to - from));
+    });
     vertex.position = tile.source.geometry.to_world(logical);
   }
 

@@ -108,9 +108,10 @@ struct EmitVertices {
           state.has_unused_edges && (any_bits(edges) & ~shared.bits.cells(round, id, word, complete)) != 0;
       return in_doubt ? UsedEdges<Dim>::among(edges, round, id, word) : edges;
     };
+    // Out of line, GCC would store every part of the crossing, used or not.
     shared.spread.run(
         group, masks_of,
-        [&](TileItem edge, int number, int end) {
+        [&](TileItem edge, int number, int end) __attribute__((always_inline)) {
           bool const starts_inside = (shared.bits.inside[S::row_of(edge.word())] >> edge.bit() & 1) != 0;
           Crossing<Source> const crossing(tile, S::sample(edge.word(), edge.bit()), edge.mask(),
                                           starts_inside, level);
@@ -125,8 +126,8 @@ struct EmitVertices {
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void store(Group const& group, Crossing<Source> const& crossing,
                                          std::int64_t first, int number, int end) const {
-    Kokkos::Array<Real, Dim> position{};
-    for (int a = 0; a < Dim; ++a) position[a] = static_cast<Real>(crossing.vertex.position[a]);
+    auto const position =
+        generate<Dim>([&](int a) { return static_cast<Real>(crossing.vertex.position[a]); });
     group.store_row(targets.positions + first, number, end, position);
     if (targets.edge_ids != nullptr && number < end) {
       targets.edge_ids[first + number] = source.geometry.lattice.edge_id(crossing.vertex.edge);

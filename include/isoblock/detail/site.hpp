@@ -43,9 +43,7 @@ struct Frame {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index<Dim> index(Local<Dim> const& at) const {
     Local<Dim> const in_world = order.to_world(at);
-    Index<Dim> sum = origin;
-    for (int a = 0; a < Dim; ++a) sum[a] += in_world[a];
-    return sum;
+    return generate<Dim>([&](int a) { return origin[a] + in_world[a]; });
   }
 };
 
@@ -60,12 +58,12 @@ struct GridLocator {
   void attach(Plan const& /*unused*/) {}
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site<Dim> at_index(Index<Dim> const& index, int sheet = 0) const {
-    Site<Dim> site{SiteKind::sample, sheet, sheet, index, index, {}};
-    for (int a = 0; a < Dim; ++a) {
-      site.global[a] += start[a];
-      site.run[a] = 1 << 20;
-    }
-    return site;
+    return {SiteKind::sample,
+            sheet,
+            sheet,
+            generate<Dim>([&](int a) { return start[a] + index[a]; }),
+            index,
+            generate<Dim>([](int /*unused*/) { return 1 << 20; })};
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site<Dim> locate(Frame<Dim> const& frame,
@@ -80,10 +78,10 @@ struct GridLocator {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site<Dim> near(Frame<Dim> const& frame,
                                                            Local<Dim> const& at) const {
-    Site<Dim> site = locate(frame, at);
-    for (int a = 0; a < Dim; ++a) {
-      if (site.index[a] < lowest[a] || site.index[a] >= end[a]) site.kind = SiteKind::absent;
-    }
+    Index<Dim> const index = frame.index(at);
+    auto const beyond = generate<Dim>([&](int a) { return index[a] < lowest[a] || index[a] >= end[a]; });
+    Site<Dim> site = at_index(index, frame.tile.sheet);
+    if (beyond[0] || beyond[Dim / 2] || beyond[Dim - 1]) site.kind = SiteKind::absent;
     return site;
   }
 };

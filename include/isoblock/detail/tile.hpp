@@ -28,12 +28,9 @@ struct Order {
   template <class T>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<T, Dim> to_world(
       Kokkos::Array<T, Dim> const& stored) const {
-    Kokkos::Array<T, Dim> permuted{};
-    for (int a = 0; a < Dim; ++a) {
-      permuted[a] = stored[0];
-      for (int s = 1; s < Dim; ++s) permuted[a] = choose(world[s] == a, stored[s], permuted[a]);
-    }
-    return permuted;
+    return generate<Dim>([&](int a) {
+      return choose(world[0] == a, stored[0], choose(world[Dim / 2] == a, stored[Dim / 2], stored[Dim - 1]));
+    });
   }
 
   template <class T>
