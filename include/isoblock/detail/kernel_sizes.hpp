@@ -8,19 +8,24 @@ namespace isoblock::detail::sizes {
 // Classification.
 inline constexpr int stored_threads = 256;
 inline constexpr int stored_resident = 1024;
-inline constexpr int computed_threads = 128;
-inline constexpr int computed_resident = 512;
-inline constexpr int leaf_threads = 128;
+inline constexpr int computed_threads = 64;
+inline constexpr int computed_resident = 1024;
+inline constexpr int leaf_threads = 64;
 /// Loads that a thread has in flight, of up to four bytes and of eight.
 inline constexpr int narrow_batch = 16;
 inline constexpr int wide_batch = 16;
+/// Samples of a formula that are evaluated together: a GPU runs out of registers sooner.
+#if defined(__CUDA_ARCH__)
+inline constexpr int computed_batch = 4;
+#else
 inline constexpr int computed_batch = 8;
+#endif
 
 // The passes over listed 3D tiles.
 inline constexpr int tile_threads = 128;
-inline constexpr int count_resident = 1536;
+inline constexpr int count_resident = 1024;
 inline constexpr int vertex_resident = 1024;
-inline constexpr int attribute_resident = 512;
+inline constexpr int attribute_resident = 1024;
 inline constexpr int simplex_resident = 1024;
 
 }  // namespace isoblock::detail::sizes

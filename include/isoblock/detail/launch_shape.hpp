@@ -9,7 +9,7 @@ namespace isoblock::detail {
 /// choice changes the output.
 struct LaunchShape {
   int classify_waves = 0;
-  int tile_waves = 4;
+  int tile_waves = 16;
 };
 
 /// What sort of call the last one was, as far as the best shape may depend on it.
