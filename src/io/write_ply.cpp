@@ -6,6 +6,8 @@
 namespace isoblock::detail {
 namespace {
 
+bool is_printable(unsigned char c) { return c > ' ' && c < 127; }
+
 using io::Number;
 
 /// PLY has no 64-bit integers, so those become doubles.
@@ -92,7 +94,7 @@ class Element {
   std::string header_;
   std::int64_t rows_;
   std::vector<Column> columns_;
-  NameRules rules_{[](unsigned char c) { return c > ' ' && c < 127; }, {"nx", "ny", "nz"}};
+  NameRules rules_{is_printable, {"nx", "ny", "nz"}};
 };
 
 }  // namespace

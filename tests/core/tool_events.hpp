@@ -37,8 +37,9 @@ struct ToolEvents {
       recorded().fences.push_back({label, instance});
     });
     tools::set_allocate_data_callback(
-        [](Space /*unused*/, char const* label, void const* /*unused*/, std::uint64_t /*unused*/) {
-          recorded().allocations.push_back({label, 0});
+        [](Space /*unused*/, char const* label, void const* /*unused*/, std::uint64_t bytes) {
+          // Kokkos announces no bytes of team scratch at every launch of teams on CUDA.
+          if (bytes > 0) recorded().allocations.push_back({label, 0});
         });
     tools::set_push_region_callback([](char const* label) { recorded().regions.push_back({label, 0}); });
     tools::set_begin_deep_copy_callback([](Space /*unused*/, char const* /*unused*/, void const* /*unused*/,

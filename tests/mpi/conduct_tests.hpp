@@ -76,8 +76,8 @@ TEST(Traffic, WarmCallsAllocateNothingAndLaunchesDoNotGrowWithBlocks) {
     job.run({0}, true);
     launches = allocations = 0;
     tools::set_begin_parallel_for_callback([](char const*, std::uint32_t, std::uint64_t*) { ++launches; });
-    tools::set_allocate_data_callback(
-        [](Kokkos::Tools::SpaceHandle, char const*, void const*, std::uint64_t) { ++allocations; });
+    tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, char const*, void const*,
+                                         std::uint64_t bytes) { allocations += bytes > 0 ? 1 : 0; });
     job.run({0}, true);
     tools::set_begin_parallel_for_callback(nullptr);
     tools::set_allocate_data_callback(nullptr);

@@ -19,7 +19,7 @@ bool form_holds(Trial<Real> const& trial, int n) {
   long double line = form.centre;
   for (int axis = 0; axis < 3; ++axis) {
     if (form.slopes[axis] == 0) continue;
-    auto const variable = Affine<Real, 3>::variable(trial.lower[axis], trial.upper[axis], axis).form();
+    auto const variable = trial.variables[axis].form();
     long double const offset = static_cast<long double>(trial.points[n][axis]) - variable.centre;
     line += form.slopes[axis] * (offset / variable.slopes[axis]);
   }

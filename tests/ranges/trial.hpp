@@ -24,20 +24,22 @@ struct Trial {
 
   Kokkos::Array<Real, point_count> values = {};
   Interval<Real> interval;
+  Kokkos::Array<Affine<Real, 3>, 3>
+      variables;  ///< As the back end made them: a subnormal centre may round either way.
   Affine<Real, 3> affine;
   Dual<Real, 3> dual;  ///< At the first point.
 
   KOKKOS_FUNCTION void run() {
     Kokkos::Array<Interval<Real>, 3> intervals;
-    Kokkos::Array<Affine<Real, 3>, 3> affines;
+
     Kokkos::Array<Dual<Real, 3>, 3> duals;
     for (int axis = 0; axis < 3; ++axis) {
       intervals[axis] = Interval<Real>(lower[axis], upper[axis]);
-      affines[axis] = Affine<Real, 3>::variable(lower[axis], upper[axis], axis);
+      variables[axis] = Affine<Real, 3>::variable(lower[axis], upper[axis], axis);
       duals[axis] = Dual<Real, 3>::variable(points[0][axis], axis);
     }
     interval = formula.evaluate<Real>(intervals);
-    affine = formula.evaluate<Real>(affines);
+    affine = formula.evaluate<Real>(variables);
     dual = formula.evaluate<Real>(duals);
     for (int n = 0; n < point_count; ++n) values[n] = formula.evaluate<Real>(points[n]);
   }
