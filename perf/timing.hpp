@@ -67,8 +67,7 @@ void report_passes(benchmark::State& state, Extractor& extractor, Call const& ca
                                    {"select_ms", seconds.select},
                                    {"count_ms", seconds.count},
                                    {"scan_ms", seconds.scan},
-                                   {"vertices_ms", seconds.vertices},
-                                   {"simplices_ms", seconds.simplices},
+                                   {"emit_ms", seconds.emit},
                                    {"measure_ms", seconds.measure}}) {
     if (time > 0) state.counters[name] = 1e3 * time;
   }

@@ -12,8 +12,7 @@ struct PassTimes {
   double select = 0;
   double count = 0;
   double scan = 0;
-  double vertices = 0;
-  double simplices = 0;
+  double emit = 0;
   double measure = 0;
 };
 

@@ -43,7 +43,7 @@ TEST_F(Guest, OnlyEmissionIsRepeatedWhenTheSurfaceOutgrowsABuffer) {
   ToolEvents const events = ToolEvents::during([&] { mesh = sphere(extractor, 15); });
   EXPECT_EQ(events.launches_of("isoblock::classify"), 1);
   EXPECT_EQ(events.launches_of("isoblock::count"), 1);
-  EXPECT_EQ(events.launches_of("isoblock::emit_simplices"), 2);
+  EXPECT_EQ(events.launches_of("isoblock::emit"), 2);
   EXPECT_EQ(events.copies, 1);
   EXPECT_TRUE(same_bytes(on_host(mesh), expected(15)));
 }

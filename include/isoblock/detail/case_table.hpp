@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/detail/tile.hpp>
+#include <isoblock/detail/tile_items.hpp>
 
 #include <array>
 #include <limits>
@@ -134,14 +134,19 @@ constexpr CellCase derive_case(int dimension, int inside) {
 
 /// One simplex of one case, as the kernels read it.
 struct alignas(8) CaseEntry {
-  /// For each vertex, `64 * (axis * rows + row) + bit` of its edge, counted from the cell's.
-  Kokkos::Array<std::uint16_t, 3> offsets;
+  /// For each vertex, its edge's place less that of the cell's first edge.
+  Kokkos::Array<std::uint16_t, 3> steps;
   /// For each vertex, five bits with its edge in storage axes.
   std::uint16_t edges;
 };
 
 template <int Dim>
-using CaseTable = std::array<CaseEntry, (1 << Shape<Dim>::corners) * Shape<Dim>::most_simplices>;
+struct CaseTable {
+  static constexpr std::size_t cases = 1 << Shape<Dim>::corners;
+
+  Kokkos::Array<CaseEntry, cases * Shape<Dim>::most_simplices> entries;
+  Kokkos::Array<Contents, cases> contents;
+};
 
 /// The world's cases renumbered for a storage order, so that every layout gives the same simplices.
 template <int Dim>
@@ -159,14 +164,17 @@ void fill_case_table(CaseTable<Dim>& table, Order<Dim> const& order, bool mirror
       number |= (inside >> corner & 1) << S::case_bit(to_storage(corner));
     }
     CellCase const cell = derive_case(Dim, inside);
+    Word edges = 0;
+    for (int s = 0; s < Dim; ++s) edges |= ((number ^ number >> S::case_bit(1 << s)) & 1) << s;
+    table.contents[number] = Contents::of(cell.count, edges);
     for (int n = 0; n < cell.count; ++n) {
-      CaseEntry& entry = table[number * S::most_simplices + n];
+      CaseEntry& entry = table.entries[number * S::most_simplices + n];
       for (int v = 0; v < Dim; ++v) {
         int const edge = cell.simplices[n][mirrored ? Dim - 1 - v : v];
         int const corner = to_storage(edge / 3);
         int const axis = to_storage(1 << edge % 3) / 2;
-        entry.offsets[v] = static_cast<std::uint16_t>(64 * (axis * S::rows + S::corner_rows(corner)) +
-                                                      S::corner_shift(corner));
+        entry.steps[v] = static_cast<std::uint16_t>(
+            EdgePlaces<Dim>::place(S::corner_rows(corner), axis, S::corner_shift(corner)));
         entry.edges |= static_cast<std::uint16_t>((4 * corner + axis) << (5 * v));
       }
     }

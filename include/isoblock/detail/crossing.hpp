@@ -20,6 +20,41 @@ struct CoordinateTable {
   Kokkos::Array<double, greatest(1, Dim* length)> values;  ///< By world axis.
 };
 
+/// Lines through a tile's samples, in storage axes.
+template <class Source, class Line, bool IsOneBlock = Source::is_one_block>
+struct TileLines {
+  static constexpr int Dim = Source::dimension;
+
+  KOKKOS_FORCEINLINE_FUNCTION TileLines(Source const& /*unused*/, Frame<Dim> const& /*unused*/) {}
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static Line through(Source const& source, Frame<Dim> const& frame,
+                                                                Local<Dim> const& at, int axis) {
+    return source.reader.line(source.locator.near(frame, at), pick(frame.order.world, axis));
+  }
+};
+
+/// In one array, they are a few steps from the tile's first sample.
+template <class Source, class T>
+struct TileLines<Source, StridedLine<T>, true> {
+  static constexpr int Dim = Source::dimension;
+
+  T const* first;
+  Index<Dim> strides;
+
+  KOKKOS_FORCEINLINE_FUNCTION TileLines(Source const& source, Frame<Dim> const& frame)
+      : first(source.reader.line(source.locator.locate(frame, {}), 0).first), strides(generate<Dim>([&](int s) {
+          return source.reader.line(source.locator.locate(frame, {}), frame.order.world[s]).stride;
+        })) {}
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION StridedLine<T> through(Source const& /*unused*/, Frame<Dim> const& /*unused*/,
+                                                                   Local<Dim> const& at, int axis) const {
+    std::int64_t element = at[0] * strides[0];
+    if constexpr (Dim > 1) element += at[1] * strides[1];
+    if constexpr (Dim > 2) element += at[2] * strides[2];
+    return {first + element, pick(strides, axis)};
+  }
+};
+
 /// A source within one tile.
 template <class Source>
 struct TileSource {
@@ -29,6 +64,10 @@ struct TileSource {
   Source const& source;
   Frame<Dim> frame;
   Table& table;
+  TileLines<Source, decltype(source.reader.line(Site<Dim>{}, 0))> lines;
+
+  KOKKOS_FORCEINLINE_FUNCTION TileSource(Source const& whole, Tile<Dim> const& tile, Table& storage)
+      : source(whole), frame(tile, whole.reader.order()), table(storage), lines(whole, frame) {}
 
   /// The group must synchronise before it asks for a coordinate.
   template <class Group>
@@ -47,6 +86,11 @@ struct TileSource {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site<Dim> near(Local<Dim> const& at) const {
     return source.locator.near(frame, at);
+  }
+
+  /// From a sample along a storage axis. It may leave the sample's block only if there is just one.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto line(Local<Dim> const& at, int axis) const {
+    return lines.through(source, frame, at, axis);
   }
 
   /// The sample at `beside`, which lies `step` from `site` along a world axis.
@@ -89,15 +133,15 @@ struct Crossing {
     int const along = pick(tile.frame.order.world, axis);
     vertex.edge = {lower.global, along, lower.sheet};
     vertex.level = level;
-    vertex.weight = crossing(static_cast<double>(number_of(read(tile.source.reader, lower))),
-                             static_cast<double>(number_of(read_upper(tile.source.reader))), level);
+    auto const line = tile.line(at, axis);
+    auto const upper_sample = Source::is_one_block ? line(1) : read(tile.source.reader, upper);
+    vertex.weight = crossing(static_cast<double>(number_of(line(0))), static_cast<double>(number_of(upper_sample)), level);
     Local<Dim> const steps = tile.frame.order.to_world(at);
-    logical = generate<Dim>([&](int a) {
-      // Across the edge, the two ends are the same.
-      double const from = tile.coordinate(a, steps[a]);
-      double const to = tile.coordinate(a, steps[a] + static_cast<int>(a == along));
-      return choose(vertex.weight == 1, to, from + product(vertex.weight, to - from));
-    });
+    int const step = pick(at, axis);
+    double const from = tile.coordinate(along, step);
+    double const to = tile.coordinate(along, step + 1);
+    logical = replaced(generate<Dim>([&](int a) { return tile.coordinate(a, steps[a]); }), along,
+                       choose(vertex.weight == 1, to, from + product(vertex.weight, to - from)));
     vertex.position = tile.source.geometry.to_world(logical);
   }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <isoblock/detail/case_table.hpp>
+#include <isoblock/detail/cell_lists.hpp>
 #include <isoblock/detail/cell_moments.hpp>
-#include <isoblock/detail/emit_vertices.hpp>
+#include <isoblock/detail/crossing.hpp>
+#include <isoblock/detail/evaluators.hpp>
 #include <isoblock/detail/jacobian.hpp>
 #include <isoblock/detail/lane_sums.hpp>
 
@@ -51,14 +52,14 @@ struct MeasureTiles {
   struct Shared {
     TileBits<Dim> bits;
     CoordinateTable<Dim> coordinates;
-    Spread<Dim, Dim == 3 ? 2048 : 512> spread;
+    CellLists<Dim, 2 * threads> lists;
     Lanes lanes;
   };
 
   Source source;
   Evaluators evaluators;
   Round<Dim> round;
-  CaseEntry const* cases;
+  CaseTable<Dim> const* cases;
   double level;
   bool mirrored;
   double orientation;  ///< Of the case table's simplices, in storage axes.
@@ -69,7 +70,7 @@ struct MeasureTiles {
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& shared, int item) const {
     Job<Dim> const& job = round.jobs[item];
-    Here const tile{source, {job.tile, source.reader.order()}, shared.coordinates};
+    Here const tile(source, job.tile, shared.coordinates);
     int const id = job.tile.id;
     bool const complete = job.complete;
     if (id >= round.end) return;
@@ -87,11 +88,13 @@ struct MeasureTiles {
       for (int word = group.rank; word < S::words; word += Group::size) {
         add_full_cells(tile, word, shared.bits.full(word, cells(word)), lane(word % threads));
       }
-      shared.spread.run(
-          group, [&](int word) { return shared.bits.simplices(word, cells(word)); },
-          [&](TileItem simplex, int number, int end) {
-            if (number < end) add_simplex(tile, shared.bits, simplex, lane(number % threads));
-          });
+      FoundCells<Dim, Group> const found(group, [&](int word) { return shared.bits.mixed(word) & cells(word); });
+      for (int first = 0; first < found.total; first += shared.lists.batch) {
+        Contents const batch = shared.lists.fill(group, found, first, shared.bits, *cases,
+                                                 [](TileItem /*unused*/, Contents contents) { return contents; });
+        for (int n = group.rank; n < batch.simplices(); n += Group::size)
+          add_simplex(tile, shared.lists.simplex(n), lane(n % threads));
+      }
     });
   }
 
@@ -167,11 +170,10 @@ struct MeasureTiles {
     return entry.edges >> (5 * v + 2) & 7;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_simplex(Here const& tile, TileBits<Dim> const& bits, TileItem simplex,
-                                               Sums& sums) const {
-    int const number = bits.case_number(S::row_of(simplex.word()), simplex.bit());
-    CaseEntry const entry = cases[number * S::most_simplices + simplex.mask()];
-    Local<Dim> const cell = S::sample(simplex.word(), simplex.bit());
+  KOKKOS_FORCEINLINE_FUNCTION void add_simplex(Here const& tile, TileSimplex<Dim> simplex, Sums& sums) const {
+    auto const number = static_cast<int>(simplex.entry() / S::most_simplices);
+    CaseEntry const entry = cases->entries[simplex.entry()];
+    Local<Dim> const cell = simplex.cell();
     Kokkos::Array<typename Moments<Dim>::Vector, Dim> in_cell{};
     Kokkos::Array<Point<Dim>, Dim> positions{};
     Local<Dim> corners{};
@@ -185,7 +187,7 @@ struct MeasureTiles {
     }
     double const sign = Dim > 1 ? orientation : number == 1 ? 1 : -1;
     Moments<Dim> moments = Moments<Dim>::of(in_cell, corners, sign);
-    if (simplex.mask() == 0 && number >> (S::corners - 1) != 0) moments.add_highest_corner();
+    if (simplex.entry() % S::most_simplices == 0 && number >> (S::corners - 1) != 0) moments.add_highest_corner();
     Local<Dim> one_cell{};
     for (int s = 0; s < Dim; ++s) one_cell[s] = 1;
     add_volume(tile, cell, one_cell, moments, sums);

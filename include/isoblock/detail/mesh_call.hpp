@@ -1,7 +1,6 @@
 #pragma once
 
-#include <isoblock/detail/emit_simplices.hpp>
-#include <isoblock/detail/emit_vertices.hpp>
+#include <isoblock/detail/emit.hpp>
 #include <isoblock/detail/outputs.hpp>
 #include <isoblock/detail/sweep.hpp>
 
@@ -131,35 +130,31 @@ class MeshCall {
                  [&] { launch_elementwise("isoblock::note_problems", space.exec(), note, note.size()); });
     }
     if (room_.vertices == 0 || room_.simplices == 0) return;
-    space.pass(&PassTimes::vertices, [&] {
-      launch("isoblock::emit_vertices", space.exec(), vertex_kernel(buffers, round), round.most_jobs(),
-             space.shape.tile_waves);
-    });
-    EmitSimplices<Dim, Int> const simplices{
-        round,
-        space.cases(),
-        data<Kokkos::Array<Int, Dim>>(buffers, Output::simplices),
-        room_.simplices,
-        data<std::int64_t>(buffers, Output::cell_ids, request_.options.cells),
-        {layout.lattice, layout.start, layout.order}};
-    space.pass(&PassTimes::simplices, [&] {
-      launch("isoblock::emit_simplices", space.exec(), simplices, round.most_jobs(), space.shape.tile_waves);
+    Emit<typename SomeSweep::source_type, Real, Int, Evaluators> kernel{
+        sweep_.source, evaluators_, round, space.cases(), {}, vertex_targets(buffers), simplex_targets(buffers), layout.placement.mirrored};
+    for (int n = 0; n < round.levels; ++n) kernel.levels[n] = sweep_.levels[round.first_level + n];
+    space.pass(&PassTimes::emit, [&] {
+      launch("isoblock::emit", space.exec(), kernel, round.most_jobs(), space.shape.tile_waves);
     });
   }
 
-  [[nodiscard]] auto vertex_kernel(Buffers& buffers, Round<Dim> const& round) const {
-    EmitVertices<typename SomeSweep::source_type, Real, Evaluators> kernel{
-        sweep_.source, evaluators_, round, {}, {}, sweep_.layout.placement.mirrored};
-    for (int n = 0; n < round.levels; ++n) kernel.levels[n] = sweep_.levels[round.first_level + n];
-    kernel.targets.capacity = room_.vertices;
-    kernel.targets.positions = data<Kokkos::Array<Real, Dim>>(buffers, Output::vertices);
-    kernel.targets.edge_ids = data<std::int64_t>(buffers, Output::edge_ids, request_.options.edges);
-    kernel.targets.weights = data<double>(buffers, Output::weights, request_.options.edges);
-    kernel.targets.directions = data<std::int8_t>(buffers, Output::directions);
+  [[nodiscard]] auto vertex_targets(Buffers& buffers) const {
+    VertexTargets<Dim, Real, Evaluators::size> targets;
+    targets.capacity = room_.vertices;
+    targets.positions = data<Kokkos::Array<Real, Dim>>(buffers, Output::vertices);
+    targets.edge_ids = data<std::int64_t>(buffers, Output::edge_ids, request_.options.edges);
+    targets.weights = data<double>(buffers, Output::weights, request_.options.edges);
+    targets.directions = data<std::int8_t>(buffers, Output::directions);
     int n = 0;
-    for (auto const* store : destinations_)
-      kernel.targets.attributes[n++] = store != nullptr ? store->data() : nullptr;
-    return kernel;
+    for (auto const* store : destinations_) targets.attributes[n++] = store != nullptr ? store->data() : nullptr;
+    return targets;
+  }
+
+  [[nodiscard]] SimplexTargets<Dim, Int> simplex_targets(Buffers& buffers) const {
+    return {room_.simplices,
+            data<Kokkos::Array<Int, Dim>>(buffers, Output::simplices),
+            data<std::int64_t>(buffers, Output::cell_ids, request_.options.cells),
+            sweep_.layout.lattice, sweep_.layout.start, sweep_.layout.order};
   }
 
   SomeSweep sweep_;

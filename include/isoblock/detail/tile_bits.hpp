@@ -23,15 +23,10 @@ struct WordPlace {
   }
 };
 
-/// Deals out `visit(row, place of its lower half)`. The tile's own words come apart from those round it, so
-/// that their places are constants.
+/// Deals out `visit(row, place of its lower half)` for the rows that lie in other tiles.
 template <int Dim, class Group, class Visit>
-KOKKOS_FORCEINLINE_FUNCTION void for_each_row(Group const& group, Visit const& visit) {
+KOKKOS_FORCEINLINE_FUNCTION void for_each_outer_row(Group const& group, Visit const& visit) {
   using S = Shape<Dim>;
-  ISOBLOCK_UNROLL
-  for (int first = 0; first < S::words; first += Group::size) {
-    visit(S::row_of(first + group.rank), WordPlace<Dim>{0, first + group.rank});
-  }
   for (int n = group.rank; n < S::rows - S::words; n += Group::size) {
     // In 3D the plane above comes first, and then the end of each plane.
     bool const ends_plane = Dim < 3 || n >= 32;
@@ -39,6 +34,16 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_row(Group const& group, Visit const& v
     visit(33 * plane + (ends_plane ? 32 : n),
           WordPlace<Dim>{(ends_plane ? 1 : 0) | (plane & 8) >> 1, ends_plane ? 32 * (plane & 7) : n});
   }
+}
+
+/// The same for all rows. The tile's own words come apart, so that their places are constants.
+template <int Dim, class Group, class Visit>
+KOKKOS_FORCEINLINE_FUNCTION void for_each_row(Group const& group, Visit const& visit) {
+  ISOBLOCK_UNROLL
+  for (int first = 0; first < Shape<Dim>::words; first += Group::size) {
+    visit(Shape<Dim>::row_of(first + group.rank), WordPlace<Dim>{0, first + group.rank});
+  }
+  for_each_outer_row<Dim>(group, visit);
 }
 
 /// The bits of every sample that a tile's cells touch, and what follows from them for 32 cells at a time.
@@ -92,14 +97,20 @@ struct TileBits {
     return some_cells;
   }
 
+  /// The cells of `word` whose corners' bits differ, whether or not those are present.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Word mixed(int word) const {
+    WordPair const first = inside[S::row_of(word)];
+    WordPair across = 0;
+    for (int corner = 1; corner < S::corners; ++corner) {
+      if (S::corner_shift(corner) == 0) across |= first ^ inside[S::row_of(word) + S::corner_rows(corner)];
+    }
+    return static_cast<Word>(across | across >> 1 | (first ^ first >> 1));
+  }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Simplices simplices(int word, Word some_cells) const {
     Kokkos::Array<Word, S::corners> c{};
-    Word any = 0;
-    for (int corner = 0; corner < S::corners; ++corner) {
-      c[corner] = at_corner(inside, word, corner);
-      any |= c[corner];
-    }
-    Word const cut = some_cells & any & ~full(word, all_bits);
+    for (int corner = 0; corner < S::corners; ++corner) c[corner] = at_corner(inside, word, corner);
+    Word const cut = some_cells & mixed(word);
     if constexpr (Dim == 1) {
       return {cut};
     } else if constexpr (Dim == 2) {

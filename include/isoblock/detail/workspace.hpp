@@ -76,7 +76,7 @@ class Workspace {
     make_room_on_host(schedule.header_bytes());
   }
 
-  [[nodiscard]] CaseEntry const* cases() const { return static_cast<CaseEntry const*>(cases_.data()); }
+  [[nodiscard]] CaseTable<Dim> const* cases() const { return static_cast<CaseTable<Dim> const*>(cases_.data()); }
 
   [[nodiscard]] PlanOnDevice<Dim> plan_on_device() const {
     if (!plan_) return {};
@@ -161,7 +161,7 @@ class Workspace {
     cases_.template fit<Bytes>(memory, sizeof(CaseTable<Dim>), byte_row);
     wait();
     fill_case_table<Dim>(cases_on_host_, order, mirrored);
-    upload(cases_.data(), cases_on_host_);
+    upload(static_cast<CaseTable<Dim>*>(cases_.data()), &cases_on_host_, 1);
     cases_key_ = key;
   }
 
@@ -190,14 +190,14 @@ class Workspace {
     auto const bytes = static_cast<std::int64_t>(carve_plan(*plan, nullptr));
     plan_storage_.template fit<Bytes>(memory, bytes, byte_row, scratch_limit == no_limit ? no_limit : bytes);
     carve_plan(*plan, plan_storage_.data());
-    for_each_part(*plan, plan_parts_, [&](auto* part, auto const& values) { this->upload(part, values); });
+    for_each_part(*plan, plan_parts_, [&](auto* part, auto const& values) { this->upload(part, values.data(), values.size()); });
     plan_ = plan;
   }
 
-  template <class Values>
-  void upload(void* to, Values const& values) {
+  template <class T>
+  void upload(T* to, T const* from, std::size_t count) {
     in_flight_ = true;
-    copy_memory<MemorySpace, Kokkos::HostSpace>(exec(), to, values.data(), values.size() * sizeof(values[0]));
+    copy_memory<MemorySpace, Kokkos::HostSpace>(exec(), to, from, count * sizeof(T));
   }
 
   Storage<ExecutionSpace> cases_{"cases"};
