@@ -43,7 +43,7 @@ struct FieldEvaluator {
 
   template <class Source>
   KOKKOS_FORCEINLINE_FUNCTION value_type operator()(Crossing<Source> const& crossing) const {
-    return between(read(reader, crossing.lower), crossing.read_upper(reader), crossing.vertex.weight);
+    return between(read(reader, crossing.lower()), crossing.read_upper(reader), crossing.vertex.weight);
   }
 };
 
@@ -55,7 +55,7 @@ struct FieldEvaluator<Reader, true> {
 
   template <class Source>
   KOKKOS_FORCEINLINE_FUNCTION value_type operator()(Crossing<Source> const& crossing) const {
-    return reader.at(crossing.vertex.position, crossing.lower.global);
+    return reader.at(crossing.vertex.position, crossing.vertex.edge.lower);
   }
 };
 

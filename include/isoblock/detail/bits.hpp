@@ -110,17 +110,6 @@ KOKKOS_FORCEINLINE_FUNCTION auto generate(Element const& element) {
   }
 }
 
-/// `array` with `value` at `index`, in the way of `pick`.
-template <class T, std::size_t N>
-KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<T, N> replaced(Kokkos::Array<T, N> array, int index, T value) {
-#if defined(__CUDA_ARCH__)
-  return generate<N>([&](int n) { return choose(index == n, value, array[n]); });
-#else
-  array[N == 1 ? 0 : index] = value;
-  return array;
-#endif
-}
-
 /// `array` with `step` added to the element at `index`.
 template <class T, std::size_t N>
 KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<T, N> stepped(Kokkos::Array<T, N> const& array, int index,

@@ -39,8 +39,8 @@ class CellLists {
   /// Lists the batch that starts at cell `first`, and gives its counts. Batches must come in order.
   /// `amend(cell, contents)` may change what the case table says. It synchronises.
   template <class Group, class Amend>
-  KOKKOS_FORCEINLINE_FUNCTION Contents fill(Group const& group, FoundCells<Dim, Group> const& found, int first,
-                                            TileBits<Dim> const& bits, CaseTable<Dim> const& cases,
+  KOKKOS_FORCEINLINE_FUNCTION Contents fill(Group const& group, FoundCells<Dim, Group> const& found,
+                                            int first, TileBits<Dim> const& bits, CaseTable<Dim> const& cases,
                                             Amend const& amend) {
     constexpr int cells_each = Batch / Group::size;
     if (first % window == 0) list_cells(group, found, first);
@@ -100,7 +100,8 @@ class CellLists {
     group.sync();
   }
 
-  /// A lone thread writes as much as any cell could hold, to save branches. The next cell overwrites the rest.
+  /// A lone thread writes as much as any cell could hold, to save branches. The next cell overwrites the
+  /// rest.
   template <bool Alone>
   KOKKOS_FORCEINLINE_FUNCTION void list_contents(Cell const& cell, Contents before) {
     Word const edge = cell.item.code | (cell.case_number & 1) << TileItem::inside_bit;

@@ -42,11 +42,13 @@ struct TileLines<Source, StridedLine<T>, true> {
   Index<Dim> strides;
 
   KOKKOS_FORCEINLINE_FUNCTION TileLines(Source const& source, Frame<Dim> const& frame)
-      : first(source.reader.line(source.locator.locate(frame, {}), 0).first), strides(generate<Dim>([&](int s) {
+      : first(source.reader.line(source.locator.locate(frame, {}), 0).first),
+        strides(generate<Dim>([&](int s) {
           return source.reader.line(source.locator.locate(frame, {}), frame.order.world[s]).stride;
         })) {}
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION StridedLine<T> through(Source const& /*unused*/, Frame<Dim> const& /*unused*/,
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION StridedLine<T> through(Source const& /*unused*/,
+                                                                   Frame<Dim> const& /*unused*/,
                                                                    Local<Dim> const& at, int axis) const {
     std::int64_t element = at[0] * strides[0];
     if constexpr (Dim > 1) element += at[1] * strides[1];
@@ -117,37 +119,38 @@ struct Crossing {
   Local<Dim> at;
   int storage_axis;
   bool lower_is_inside;
-  Site<Dim> lower;
-  Site<Dim> upper;
   Vertex<Dim> vertex{};
   Point<Dim> logical{};  ///< The position before a map is applied.
 
   KOKKOS_FORCEINLINE_FUNCTION Crossing(TileSource<Source> const& some_tile, Local<Dim> const& lower_sample,
                                        int axis, bool starts_inside, double level)
-      : tile(some_tile),
-        at(lower_sample),
-        storage_axis(axis),
-        lower_is_inside(starts_inside),
-        lower(tile.near(at)),
-        upper(tile.near(stepped(at, axis, 1))) {
+      : tile(some_tile), at(lower_sample), storage_axis(axis), lower_is_inside(starts_inside) {
     int const along = pick(tile.frame.order.world, axis);
-    vertex.edge = {lower.global, along, lower.sheet};
+    vertex.edge = {tile.source.locator.global(tile.frame, at), along, tile.frame.tile.sheet};
     vertex.level = level;
     auto const line = tile.line(at, axis);
-    auto const upper_sample = Source::is_one_block ? line(1) : read(tile.source.reader, upper);
-    vertex.weight = crossing(static_cast<double>(number_of(line(0))), static_cast<double>(number_of(upper_sample)), level);
+    auto const upper_sample = Source::is_one_block ? line(1) : read(tile.source.reader, upper());
+    double const weight = crossing(static_cast<double>(number_of(line(0))),
+                                   static_cast<double>(number_of(upper_sample)), level);
     Local<Dim> const steps = tile.frame.order.to_world(at);
-    int const step = pick(at, axis);
-    double const from = tile.coordinate(along, step);
-    double const to = tile.coordinate(along, step + 1);
-    logical = replaced(generate<Dim>([&](int a) { return tile.coordinate(a, steps[a]); }), along,
-                       choose(vertex.weight == 1, to, from + product(vertex.weight, to - from)));
+    // Blending along every axis costs a host less than a branch on which it is.
+    logical = generate<Dim>([&](int a) {
+      double const from = tile.coordinate(a, steps[a]);
+      double const to = tile.coordinate(a, steps[a] + static_cast<int>(a == along));
+      return choose(weight == 1, to, from + product(weight, to - from));
+    });
+    vertex.weight = weight;
     vertex.position = tile.source.geometry.to_world(logical);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site<Dim> lower() const { return tile.near(at); }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site<Dim> upper() const {
+    return tile.near(stepped(at, storage_axis, 1));
   }
 
   template <class Reader>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto read_upper(Reader const& reader) const {
-    return tile.read_beside(reader, lower, vertex.edge.axis, 1, upper);
+    return tile.read_beside(reader, lower(), vertex.edge.axis, 1, upper());
   }
 };
 

@@ -88,10 +88,12 @@ struct MeasureTiles {
       for (int word = group.rank; word < S::words; word += Group::size) {
         add_full_cells(tile, word, shared.bits.full(word, cells(word)), lane(word % threads));
       }
-      FoundCells<Dim, Group> const found(group, [&](int word) { return shared.bits.mixed(word) & cells(word); });
+      FoundCells<Dim, Group> const found(group,
+                                         [&](int word) { return shared.bits.mixed(word) & cells(word); });
       for (int first = 0; first < found.total; first += shared.lists.batch) {
-        Contents const batch = shared.lists.fill(group, found, first, shared.bits, *cases,
-                                                 [](TileItem /*unused*/, Contents contents) { return contents; });
+        Contents const batch =
+            shared.lists.fill(group, found, first, shared.bits, *cases,
+                              [](TileItem /*unused*/, Contents contents) { return contents; });
         for (int n = group.rank; n < batch.simplices(); n += Group::size)
           add_simplex(tile, shared.lists.simplex(n), lane(n % threads));
       }
@@ -187,7 +189,8 @@ struct MeasureTiles {
     }
     double const sign = Dim > 1 ? orientation : number == 1 ? 1 : -1;
     Moments<Dim> moments = Moments<Dim>::of(in_cell, corners, sign);
-    if (simplex.entry() % S::most_simplices == 0 && number >> (S::corners - 1) != 0) moments.add_highest_corner();
+    if (simplex.entry() % S::most_simplices == 0 && number >> (S::corners - 1) != 0)
+      moments.add_highest_corner();
     Local<Dim> one_cell{};
     for (int s = 0; s < Dim; ++s) one_cell[s] = 1;
     add_volume(tile, cell, one_cell, moments, sums);

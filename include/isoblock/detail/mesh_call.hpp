@@ -130,8 +130,14 @@ class MeshCall {
                  [&] { launch_elementwise("isoblock::note_problems", space.exec(), note, note.size()); });
     }
     if (room_.vertices == 0 || room_.simplices == 0) return;
-    Emit<typename SomeSweep::source_type, Real, Int, Evaluators> kernel{
-        sweep_.source, evaluators_, round, space.cases(), {}, vertex_targets(buffers), simplex_targets(buffers), layout.placement.mirrored};
+    Emit<typename SomeSweep::source_type, Real, Int, Evaluators> kernel{sweep_.source,
+                                                                        evaluators_,
+                                                                        round,
+                                                                        space.cases(),
+                                                                        {},
+                                                                        vertex_targets(buffers),
+                                                                        simplex_targets(buffers),
+                                                                        layout.placement.mirrored};
     for (int n = 0; n < round.levels; ++n) kernel.levels[n] = sweep_.levels[round.first_level + n];
     space.pass(&PassTimes::emit, [&] {
       launch("isoblock::emit", space.exec(), kernel, round.most_jobs(), space.shape.tile_waves);
@@ -146,7 +152,8 @@ class MeshCall {
     targets.weights = data<double>(buffers, Output::weights, request_.options.edges);
     targets.directions = data<std::int8_t>(buffers, Output::directions);
     int n = 0;
-    for (auto const* store : destinations_) targets.attributes[n++] = store != nullptr ? store->data() : nullptr;
+    for (auto const* store : destinations_)
+      targets.attributes[n++] = store != nullptr ? store->data() : nullptr;
     return targets;
   }
 
@@ -154,7 +161,9 @@ class MeshCall {
     return {room_.simplices,
             data<Kokkos::Array<Int, Dim>>(buffers, Output::simplices),
             data<std::int64_t>(buffers, Output::cell_ids, request_.options.cells),
-            sweep_.layout.lattice, sweep_.layout.start, sweep_.layout.order};
+            sweep_.layout.lattice,
+            sweep_.layout.start,
+            sweep_.layout.order};
   }
 
   SomeSweep sweep_;

@@ -55,14 +55,17 @@ struct NormalEvaluator {
       Kokkos::Array<Number, Dim> point{};
       for (int a = 0; a < Dim; ++a)
         point[a] = Number::variable(static_cast<Position>(crossing.vertex.position[a]), a);
-      Number const value = without_mask(crossing.tile.source.reader).evaluate(point, crossing.lower.global);
+      Number const value =
+          without_mask(crossing.tile.source.reader).evaluate(point, crossing.vertex.edge.lower);
       for (int a = 0; a < Dim; ++a) slopes[a] = value.gradient[a];
       return slopes;
     } else {
+      Site<Dim> const lower = crossing.lower();
+      Site<Dim> const upper = crossing.upper();
       ISOBLOCK_UNROLL
       for (int s = 0; s < Dim; ++s) {
-        slopes[s] = blend(slope(crossing, crossing.at, crossing.lower, s),
-                          slope(crossing, stepped(crossing.at, crossing.storage_axis, 1), crossing.upper, s),
+        slopes[s] = blend(slope(crossing, crossing.at, lower, s),
+                          slope(crossing, stepped(crossing.at, crossing.storage_axis, 1), upper, s),
                           crossing.vertex.weight);
       }
       return to_world(crossing, crossing.tile.frame.order.to_world(slopes));
@@ -97,11 +100,11 @@ struct NormalEvaluator {
   template <class Source>
   KOKKOS_FORCEINLINE_FUNCTION static Point<Dim> cell_widths(Crossing<Source> const& crossing) {
     auto const& geometry = crossing.tile.source.geometry;
-    int const sheet = crossing.lower.sheet;
+    int const sheet = crossing.vertex.edge.sheet;
     Point<Dim> widths{};
     for (int a = 0; a < Dim; ++a) {
       std::int64_t const last = geometry.lattice.cells[a] * geometry.lattice.refinement(sheet) - 1;
-      std::int64_t const cell = greatest<std::int64_t>(0, least(crossing.lower.global[a], last));
+      std::int64_t const cell = greatest<std::int64_t>(0, least(crossing.vertex.edge.lower[a], last));
       widths[a] = geometry.coordinate(a, cell + 1, sheet) - geometry.coordinate(a, cell, sheet);
     }
     return widths;

@@ -17,7 +17,11 @@ KOKKOS_FORCEINLINE_FUNCTION Real product(Real a, Real b) {
   } else {
     return __dmul_rn(a, b);
   }
-#elif defined(__FP_FAST_FMA) || defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+#elif defined(__FMA__)
+  Real rounded = a * b;
+  asm("" : "+x"(rounded));  // Hides where it came from, and keeps it in a register.
+  return rounded;
+#elif defined(__FP_FAST_FMA) || defined(__ARM_FEATURE_FMA)
   Real const volatile rounded = a * b;
   return rounded;
 #else

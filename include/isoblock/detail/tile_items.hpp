@@ -15,7 +15,9 @@ struct TileItem {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int bit() const { return static_cast<int>(code & 31); }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int word() const { return static_cast<int>(code >> 5 & 255); }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int axis() const { return static_cast<int>(code >> axis_bit & 3); }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int axis() const {
+    return static_cast<int>(code >> axis_bit & 3);
+  }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool starts_inside() const { return code >> inside_bit != 0; }
 };
 

@@ -45,8 +45,9 @@ class TileMesh {
   ISOBLOCK_STEP FoundCells<Dim, Group> find_cells(Group const& group, Round<Dim> const& round,
                                                   Job<Dim> const& job) {
     bool const complete = job.complete;
-    for_each_outer_row<Dim>(
-        group, [&](int row, WordPlace<Dim> place) { numbers_.add_row(round, job, bits_, complete, row, place); });
+    for_each_outer_row<Dim>(group, [&](int row, WordPlace<Dim> place) {
+      numbers_.add_row(round, job, bits_, complete, row, place);
+    });
     return {group, [&](int word) {
               Word const mixed = bits_.mixed(word);
               if (mixed == 0) return mixed;

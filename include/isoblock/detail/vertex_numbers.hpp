@@ -74,7 +74,8 @@ class VertexNumbers {
                                              WordPlace<Dim> place, Edges edges) {
     Owner const owner = tiles_[place.axes];
     Word const anchor = owner.anchors[place.word];
-    if (owner.has_unused_edges) edges = UsedEdges<Dim>::among(edges, round, job.upper[place.axes], place.word);
+    if (owner.has_unused_edges)
+      edges = UsedEdges<Dim>::among(edges, round, job.upper[place.axes], place.word);
     for (int axis = 0; axis < Dim; ++axis) {
       if (Half == 1 && axis == S::bit_axis) continue;
       Number const first = owner.first_vertex + Anchor::first_vertex<Dim>(anchor, edges, axis);

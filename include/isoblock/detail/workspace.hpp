@@ -76,7 +76,9 @@ class Workspace {
     make_room_on_host(schedule.header_bytes());
   }
 
-  [[nodiscard]] CaseTable<Dim> const* cases() const { return static_cast<CaseTable<Dim> const*>(cases_.data()); }
+  [[nodiscard]] CaseTable<Dim> const* cases() const {
+    return static_cast<CaseTable<Dim> const*>(cases_.data());
+  }
 
   [[nodiscard]] PlanOnDevice<Dim> plan_on_device() const {
     if (!plan_) return {};
@@ -190,7 +192,8 @@ class Workspace {
     auto const bytes = static_cast<std::int64_t>(carve_plan(*plan, nullptr));
     plan_storage_.template fit<Bytes>(memory, bytes, byte_row, scratch_limit == no_limit ? no_limit : bytes);
     carve_plan(*plan, plan_storage_.data());
-    for_each_part(*plan, plan_parts_, [&](auto* part, auto const& values) { this->upload(part, values.data(), values.size()); });
+    for_each_part(*plan, plan_parts_,
+                  [&](auto* part, auto const& values) { this->upload(part, values.data(), values.size()); });
     plan_ = plan;
   }
 
