@@ -48,7 +48,6 @@ struct BlockGeometry : Coordinates {
 template <int Dim>
 struct BlockSet {
   std::vector<Block<Dim>> blocks;
-  std::vector<HaloBlock<Dim>> halos;
   std::vector<Piece<Dim>> pieces;
   Index<Dim> largest{};
   std::mutex mutex;
@@ -88,7 +87,7 @@ class Blocks {
   friend struct detail::DomainAccess<Blocks>;
 
   Blocks(Grid<Dim, Coordinates> const& nodes, std::vector<Block<Dim>> blocks, BlockLayout<Dim> const& layout,
-         std::vector<detail::HaloBlock<Dim>> halos)
+         std::vector<detail::HaloBlock<Dim>> const& halos)
       : nodes_(nodes), layout_(layout), set_(std::make_shared<detail::BlockSet<Dim>>()) {
     detail::require(!detail::DomainAccess<Grid<Dim, Coordinates>>::is_window(nodes),
                     "nodes must not be a window");
@@ -105,7 +104,6 @@ class Blocks {
     }
     for (detail::HaloBlock<Dim> const& halo : halos) list.add_halo(halo, number++);
     set_->blocks = std::move(blocks);
-    set_->halos = std::move(halos);
     set_->pieces = std::move(list.pieces);
     // The likeliest plan, made now so that overlapping blocks are refused here.
     set_->plan(detail::Order<Dim>::fastest(0));
@@ -163,8 +161,8 @@ struct DomainAccess<Blocks<Dim, Coordinates>> {
   static constexpr bool is_grid = false;
 
   /// `domain` with samples from other ranks, which fields number after its own blocks.
-  static Domain with_halos(Domain const& domain, std::vector<HaloBlock<Dim>> halos) {
-    return Domain(domain.nodes_, domain.blocks(), domain.layout_, std::move(halos));
+  static Domain with_halos(Domain const& domain, std::vector<HaloBlock<Dim>> const& halos) {
+    return Domain(domain.nodes_, domain.blocks(), domain.layout_, halos);
   }
 
   static BlockGeometry<Dim, Coordinates> geometry(Domain const& domain) {

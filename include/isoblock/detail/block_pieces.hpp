@@ -53,6 +53,15 @@ struct HaloBlock {
 inline constexpr int gradient_layers_below = 1;
 inline constexpr int gradient_layers_above = 2;
 
+/// A block's samples, with those of its valid ghosts that a surface or its gradients can need.
+template <int Dim>
+IndexBox<Dim> with_useful_ghosts(IndexBox<Dim> const& cells, BlockLayout<Dim> const& layout) {
+  int const ghosts = least(layout.valid_ghosts, gradient_layers_above);
+  int const shared_nodes = layout.centring == Centring::node ? 1 : 0;
+  return cells.grown(least(ghosts, gradient_layers_below),
+                     least(ghosts + shared_nodes, gradient_layers_above));
+}
+
 /// Where two pieces hold the same sample, the earlier kind is used.
 enum class Provenance { owned, interior, ghost, none };
 
@@ -80,15 +89,13 @@ class PieceList {
     int const shared_nodes = layout_.centring == Centring::node ? 1 : 0;
     IndexBox<Dim> owned{block.lower, block.lower};
     for (int a = 0; a < Dim; ++a) owned.end[a] += block.cells[a];
-    IndexBox<Dim> const with_ghosts =
-        owned.grown(least(layout_.valid_ghosts, gradient_layers_below),
-                    least(layout_.valid_ghosts + shared_nodes, gradient_layers_above));
+    IndexBox<Dim> const with_ghosts = with_useful_ghosts(owned, layout_);
     // The last node starts no cell, unless a cap follows it.
     for (int a = 0; a < Dim; ++a) {
       if (!lattice_.periodic[a] && owned.end[a] == cells(a, block.level)) owned.end[a] += shared_nodes;
     }
     add({owned, block.lower, number, block.level, Provenance::owned, false}, 0);
-    if (layout_.valid_ghosts + shared_nodes > 0) {
+    if (layout_.valid_ghosts > 0 || shared_nodes > 0) {
       add({with_ghosts, block.lower, number, block.level, Provenance::ghost, false}, 0);
     }
   }

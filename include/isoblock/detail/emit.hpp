@@ -74,7 +74,7 @@ struct Emit {
     for (int first = 0; first < found.total; first += shared.mesh.batch) {
       Contents const batch = shared.mesh.list(group, found, first, *cases, complete);
       // A lone thread asks for samples some vertices early. A GPU hides the wait behind its other threads.
-      constexpr int lead = Group::size == 1 ? 16 : 0;
+      constexpr int lead = Group::size == 1 ? 48 : 0;
       for (int n = 0; n < least(lead, batch.vertices()); ++n) prefetch_edge(tile, shared.mesh.vertex(n));
       shared.mesh.store_simplices(group, simplices, *cases, job.tile, next_simplex, batch.simplices());
       next_simplex += batch.simplices();

@@ -131,7 +131,7 @@ struct Sweep {
       } else {
         ClassifyRows<Source, MostLevels> const kernel{classification<MostLevels>(round),
                                                       layout.plan ? 1 : round.tiling.tiles[0]};
-        launch("isoblock::classify", space.exec(), kernel, kernel.items(), 0);
+        launch("isoblock::classify", space.exec(), kernel, kernel.items(), space.shape.classify_waves);
       }
     });
   }

@@ -82,12 +82,8 @@ struct Meeting {
     }
   }
 
-  /// As far as `PieceList` uses them.
   [[nodiscard]] Box with_ghosts(Visitor<Dim> const& visitor) const {
-    int const ghosts = std::min(layout.valid_ghosts, gradient_layers_above);
-    return visitor.cells.grown(
-        std::min(ghosts, gradient_layers_below),
-        std::min(ghosts + (layout.centring == Centring::node ? 1 : 0), gradient_layers_above));
+    return with_useful_ghosts(visitor.cells, layout);
   }
 
   /// `held` is what the receiver's rank has or is already promised.
