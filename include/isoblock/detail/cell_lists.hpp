@@ -63,11 +63,13 @@ class CellLists {
       before.code += mine[n].contents.code;
     }
     group.sync();
-    return {total};
+    return Contents{total};
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION TileItem vertex(int n) const { return {vertices_[n]}; }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION TileSimplex<Dim> simplex(int n) const { return {simplices_[n]}; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION TileItem vertex(int n) const { return TileItem{vertices_[n]}; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION TileSimplex<Dim> simplex(int n) const {
+    return TileSimplex<Dim>{simplices_[n]};
+  }
 
  private:
   static constexpr int window = Dim == 3 ? sizes::cell_window : 512;
