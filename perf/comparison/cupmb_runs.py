@@ -9,6 +9,7 @@ import multiprocessing
 import os
 import re
 import statistics
+import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, wait
 from dataclasses import dataclass, replace
@@ -80,6 +81,7 @@ def time_setting(workload: Workload, setting: Setting, thorough: bool) -> Result
     ms = 1e3 * statistics.median(extractor(*frame, return_elapsed_time=True)[1] for frame in calls)
     text = f"block {'x'.join(map(str, setting.block))}, {setting.threads} threads"
     text += ", constant memory" if setting.constant_memory else ""
+    print(f"  tried {workload.name} with {text}: {ms:.4g} ms", file=sys.stderr, flush=True)
     return Result("cupmb", workload.name, ms, simplices=simplices[0], settings=text)
 
 
