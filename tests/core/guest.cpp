@@ -24,7 +24,7 @@ TEST_F(Guest, AWarmCallMakesOneCopyAndOneFenceOnItsInstanceAndNoAllocation) {
   EXPECT_EQ(warm.allocations.size(), 0U);
   EXPECT_EQ(warm.copies, 1);
   EXPECT_EQ(warm.fences.size(), 1U);
-  EXPECT_EQ(warm.kernels.size(), 6U);
+  EXPECT_EQ(warm.kernels.size(), 5U);
   EXPECT_EQ(extractor.statistics().reallocations, 0);
   for (auto const* events : {&cold.kernels, &warm.kernels, &warm.fences, &cold.allocations, &cold.regions}) {
     ASSERT_FALSE(events->empty());
@@ -62,7 +62,7 @@ TEST_F(Guest, LaunchesDoNotGrowWithTheBlocks) {
     EXPECT_EQ(warm.allocations.size(), 0U);
     launches.push_back(warm.kernels.size());
   }
-  EXPECT_EQ(launches, (std::vector<std::size_t>{6, 6}));
+  EXPECT_EQ(launches, (std::vector<std::size_t>{5, 5}));
 }
 
 TEST_F(Guest, AnAsynchronousCallWaitsForNothingUntilAsked) {
