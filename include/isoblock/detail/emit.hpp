@@ -73,13 +73,14 @@ struct Emit {
     std::int64_t next_simplex = state.first.simplices;
     for (int first = 0; first < found.total; first += shared.mesh.batch) {
       Contents const batch = shared.mesh.list(group, found, first, *cases, complete);
-      // A lone thread asks for samples some vertices early. A GPU hides the wait behind its other threads.
-      constexpr int lead = Group::size == 1 ? 48 : 0;
-      for (int n = 0; n < least(lead, batch.vertices()); ++n) prefetch_edge(tile, shared.mesh.vertex(n));
+      // The samples arrive while the simplices are written. A lone thread can wait for only so many at once.
+      constexpr bool alone = Group::size == 1;
+      int const lead = alone ? least(48, batch.vertices()) : batch.vertices();
+      for (int n = group.rank; n < lead; n += Group::size) prefetch_edge(tile, shared.mesh.vertex(n));
       shared.mesh.store_simplices(group, simplices, *cases, job.tile, next_simplex, batch.simplices());
       next_simplex += batch.simplices();
       for (int n = group.rank; n < batch.vertices(); n += Group::size) {
-        if (lead > 0 && n + lead < batch.vertices()) prefetch_edge(tile, shared.mesh.vertex(n + lead));
+        if (alone && n + lead < batch.vertices()) prefetch_edge(tile, shared.mesh.vertex(n + lead));
         TileItem const edge = shared.mesh.vertex(n);
         store({tile, S::sample(edge.word(), edge.bit()), edge.axis(), edge.starts_inside(), level},
               shared.mesh.row_of(edge));
@@ -88,7 +89,9 @@ struct Emit {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void prefetch_edge(TileSource<Source> const& tile, TileItem edge) {
-    prefetch(tile.line(S::sample(edge.word(), edge.bit()), edge.axis()));
+    auto const line = tile.line(S::sample(edge.word(), edge.bit()), edge.axis());
+    prefetch(line, 0);
+    if (Source::is_one_block) prefetch(line, 1);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store(Crossing<Source> const& crossing, std::size_t row) const {

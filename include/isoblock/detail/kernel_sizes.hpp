@@ -24,7 +24,7 @@ inline constexpr int computed_batch = 8;
 // The passes over listed 3D tiles.
 inline constexpr int tile_threads = 128;
 inline constexpr int count_resident = 1024;
-inline constexpr int emit_resident = 1024;
+inline constexpr int emit_resident = 768;
 /// Cells that are listed at once, and cells whose vertices and simplices are.
 inline constexpr int cell_window = 1024;
 inline constexpr int cell_batch = 256;

@@ -95,15 +95,18 @@ struct StridedLine {
   KOKKOS_FORCEINLINE_FUNCTION T operator()(int n) const { return first[n * stride]; }
 };
 
-/// Asks a host's cache for a line's first two samples. A GPU hides the wait behind its other threads.
+/// Asks the cache for a line's sample `n`, if the line is in memory.
 template <class Line>
-KOKKOS_FORCEINLINE_FUNCTION void prefetch(Line const& /*unused*/) {}
+KOKKOS_FORCEINLINE_FUNCTION void prefetch(Line const& /*unused*/, int /*unused*/) {}
 
 template <class T>
-KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] StridedLine<T> const& line) {
-  KOKKOS_IF_ON_HOST((__builtin_prefetch(line.first); __builtin_prefetch(line.first + line.stride);
-                     // GCC drops a call whose only effect is to prefetch.
-                     asm volatile("");))
+KOKKOS_FORCEINLINE_FUNCTION void prefetch(StridedLine<T> const& line, int n) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(line.first + n * line.stride));
+#else
+  __builtin_prefetch(line.first + n * line.stride);
+  asm volatile("");  // GCC drops a call whose only effect is to prefetch.
+#endif
 }
 
 template <class Reader, class Place>
