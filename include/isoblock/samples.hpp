@@ -44,7 +44,7 @@ template <class T, int Dim>
 struct StridedReader {
   using value_type = T;
   using position_type = double;
-  static constexpr int batch = sizeof(T) == 8 ? sizes::wide_batch : sizes::narrow_batch;
+  static constexpr int batch = sizes::stored_batch;
   static constexpr bool is_computed = false;
 
   T const* data;

@@ -11,9 +11,8 @@ inline constexpr int stored_resident = 1024;
 inline constexpr int computed_threads = 64;
 inline constexpr int computed_resident = 1024;
 inline constexpr int leaf_threads = 64;
-/// Loads that a thread has in flight, of up to four bytes and of eight.
-inline constexpr int narrow_batch = 16;
-inline constexpr int wide_batch = 16;
+/// Loads that a thread has in flight.
+inline constexpr int stored_batch = 16;
 /// Samples of a formula that are evaluated together: a GPU runs out of registers sooner.
 #if defined(__CUDA_ARCH__)
 inline constexpr int computed_batch = 4;

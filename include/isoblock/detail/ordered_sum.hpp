@@ -72,8 +72,7 @@ Value ordered_sum(ExecutionSpace const& exec, char const* label, std::int64_t co
       static_cast<std::size_t>(ordered_sum_scratch(count)) * sizeof(Value));
   Value const* const result =
       ordered_sum_into(exec, label, count, term, reinterpret_cast<Value*>(scratch.data()));
-  copy_bytes(exec, Kokkos::View<Value*, Kokkos::HostSpace>(&sum, 1),
-             Kokkos::View<Value const*, Space>(result, 1));
+  copy_memory<Kokkos::HostSpace, Space>(exec, &sum, result, sizeof sum);
   exec.fence(label);
   return sum;
 }

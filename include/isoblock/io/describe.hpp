@@ -64,8 +64,7 @@ class HostArrays {
       array.data = data;
     } else {
       char* const copy = copies_.emplace_back(new char[bytes]).get();
-      copy_bytes(exec_, Kokkos::View<char*, Kokkos::HostSpace>(copy, bytes),
-                 Kokkos::View<char const*, MemorySpace>(static_cast<char const*>(data), bytes));
+      copy_memory<Kokkos::HostSpace, MemorySpace>(exec_, copy, data, bytes);
       array.data = copy;
     }
     return array;
