@@ -34,7 +34,7 @@ struct BlockArrayReader {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION StridedLine<T> line(Site<Dim> const& site, int axis) const {
     BlockStart<T, Dim> const start = starts[site.block];
-    return StridedReader<T, Dim>{start.first, 0, start.strides, 0, {}}.line(site, axis);
+    return StridedReader<T, Dim>{in_device_memory(start.first), 0, start.strides, 0, {}}.line(site, axis);
   }
 };
 

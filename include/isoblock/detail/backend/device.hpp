@@ -59,6 +59,16 @@ inline constexpr int core_shared_bytes = 128 << 10;
 inline constexpr int core_shared_bytes = 96 << 10;
 #endif
 
+/// A pointer that was itself loaded from memory, with the promise that it is not into a group's shared
+/// memory. Without that, every later read of shared memory waits for a load through it.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T const* in_device_memory(T const* pointer) {
+#if defined(__CUDA_ARCH__)
+  __builtin_assume(__isGlobal(pointer));
+#endif
+  return pointer;
+}
+
 /// Asks a host's cache for the memory at `address`. A GPU has other threads to run while it waits.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch_address([[maybe_unused]] void const* address) {
 #if !ISOBLOCK_ON_DEVICE

@@ -17,6 +17,8 @@ inline constexpr int computed_resident = 512;
 inline constexpr int computed_resident = 1024;
 #endif
 inline constexpr int subtile_threads = 64;
+/// Tiles whose slices are read side by side, so that a group's loads lie together in memory.
+inline constexpr int stored_bundle = 32;
 /// Loads that a thread has in flight.
 inline constexpr int stored_batch = 16;
 /// Samples of a formula that are evaluated together: a GPU runs out of registers sooner.
@@ -43,9 +45,17 @@ inline constexpr int formula_derivatives = 3;
 #endif
 
 // The passes over listed 3D tiles.
-inline constexpr int tile_threads = 128;
+inline constexpr int count_threads = 64;
 inline constexpr int count_resident = 1024;
+inline constexpr int emit_threads = 128;
 inline constexpr int emit_resident = 768;
+/// Vertices whose samples a thread asks for before it needs them.
+inline constexpr int vertices_ahead = 2;
+inline constexpr int measure_resident = 640;
+/// The same with a map or an integral, which need more registers.
+inline constexpr int integral_resident = 512;
+/// Vertices of a tile that measuring works out only once.
+inline constexpr int cached_vertices = 1152;
 /// Cells that are listed at once, and cells whose vertices and simplices are.
 inline constexpr int cell_window = 1024;
 inline constexpr int cell_batch = 256;

@@ -111,6 +111,16 @@ struct Shape {
     }
   }
 
+  /// A row reaches one sample beyond its word.
+  KOKKOS_FORCEINLINE_FUNCTION static Local<Dim> sample_in_row(int row, int bit) {
+    if constexpr (Dim == 3) {
+      auto const plane = static_cast<int>(static_cast<Word>(row) / plane_rows);
+      return {row - plane * plane_rows, bit, plane};
+    } else {
+      return sample(row, bit);
+    }
+  }
+
   /// The word that holds `at`, a sample of the tile.
   KOKKOS_FORCEINLINE_FUNCTION static int word_of(Local<Dim> const& at) {
     return Dim == 1 ? at[0] >> 5 : Dim == 2 ? at[0] : at[0] + 32 * at[Dim - 1];

@@ -100,8 +100,10 @@ class MeshCall {
     targets.weights = data<double>(Output::weights, request_.options.edges);
     targets.directions = data<std::int8_t>(Output::directions);
     int n = 0;
-    for (auto const* store : destinations_)
+    for (auto const* store : destinations_) {
       targets.attributes[n++] = store != nullptr ? store->data() : nullptr;
+      targets.has_attributes |= store != nullptr;
+    }
     return targets;
   }
 

@@ -40,6 +40,10 @@ class LeafPair {
     return place_of(ends_[end], axis);
   }
 
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Point<Dim> place(double weight) const {
+    return generate<Dim>([&](int a) { return place_between(coordinate(0, a), coordinate(1, a), weight); });
+  }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Point<Dim> slopes(double weight) const {
     Kokkos::Array<Point<Dim>, 2> at_ends{};
     ISOBLOCK_ROLLED

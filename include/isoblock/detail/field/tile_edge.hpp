@@ -5,20 +5,12 @@
 
 namespace isoblock::detail {
 
-/// The coordinates of a tile's samples, and of those up to two away, worked out once for all its vertices.
-template <int Dim>
-struct CoordinateTable {
-  static constexpr int length = Dim == 1 ? 0 : 35;
-
-  Kokkos::Array<double, greatest(1, Dim* length)> values;  ///< By world axis.
-};
-
 /// Lines through a tile's samples, in storage axes.
 template <class Source, class Line, bool IsOneBlock = Source::is_one_block>
 struct TileLines {
   static constexpr int Dim = Source::dimension;
 
-  KOKKOS_FORCEINLINE_FUNCTION TileLines(Source const& /*unused*/, TileFrame<Dim> const& /*unused*/) {}
+  KOKKOS_FORCEINLINE_FUNCTION void fill(Source const& /*unused*/, TileFrame<Dim> const& /*unused*/) {}
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static Line through(Source const& source,
                                                                 TileFrame<Dim> const& frame,
@@ -35,11 +27,11 @@ struct TileLines<Source, StridedLine<T>, true> {
   T const* first;
   Index<Dim> strides;
 
-  KOKKOS_FORCEINLINE_FUNCTION TileLines(Source const& source, TileFrame<Dim> const& frame)
-      : first(source.reader.line(source.locator.locate(frame, {}), 0).first),
-        strides(generate<Dim>([&](int s) {
-          return source.reader.line(source.locator.locate(frame, {}), frame.order.world[s]).stride;
-        })) {}
+  KOKKOS_FORCEINLINE_FUNCTION void fill(Source const& source, TileFrame<Dim> const& frame) {
+    Site<Dim> const origin = source.locator.locate(frame, {});
+    first = source.reader.line(origin, 0).first;
+    for (int s = 0; s < Dim; ++s) strides[s] = source.reader.line(origin, frame.order.world[s]).stride;
+  }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION StridedLine<T> through(Source const& /*unused*/,
                                                                    TileFrame<Dim> const& /*unused*/,
@@ -47,37 +39,49 @@ struct TileLines<Source, StridedLine<T>, true> {
     std::int64_t element = at[0] * strides[0];
     if constexpr (Dim > 1) element += at[1] * strides[1];
     if constexpr (Dim > 2) element += at[2] * strides[2];
-    return {first + element, pick(strides, axis)};
+    return {in_device_memory(first) + element, strides[Dim == 1 ? 0 : axis]};
   }
+};
+
+/// What is worked out once for all of a tile's vertices. It lies in the group's shared memory: a GPU is short
+/// of registers, and would work it out again for each.
+template <class Source>
+struct TileTable {
+  static constexpr int Dim = Source::dimension;
+  static constexpr int length = Dim == 1 ? 0 : 35;
+
+  /// Of the tile's samples and those up to two away, by world axis.
+  Kokkos::Array<double, greatest(1, Dim* length)> coordinates;
+  TileLines<Source, decltype(std::declval<Source>().reader.line(Site<Dim>{}, 0))> lines;
 };
 
 /// A source within one tile.
 template <class Source>
 struct TileSource {
   static constexpr int Dim = Source::dimension;
-  using Table = CoordinateTable<Dim>;
+  using Table = TileTable<Source>;
 
   Source const& source;
   TileFrame<Dim> frame;
   Table& table;
-  TileLines<Source, decltype(source.reader.line(Site<Dim>{}, 0))> lines;
 
   KOKKOS_FORCEINLINE_FUNCTION TileSource(Source const& whole, Tile<Dim> const& tile, Table& storage)
-      : source(whole), frame(tile, whole.reader.order()), table(storage), lines(whole, frame) {}
+      : source(whole), frame(tile, whole.reader.order()), table(storage) {}
 
-  /// The group must synchronise before it asks for a coordinate.
+  /// The group must synchronise before it asks for a coordinate or a line.
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void fill_table(Group const& group) const {
     for (int n = group.rank; n < Dim * Table::length; n += Group::size) {
       int const axis = n < Table::length ? 0 : n < 2 * Table::length ? 1 : 2;
-      table.values[n] = computed(axis, n - axis * Table::length - 1);
+      table.coordinates[n] = computed(axis, n - axis * Table::length - 1) + 0.0;  // -0 becomes 0
     }
+    if (group.rank == Group::size - 1) table.lines.fill(source, frame);
   }
 
   /// Along a world axis, `step` samples from the tile's first.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double coordinate(int axis, int step) const {
     // A 1D tile has many samples and few vertices.
-    return Dim == 1 ? computed(axis, step) : table.values[axis * Table::length + step + 1];
+    return Dim == 1 ? computed(axis, step) : table.coordinates[axis * Table::length + step + 1];
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site<Dim> near(Local<Dim> const& at) const {
@@ -86,7 +90,7 @@ struct TileSource {
 
   /// From a sample along a storage axis. It may leave the sample's block only if there is just one.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto line(Local<Dim> const& at, int axis) const {
-    return lines.through(source, frame, at, axis);
+    return table.lines.through(source, frame, at, axis);
   }
 
   /// The sample at `beside`, which lies `step` from `site` along a world axis.
@@ -118,6 +122,10 @@ struct TileEdge {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Source const& source() const { return tile.source; }
 
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int world_axis() const {
+    return pick(tile.frame.order.world, storage_axis);
+  }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Edge<Dim> edge() const {
     return {tile.source.locator.global(tile.frame, at), world_axis(), tile.frame.tile.sheet};
   }
@@ -133,6 +141,12 @@ struct TileEdge {
     }
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_samples() const {
+    auto const line = tile.line(at, storage_axis);
+    prefetch(line, 0);
+    if (Source::is_one_block) prefetch(line, 1);
+  }
+
   template <class Reader>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Samples<Reader> samples_of(Reader const& reader) const {
     return {read(reader, lower()), tile.read_beside(reader, lower(), world_axis(), 1, upper())};
@@ -141,6 +155,18 @@ struct TileEdge {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double coordinate(int end, int axis) const {
     return tile.coordinate(
         axis, tile.frame.order.to_world(at)[axis] + (end & static_cast<int>(axis == world_axis())));
+  }
+
+  /// The one coordinate of `place` that depends on the weight.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double place_along(double weight) const {
+    int const step = pick(at, storage_axis);
+    return place_between(tile.coordinate(world_axis(), step), tile.coordinate(world_axis(), step + 1),
+                         weight);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Point<Dim> place(double weight) const {
+    return replaced(generate<Dim>([&](int a) { return coordinate(0, a); }), world_axis(),
+                    place_along(weight));
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Point<Dim> slopes(double weight) const {
@@ -155,9 +181,6 @@ struct TileEdge {
   }
 
  private:
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int world_axis() const {
-    return pick(tile.frame.order.world, storage_axis);
-  }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site<Dim> lower() const { return tile.near(at); }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site<Dim> upper() const {
     return tile.near(stepped(at, storage_axis, 1));

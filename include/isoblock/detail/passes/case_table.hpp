@@ -172,6 +172,17 @@ struct alignas(8) CaseEntry {
   Kokkos::Array<std::uint16_t, 3> steps;
   /// For each vertex, five bits with its edge in storage axes.
   std::uint16_t edges;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int axis(int vertex) const { return edges >> (5 * vertex) & 3; }
+  /// The lower end of a vertex's edge, with a bit for each axis.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int corner(int vertex) const {
+    return edges >> (5 * vertex + 2) & 7;
+  }
+  /// The same as a sample of the tile.
+  template <int Dim>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Local<Dim> edge_start(Local<Dim> const& cell, int vertex) const {
+    return generate<Dim>([&](int s) { return cell[s] + (corner(vertex) >> s & 1); });
+  }
 };
 
 template <int Dim>

@@ -47,12 +47,18 @@ class CellLists {
     int const start = group.rank * cells_each;
     int const count = found.total - first - start;
     Kokkos::Array<Cell, cells_each> mine;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    // A GPU thread repeats its last cell, so that no branch keeps its loads from the table apart.
+    int const looked_up = Group::size == 1 || count <= 0 ? count : cells_each;
+    ISOBLOCK_UNROLL
+    for (int n = 0; n < cells_each && n < looked_up; ++n) {
+      TileItem const item{cells_[word_bits + first % window + start + least(n, count - 1)]};
+      int const number = bits.case_number(S::row_of(item.word()), item.bit());
+      mine[n] = {item, number, cases.contents[number]};
+    }
     Word sum = 0;
     ISOBLOCK_UNROLL
     for (int n = 0; n < cells_each && n < count; ++n) {
-      TileItem const item{cells_[word_bits + first % window + start + n]};
-      int const number = bits.case_number(S::row_of(item.word()), item.bit());
-      mine[n] = {item, number, amend(item, cases.contents[number])};
+      mine[n].contents = amend(mine[n].item, mine[n].contents);
       sum += mine[n].contents.code;
     }
     Word total = 0;

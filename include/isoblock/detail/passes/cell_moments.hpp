@@ -5,76 +5,85 @@
 
 namespace isoblock::detail {
 
-/// The size and first moments of the inside part of a unit cell, by the divergence theorem along axis 0. Only
-/// the simplices and the face where that coordinate is 1 contribute. That face is a cell of one dimension
-/// less, whose simplices are the sides that the cell's own have in it; and so on down to the highest corner.
+/// The size and first moments of the inside part of a box of cells, by the divergence theorem along the last
+/// axis. Only the simplices and the box's top contribute. The top is a cell of one dimension less, whose
+/// simplices are the sides that the box's own have in it; and so on down to the highest corner.
 template <int Dim>
 struct Moments {
   using Vector = Kokkos::Array<Strict, Dim>;
+  using Simplex = Kokkos::Array<Vector, Dim>;
+  enum : int { up = Dim - 1 };  // Device code could not pass a static member to an array's subscript.
 
   Strict volume = 0.0;
   Vector first{};
 
-  /// One simplex's share. `corners` are the lower ends of its vertices' edges. `sign` is its orientation, and
-  /// in 1D the way that it faces.
-  KOKKOS_FORCEINLINE_FUNCTION static Moments of(Kokkos::Array<Vector, Dim> const& vertices,
-                                                [[maybe_unused]] Kokkos::Array<int, Dim> const& corners,
-                                                double sign) {
-    Moments moments = flux(vertices, sign);
-    if constexpr (Dim == 2) {
-      for (int n = 0; n < 2; ++n) {
-        if ((corners[n] & 1) != 0)
-          moments.add_face(Moments<1>::of({{{vertices[n][1]}}}, {}, n == 0 ? sign : -sign));
-      }
-    } else if constexpr (Dim == 3) {
-      ISOBLOCK_UNROLL
-      for (int from = 0; from < 3; ++from) {
-        int const to = (from + 1) % 3;
-        if ((corners[from] & corners[to] & 1) == 0) continue;
-        Kokkos::Array<typename Moments<2>::Vector, 2> const side{
-            {{vertices[to][1], vertices[to][2]}, {vertices[from][1], vertices[from][2]}}};
-        moments.add_face(Moments<2>::of(side, {corners[to] >> 1, corners[from] >> 1}, sign));
-      }
+  /// The share of the highest corner, if it is inside: that of a full box.
+  KOKKOS_FORCEINLINE_FUNCTION void add_box(Vector const& lower, Vector const& upper) {
+    Strict size = 1.0;
+    for (int s = 0; s < Dim; ++s) size = size * Kokkos::fabs((upper[s] - lower[s]).value);
+    volume += size;
+    for (int s = 0; s < Dim; ++s) first[s] += size * (0.5 * (lower[s] + upper[s]));
+  }
+
+  /// A simplex's own share, in a box that stands on `floor`. `sign` is its orientation, and in 1D the way
+  /// that it faces.
+  KOKKOS_FORCEINLINE_FUNCTION static Moments of(Simplex const& v, Strict floor, double sign) {
+    Strict facing = sign;
+    if constexpr (Dim == 2) facing = facing * (v[0][0] - v[1][0]);
+    if constexpr (Dim == 3) {
+      facing = facing * 0.5 *
+               ((v[1][0] - v[0][0]) * (v[2][1] - v[0][1]) - (v[1][1] - v[0][1]) * (v[2][0] - v[0][0]));
     }
+    Vector const heights = generate<Dim>([&](int n) { return v[n][up] - floor; });
+    Strict height = heights[0];
+    for (int n = 1; n < Dim; ++n) height += heights[n];
+    Moments moments{facing * height * (1.0 / Dim), {}};
+    Strict const scale = facing * (1.0 / (Dim * (Dim + 1)));
+    moments.first = generate<Dim>([&](int s) {
+      Vector const places = generate<Dim>([&](int n) { return choose(s == up, heights[n], v[n][s]); });
+      Strict sum = (height + heights[0]) * places[0];
+      for (int n = 1; n < Dim; ++n) sum += (height + heights[n]) * places[n];
+      return s == up ? scale * sum * 0.5 + floor * moments.volume : scale * sum;
+    });
     return moments;
   }
 
-  /// The share of the highest corner, if it is inside: that of a full cell.
-  KOKKOS_FORCEINLINE_FUNCTION void add_highest_corner() {
-    volume += 1.0;
-    for (int s = 0; s < Dim; ++s) first[s] += 0.5;
+  /// The share of what a simplex of the box's highest cell has in the top. `corners` are the lower ends of
+  /// its vertices' edges, with a bit for each axis.
+  KOKKOS_FORCEINLINE_FUNCTION void add_top([[maybe_unused]] Simplex const& v,
+                                           [[maybe_unused]] Kokkos::Array<int, Dim> const& corners,
+                                           [[maybe_unused]] Vector const& lower,
+                                           [[maybe_unused]] Vector const& upper,
+                                           [[maybe_unused]] double sign) {
+    if constexpr (Dim > 1) {
+      auto const is_on_top = [&](int n) { return (corners[n] >> up & 1) != 0; };
+      if constexpr (Dim == 2) {
+        // No segment lies along the top.
+        if (!is_on_top(0) && !is_on_top(1)) return;
+        Strict const end = choose(is_on_top(1), v[1][0], v[0][0]);
+        add_face(Moments<1>::of({{{end}}}, lower[0], is_on_top(1) ? sign : -sign), lower[up], upper[up]);
+      } else {
+        int const below = !is_on_top(0) ? 0 : !is_on_top(1) ? 1 : 2;
+        // The top's own segment runs against the triangle's side.
+        Kokkos::Array<int, 2> const ends{below == 0 ? 2 : below - 1, below == 2 ? 0 : below + 1};
+        auto const side_corners = generate<2>([&](int n) { return pick(corners, ends[n]); });
+        if (((side_corners[0] & side_corners[1]) >> up & 1) == 0) return;
+        auto const flat = [](Vector const& point) { return typename Moments<2>::Vector{point[0], point[1]}; };
+        auto const side = generate<2>([&](int n) { return flat(pick(v, ends[n])); });
+        auto top = Moments<2>::of(side, lower[1], sign);
+        top.add_top(side, side_corners, flat(lower), flat(upper), sign);
+        add_face(top, lower[up], upper[up]);
+      }
+    }
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION static Moments flux(Kokkos::Array<Vector, Dim> const& v, double sign) {
-    Strict facing = sign;
-    if constexpr (Dim == 2) facing = facing * (v[1][1] - v[0][1]);
-    if constexpr (Dim == 3) {
-      facing = facing * 0.5 *
-               ((v[1][1] - v[0][1]) * (v[2][2] - v[0][2]) - (v[1][2] - v[0][2]) * (v[2][1] - v[0][1]));
-    }
-    Vector sums{};
-    Vector products{};
-    for (int s = 0; s < Dim; ++s) {
-      for (int n = 0; n < Dim; ++n) {
-        sums[s] += v[n][s];
-        products[s] += v[n][0] * v[n][s];
-      }
-    }
-    Moments moments;
-    moments.volume = facing * sums[0] * (1.0 / Dim);
-    for (int s = 0; s < Dim; ++s) {
-      moments.first[s] =
-          facing * (sums[0] * sums[s] + products[s]) * ((s == 0 ? 0.5 : 1.0) / (Dim * (Dim + 1)));
-    }
-    return moments;
-  }
-
   template <class Face>
-  KOKKOS_FORCEINLINE_FUNCTION void add_face(Face const& face) {
-    volume += face.volume;
-    first[0] += 0.5 * face.volume;
-    for (int s = 1; s < Dim; ++s) first[s] += face.first[s - 1];
+  KOKKOS_FORCEINLINE_FUNCTION void add_face(Face const& face, Strict floor, Strict top) {
+    Strict const size = (top - floor) * face.volume;
+    volume += size;
+    for (int s = 0; s < up; ++s) first[s] += (top - floor) * face.first[s];
+    first[up] += size * (0.5 * (floor + top));
   }
 };
 

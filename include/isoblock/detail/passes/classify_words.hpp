@@ -38,7 +38,6 @@ struct ClassifyWords : Classification<Source, MostLevels> {
   using S = Shape<Dim>;
 
   static constexpr int words_per_item = 256;
-  static constexpr int tiles_per_item = words_per_item / S::words;
   static constexpr int threads = BySubtiles            ? sizes::subtile_threads
                                  : Reader::is_computed ? sizes::computed_threads
                                                        : sizes::stored_threads;
@@ -48,6 +47,11 @@ struct ClassifyWords : Classification<Source, MostLevels> {
   static constexpr int batch = BySubtiles ? least(Reader::batch, Subtiles<Dim>::bits) : Reader::batch;
 
   static constexpr int slices_per_item = words_per_item / word_bits;
+  /// A bundle's items go through the first slice of all its tiles, then through the second, and so on.
+  static constexpr int bundle_tiles = Dim < 3                             ? slices_per_item
+                                      : Reader::is_computed || BySubtiles ? 1
+                                                                          : sizes::stored_bundle;
+  static constexpr int bundle_items = bundle_tiles * S::slices / slices_per_item;
   /// The summaries of an item's slices, for a group that must combine them in memory.
   using Shared = Kokkos::Array<Kokkos::Array<Word, slices_per_item>, MostLevels>;
 
@@ -60,7 +64,7 @@ struct ClassifyWords : Classification<Source, MostLevels> {
   };
 
   [[nodiscard]] KOKKOS_FUNCTION int items_for(int end) const {
-    return greatest(1, divide_up(end - this->round.classified_begin, tiles_per_item));
+    return greatest(1, divide_up(end - this->round.classified_begin, int{bundle_tiles}) * bundle_items);
   }
   [[nodiscard]] KOKKOS_FUNCTION int items() const {
     return items_for(this->round.actual(this->round.classified_end));
@@ -70,11 +74,18 @@ struct ClassifyWords : Classification<Source, MostLevels> {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& flags, int item) const {
     Round<Dim> const& current = this->round;
     if (item == 0 && group.rank == 0) this->clear_report();
-    int const first = current.classified_begin + item * tiles_per_item;
-    int const words = least(tiles_per_item, current.actual(current.classified_end) - first) * S::words;
-    auto const summary = [&](int level_index, int slice) -> Word& {
-      return current.summaries[current.slot(level_index, first + slice / S::slices)]
-          .slices[slice % S::slices];
+    int const end = current.actual(current.classified_end);
+    // Of the item's `n`th slice: the tile, and which of the tile's slices it is.
+    auto const in_bundle = [&](int n) {
+      return static_cast<Word>(item) % bundle_items * slices_per_item + n;
+    };
+    auto const tile_of = [&](int n) {
+      return current.classified_begin + item / bundle_items * bundle_tiles +
+             static_cast<int>(in_bundle(n) % bundle_tiles);
+    };
+    auto const slice_of = [&](int n) { return Dim < 3 ? 0 : static_cast<int>(in_bundle(n) / bundle_tiles); };
+    auto const summary = [&](int level_index, int n) -> Word& {
+      return current.summaries[current.slot(level_index, tile_of(n))].slices[slice_of(n)];
     };
     if constexpr (!Group::has_lane_operations) {
       for (int n = group.rank; n < MostLevels * slices_per_item; n += Group::size)
@@ -82,10 +93,10 @@ struct ClassifyWords : Classification<Source, MostLevels> {
       group.sync();
     }
     ISOBLOCK_ROLLED
-    for (int word = group.rank; word < words; word += Group::size) {
+    for (int word = group.rank; word < words_per_item && tile_of(word >> 5) < end; word += Group::size) {
       int const slice = word >> 5;
       int const lane = (Group::size < word_bits ? word : group.rank) & 31;
-      classify(group, current.tiling.tile(Dim == 3 ? first : first + slice), Dim == 3 ? slice : 0, lane,
+      classify(group, current.tiling.tile(tile_of(slice)), slice_of(slice), lane,
                [&](int level_index, Word found) {
                  if constexpr (Group::has_lane_operations) {
                    found = group.or_of_lanes(found);
@@ -101,8 +112,7 @@ struct ClassifyWords : Classification<Source, MostLevels> {
       group.sync();
       for (int n = group.rank; n < current.level_count * slices_per_item; n += Group::size) {
         int const slice = n % slices_per_item;
-        if (slice * word_bits < words)
-          summary(n / slices_per_item, slice) = flags[n / slices_per_item][slice];
+        if (tile_of(slice) < end) summary(n / slices_per_item, slice) = flags[n / slices_per_item][slice];
       }
     }
   }

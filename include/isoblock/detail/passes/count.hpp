@@ -6,10 +6,6 @@
 
 namespace isoblock::detail {
 
-/// Threads for a tile in the passes after selection.
-template <int Dim>
-inline constexpr int tile_threads = Dim == 3 ? sizes::tile_threads : 32;
-
 /// A tile's vertices go word by word, and within a word axis by axis. A word's anchor is the number of its
 /// first vertex along the bit axis; its top bit tells whether the word's last edge along that axis has one.
 /// From that, a neighbouring tile can number each vertex that it shares by the bits it already holds.
@@ -39,7 +35,7 @@ struct Anchor {
 template <int Dim>
 struct Count {
   using S = Shape<Dim>;
-  static constexpr int threads = tile_threads<Dim>;
+  static constexpr int threads = Dim == 3 ? sizes::count_threads : 32;
   static constexpr int groups_per_core = Dim == 3 ? sizes::count_resident / threads : 32;
   using Shared = TileBits<Dim>;
 
@@ -60,18 +56,32 @@ struct Count {
     Word counts = 0;
     Kokkos::Array<Word, words_each> anchors;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     bool has_unused = false;
-    ISOBLOCK_UNROLL
-    for (int n = 0; n < words_each; ++n) {
-      int const word = group.rank * words_each + n;
-      auto edges = bits.crossed(word, complete);
-      Word const cells = bits.cells(round, id, word, complete);
-      if (round.present != nullptr && (any_bits(edges) & ~cells) != 0) {
-        int const crossed = count_bits(edges);
-        edges = UsedEdges<Dim>::among(edges, round, id, word);
-        has_unused |= count_bits(edges) != crossed;
+    // A run of words lies in one plane, so its rows follow each other.
+    constexpr int run = least(words_each, 32);
+    for (int first = 0; first < words_each; first += run) {
+      int const first_word = group.rank * words_each + first;
+      Kokkos::Array<Kokkos::Array<Word, run>, 3> digits;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+      ISOBLOCK_UNROLL
+      for (int n = 0; n < run; ++n) {
+        auto const found = bits.simplices(S::row_of(first_word) + n);
+        for (int digit = 0; digit < 3; ++digit) digits[digit][n] = found[digit];
       }
-      anchors[n] = counts + Anchor::from_word_start<Dim>(edges);
-      counts += count_bits(edges) + (static_cast<Word>(count_bits(bits.simplices(word, cells))) << 16);
+      ISOBLOCK_UNROLL
+      for (int n = 0; n < run; ++n) {
+        anchors[first + n] = counts;
+        if ((digits[0][n] | digits[1][n] | digits[2][n]) == 0) continue;
+        auto edges = bits.crossed(first_word + n, complete);
+        Word const cells = bits.cells(round, id, first_word + n, complete);
+        if (round.present != nullptr && (any_bits(edges) & ~cells) != 0) {
+          int const crossed = count_bits(edges);
+          edges = UsedEdges<Dim>::among(edges, round, id, first_word + n);
+          has_unused |= count_bits(edges) != crossed;
+        }
+        anchors[first + n] += Anchor::from_word_start<Dim>(edges);
+        counts += count_bits(edges);
+        for (int digit = 0; digit < 3; ++digit)
+          counts += static_cast<Word>(count_bits(digits[digit][n] & cells)) << (16 + digit);
+      }
     }
     Word total = 0;
     Word const before = group.sum_before(counts, total);
@@ -91,7 +101,9 @@ struct Count {
 
 template <class ExecutionSpace, int Dim>
 void count_tiles(Queue<ExecutionSpace> const& queue, Round<Dim> const& round) {
-  launch("isoblock::count", queue.exec, Count<Dim>{round}, round.most_jobs(), queue.shape.tile_waves);
+  // Its groups are small and quick, so as many waves as the other passes have would mostly start idle ones.
+  launch("isoblock::count", queue.exec, Count<Dim>{round}, round.most_jobs(),
+         divide_up(queue.shape.tile_waves, 4));
 }
 
 }  // namespace isoblock::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <isoblock/detail/field/evaluators.hpp>
-#include <isoblock/detail/field/tile_edge.hpp>
+#include <isoblock/detail/field/samples_ahead.hpp>
 #include <isoblock/detail/passes/tile_mesh.hpp>
 
 namespace isoblock::detail {
@@ -15,6 +15,7 @@ struct VertexTargets {
   double* weights = nullptr;
   std::int8_t* directions = nullptr;
   Kokkos::Array<void*, Attributes + 1> attributes{};
+  bool has_attributes = false;  ///< Some of those is not null.
 };
 
 template <class Pair>
@@ -45,15 +46,21 @@ struct Emission {
   SimplexTargets<Dim, Int> simplices;
   bool mirrored;
 
-  template <class Pair>
-  KOKKOS_FORCEINLINE_FUNCTION void store(Crossing<Pair> const& crossing, std::size_t row) const {
-    vertices.positions[row] =
-        generate<Dim>([&](int a) { return static_cast<Real>(crossing.vertex.position[a]); });
+  /// `id_of()` gives the pair's edge id.
+  template <class Pair, class IdOf>
+  KOKKOS_FORCEINLINE_FUNCTION void store(Pair const& pair, IdOf const& id_of, double weight,
+                                         bool starts_inside, double level, std::size_t row) const {
+    // GCC 12 would keep these in memory if they were const, and wait for their copies.
+    Point<Dim> logical = pair.place(weight);
+    Point<Dim> position = source.geometry.to_world(logical);
+    vertices.positions[row] = generate<Dim>([&](int a) { return static_cast<Real>(position[a]); });
     if (vertices.edge_ids != nullptr) {
-      vertices.edge_ids[row] = source.geometry.lattice.edge_id(crossing.vertex.edge);
-      vertices.weights[row] = crossing.vertex.weight;
+      vertices.edge_ids[row] = id_of();
+      vertices.weights[row] = weight;
     }
-    if (Dim == 1) vertices.directions[row] = crossing.lower_is_inside != mirrored ? 1 : -1;
+    if (Dim == 1) vertices.directions[row] = starts_inside != mirrored ? 1 : -1;
+    if (!vertices.has_attributes) return;
+    Crossing<Pair> crossing{pair, starts_inside, {position, pair.edge(), weight, level}, logical};
     evaluators.for_each(StoreAttribute<Pair>{crossing, vertices.attributes.data(), row});
   }
 
@@ -65,6 +72,32 @@ struct Emission {
   }
 };
 
+/// The ids of a tile's edges, as steps from that of its first.
+template <int Dim>
+class TileEdgeIds {
+ public:
+  template <class Source>
+  KOKKOS_FORCEINLINE_FUNCTION void fill(TileSource<Source> const& tile) {
+    Lattice<Dim> const& lattice = tile.source.geometry.lattice;
+    int const sheet = tile.frame.tile.sheet;
+    first_ = lattice.edge_id({tile.source.locator.global(tile.frame, {}), 0, sheet});
+    std::int64_t step = Dim;
+    for (int a = 0; a < Dim; step *= lattice.extent(a++, sheet))
+      steps_[tile.frame.order.storage_axis(a)] = step;
+  }
+
+  template <class Source>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::int64_t of(TileEdge<Source> const& edge) const {
+    std::int64_t id = first_ + edge.world_axis();
+    for (int s = 0; s < Dim; ++s) id += edge.at[s] * steps_[s];
+    return id;
+  }
+
+ private:
+  std::int64_t first_;
+  Index<Dim> steps_;  ///< By storage axis.
+};
+
 /// Writes each tile's simplices, its vertices and their attributes, with a thread for each vertex or simplex.
 /// A group of threads shares a tile and writes an indexed mesh, as in Liu et al. (2016).
 template <class SomeEmission>
@@ -72,11 +105,12 @@ struct EmitTiles {
   using Source = typename SomeEmission::source_type;
   static constexpr int Dim = Source::dimension;
   using S = Shape<Dim>;
-  static constexpr int threads = tile_threads<Dim>;
+  static constexpr int threads = Dim == 3 ? sizes::emit_threads : 32;
   static constexpr int groups_per_core = sizes::emit_resident / threads;
   struct Shared {
     TileMesh<Dim, typename SomeEmission::index_type> mesh;
-    CoordinateTable<Dim> coordinates;
+    TileTable<Source> table;
+    TileEdgeIds<Dim> ids;
   };
 
   SomeEmission emission;
@@ -87,41 +121,37 @@ struct EmitTiles {
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& shared, int item) const {
     Job<Dim> const& job = round.jobs[item];
-    TileSource<Source> const tile(emission.source, job.tile, shared.coordinates);
+    TileSource<Source> const tile(emission.source, job.tile, shared.table);
     bool const complete = job.complete;
     if (job.tile.id >= round.end) return;
     TileState const state = round.states[round.slot(job.level_index, job.tile.id)];
+    double const level = pick(emission.levels, job.level_index);
     shared.mesh.load(group, round, job);
     if (!emission.has_rows_for(state)) return;
     tile.fill_table(group);
+    if (emission.vertices.edge_ids != nullptr && group.rank == 0) shared.ids.fill(tile);
     group.sync();
 
-    double const level = pick(emission.levels, job.level_index);
+    auto const pair = [&](int n) {
+      TileItem const edge = shared.mesh.vertex(n);
+      return TileEdge<Source>{tile, S::sample(edge.word(), edge.bit()), edge.axis()};
+    };
     auto const found = shared.mesh.find_cells(group, round, job);
     std::int64_t next_simplex = state.first.simplices;
     for (int first = 0; first < found.total; first += shared.mesh.batch) {
       Contents const batch = shared.mesh.list(group, found, first, *emission.cases, complete);
-      // A lone thread's samples arrive while it writes the simplices. It can wait for only so many at once.
-      constexpr bool alone = Group::size == 1;
-      int const lead = alone ? least(48, batch.vertices()) : 0;
-      for (int n = 0; n < lead; ++n) prefetch_edge(tile, shared.mesh.vertex(n));
+      // The samples arrive while the simplices are written.
+      SamplesAhead<Source, Group> samples(group, batch.vertices(), pair);
       shared.mesh.store_simplices(group, emission.simplices, *emission.cases, job.tile, next_simplex,
                                   batch.simplices());
       next_simplex += batch.simplices();
       for (int n = group.rank; n < batch.vertices(); n += Group::size) {
-        if (alone && n + lead < batch.vertices()) prefetch_edge(tile, shared.mesh.vertex(n + lead));
         TileItem const edge = shared.mesh.vertex(n);
-        TileEdge<Source> const pair{tile, S::sample(edge.word(), edge.bit()), edge.axis()};
-        emission.store(Crossing<TileEdge<Source>>(pair, edge.starts_inside(), level),
-                       shared.mesh.row_of(edge));
+        emission.store(
+            pair(n), [&] { return shared.ids.of(pair(n)); }, crossing_weight(samples.take(n, pair), level),
+            edge.starts_inside(), level, shared.mesh.row_of(edge));
       }
     }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static void prefetch_edge(TileSource<Source> const& tile, TileItem edge) {
-    auto const line = tile.line(S::sample(edge.word(), edge.bit()), edge.axis());
-    prefetch(line, 0);
-    if (Source::is_one_block) prefetch(line, 1);
   }
 };
 

@@ -88,8 +88,11 @@ struct EmitSeamVertices : SeamKernel<Dim> {
                                : locator.site_over(sheet, stepped(leaf, axis, is_upper ? 0 : 1)),
                       axis);
       bool const is_inside = (seams.skins[word].inside >> place.bit & 1) != 0;
-      emission.store(Crossing<Pair>(pair, is_inside != is_upper, pick(emission.levels, item / this->chunks)),
-                     static_cast<std::size_t>(state.first.vertices + n));
+      double const level = pick(emission.levels, item / this->chunks);
+      emission.store(
+          pair, [&] { return emission.source.geometry.lattice.edge_id(pair.edge()); },
+          crossing_weight(pair.samples(), level), is_inside != is_upper, level,
+          static_cast<std::size_t>(state.first.vertices + n));
     }
   }
 };

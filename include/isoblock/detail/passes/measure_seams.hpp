@@ -15,7 +15,7 @@ struct MeasureSeams : SeamKernel<Dim> {
   using Sums = typename SomeMeasurement::Sums;
   struct Shared {
     SeamChunk<Dim> chunk;
-    LaneSums<lanes, SomeMeasurement::count> sums;
+    LaneRoom<lanes> room;
   };
 
   SomeMeasurement measurement;
@@ -25,10 +25,10 @@ struct MeasureSeams : SeamKernel<Dim> {
     SeamScratch<Dim> const& seams = this->all_levels;
     int const cells = shared.chunk.load(group, seams, item, /*with_interior=*/true);
     double* const totals = measurement.rows.seams + std::int64_t{item} * SomeMeasurement::count;
-    shared.sums.sum(group, totals, false, [&](auto const& lane) {
-      for (int n = group.rank; n < cells; n += Group::size)
-        add_cell({seams, shared.chunk, shared.chunk.listed(n)}, lane(n % lanes));
-    });
+    LaneSums<lanes, SomeMeasurement::count, Group> sums;
+    for (int n = group.rank; n < cells; n += Group::size)
+      add_cell({seams, shared.chunk, shared.chunk.listed(n)}, sums[n]);
+    sums.add_up(group, shared.room.data(), [&](int n, double total) { totals[n] = total; });
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_cell(SeamCell<Dim> const& cell, Sums& sums) const {
@@ -45,8 +45,10 @@ struct MeasureSeams : SeamKernel<Dim> {
       for (int a = 0; a < Dim; ++a)
         crossed |= Word{cell.is_inside(corner) != cell.is_inside(corner | 1 << a)} << (3 * corner + a);
     }
-    for (; crossed != 0; crossed &= crossed - 1)
-      moments.vertices[lowest_bit(crossed)] = crossing(cell, lowest_bit(crossed)).logical;
+    for (; crossed != 0; crossed &= crossed - 1) {
+      Pair const pair = pair_of(cell, lowest_bit(crossed));
+      moments.vertices[lowest_bit(crossed)] = pair.place(crossing_weight(pair.samples(), measurement.level));
+    }
     moments.add_faces(cell.inside_corners(), cell.joined_faces());
 
     for (Word rest = cell.simplices(); rest != 0; rest &= rest - 1) {
@@ -60,7 +62,11 @@ struct MeasureSeams : SeamKernel<Dim> {
       sums[0] += facet.size.value;
       if constexpr (SomeMeasurement::has_integrals) {
         ISOBLOCK_ROLLED
-        for (int v = 0; v < Dim; ++v) measurement.add_integrals(crossing(cell, pick(edges, v)), facet, sums);
+        for (int v = 0; v < Dim; ++v) {
+          Pair const pair = pair_of(cell, pick(edges, v));
+          bool const starts_inside = cell.is_inside(cell.lower_end(pick(edges, v)));
+          measurement.add_integrals(Crossing<Pair>::of(pair, starts_inside, measurement.level), facet, sums);
+        }
       }
     }
 
@@ -72,13 +78,10 @@ struct MeasureSeams : SeamKernel<Dim> {
     measurement.add_region(moments.region(widths), sums);
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Crossing<Pair> crossing(SeamCell<Dim> const& cell,
-                                                                    int edge) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Pair pair_of(SeamCell<Dim> const& cell, int edge) const {
     SeamLocator<Dim> const& locator = *this->all_levels.locator;
     auto const site = [&](int corner) { return locator.site(cell.sheet_of(corner), cell.index_of(corner)); };
-    Pair const pair(measurement.source, locator, site(cell.lower_end(edge)), site(cell.upper_end(edge)),
-                    edge % 3);
-    return {pair, cell.is_inside(cell.lower_end(edge)), measurement.level};
+    return {measurement.source, locator, site(cell.lower_end(edge)), site(cell.upper_end(edge)), edge % 3};
   }
 };
 

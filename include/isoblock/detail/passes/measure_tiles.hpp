@@ -1,13 +1,15 @@
 #pragma once
 
 #include <isoblock/detail/field/tile_edge.hpp>
+#include <isoblock/detail/passes/cell_columns.hpp>
 #include <isoblock/detail/passes/cell_lists.hpp>
 #include <isoblock/detail/passes/cell_moments.hpp>
 #include <isoblock/detail/passes/measurement.hpp>
+#include <isoblock/detail/passes/vertex_cache.hpp>
 
 namespace isoblock::detail {
 
-/// Gives each listed tile a row of sums.
+/// Gives each listed tile a row of sums. It works in storage axes, on coordinates before any map.
 template <class SomeMeasurement>
 struct MeasureTiles {
   using Source = typename SomeMeasurement::source_type;
@@ -16,16 +18,20 @@ struct MeasureTiles {
   static constexpr bool is_mapped = Source::geometry_type::is_mapped;
   using S = Shape<Dim>;
   static constexpr int threads = Dim == 3 ? 128 : 32;
-  static constexpr int groups_per_core = 512 / threads;
-  using Lanes = LaneSums<threads, count>;
-  using Sums = typename Lanes::Sums;
+  static constexpr int groups_per_core =
+      (is_mapped || SomeMeasurement::has_integrals ? sizes::integral_resident : sizes::measure_resident) /
+      threads;
+  static_assert(VertexCache<Dim>::capacity >= threads * sums_at_once, "the lanes are added up in the cache");
+  using Sums = typename SomeMeasurement::Sums;
   using InTile = TileSource<Source>;
+  using Vector = typename Moments<Dim>::Vector;
 
   struct Shared {
     TileBits<Dim> bits;
-    CoordinateTable<Dim> coordinates;
+    TileTable<Source> table;
+    CellColumns<Dim, !is_mapped> columns;  ///< A map is taken as linear within a cell, and no further.
     CellLists<Dim, 2 * threads> lists;
-    Lanes lanes;
+    VertexCache<Dim> vertices;  ///< Each one's coordinate along its edge.
   };
 
   SomeMeasurement measurement;
@@ -36,12 +42,13 @@ struct MeasureTiles {
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& shared, int item) const {
     Job<Dim> const& job = round.jobs[item];
-    InTile const tile(measurement.source, job.tile, shared.coordinates);
+    InTile const tile(measurement.source, job.tile, shared.table);
     int const id = job.tile.id;
     bool const complete = job.complete;
+    bool const cut = job.cut;
     if (id >= round.end) return;
     double* const totals = measurement.rows.tiles + std::int64_t{id - round.begin} * count;
-    bool const is_one_box = !is_mapped && complete && !job.cut;
+    bool const is_one_box = !is_mapped && complete && !cut;
     if (!is_one_box) shared.bits.load(group, round, job);
     tile.fill_table(group);
     group.sync();
@@ -49,117 +56,188 @@ struct MeasureTiles {
       if (group.rank == 0) store_full_tile(tile, totals);
       return;
     }
+
     auto const cells = [&](int word) { return shared.bits.cells(round, id, word, complete); };
-    shared.lanes.sum(group, totals, false, [&](auto const& lane) {
-      for (int word = group.rank; word < S::words; word += Group::size) {
-        add_full_cells(tile, word, shared.bits.full(word, cells(word)), lane(word % threads));
-      }
-      FoundCells<Dim, Group> const found(group,
-                                         [&](int word) { return shared.bits.mixed(word) & cells(word); });
-      for (int first = 0; first < found.total; first += shared.lists.batch) {
-        Contents const batch =
-            shared.lists.fill(group, found, first, shared.bits, *measurement.cases,
-                              [](TileItem /*unused*/, Contents contents) { return contents; });
-        for (int n = group.rank; n < batch.simplices(); n += Group::size)
-          add_simplex(tile, shared.lists.simplex(n), lane(n % threads));
-      }
-    });
+    shared.columns.fill(group, complete, cells);
+    shared.vertices.fill(group, shared.bits, complete,
+                         [&](Local<Dim> const& at, int axis) { return place_on_edge(tile, at, axis); });
+    LaneSums<threads, count, Group> lanes;
+    for (int word = group.rank; word < S::words; word += Group::size) {
+      Word const tops = shared.columns.tops(word, complete);
+      if (tops == 0) continue;
+      add_full_cells(tile, word, shared.bits.full(word, cells(word) & tops),
+                     shared.columns.members(word, complete), lanes[word]);
+    }
+    FoundCells<Dim, Group> const found(group,
+                                       [&](int word) { return shared.bits.mixed(word) & cells(word); });
+    double const handedness = handedness_of(tile);
+    for (int first = 0; first < found.total; first += shared.lists.batch) {
+      Contents const batch = shared.lists.fill(
+          group, found, first, shared.bits, *measurement.cases,
+          [](TileItem /*unused*/, Contents contents) { return Contents::of(contents.simplices(), 0); });
+      for (int n = group.rank; n < batch.simplices(); n += Group::size)
+        add_simplex(tile, shared, complete, handedness, shared.lists.simplex(n), lanes[n]);
+    }
+    lanes.add_up(group, shared.vertices.room(),
+                 [&](int n, double total) { totals[column_of(tile, n)] = total; });
+  }
+
+  /// Without a map, the first moments stay in storage axes until they are stored.
+  KOKKOS_FORCEINLINE_FUNCTION static int column_of(InTile const& tile, int n) {
+    return is_mapped || n < 2 || n >= 2 + Dim ? n : 2 + pick(tile.frame.order.world, n - 2);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Vector place_of(InTile const& tile, Local<Dim> const& at) {
+    return generate<Dim>([&](int s) { return Strict(tile.coordinate(tile.frame.order.world[s], at[s])); });
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Local<Dim> tile_end() {
+    return generate<Dim>([](int s) { return S::extent(s); });
+  }
+
+  /// -1 if the coordinates fall along an odd number of axes.
+  KOKKOS_FORCEINLINE_FUNCTION static double handedness_of(InTile const& tile) {
+    Vector const lower = place_of(tile, {});
+    Vector const upper = place_of(tile, tile_end());
+    bool odd = false;
+    for (int s = 0; s < Dim; ++s) odd ^= upper[s].value < lower[s].value;
+    return odd ? -1 : 1;
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double place_on_edge(InTile const& tile, Local<Dim> const& at,
+                                                                 int axis) const {
+    TileEdge<Source> const edge{tile, at, axis};
+    return edge.place_along(crossing_weight(edge.samples(), measurement.level));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store_full_tile(InTile const& tile, double* totals) const {
-    Local<Dim> cells{};
-    for (int s = 0; s < Dim; ++s) cells[s] = S::extent(s);
     Sums sums{};
-    add_full_box(tile, {}, cells, sums);
-    for (int n = 0; n < count; ++n) totals[n] = sums[n];
+    add_full_box(tile, {}, tile_end(), sums);
+    for (int n = 0; n < count; ++n) totals[column_of(tile, n)] = sums[n];
   }
 
-  /// A run of cells is one box, unless a map bends it.
-  KOKKOS_FORCEINLINE_FUNCTION void add_full_cells(InTile const& tile, int word, Word full, Sums& sums) const {
+  /// A run of cells is one box, with the columns under it if it is `in_columns`, unless a map bends it.
+  KOKKOS_FORCEINLINE_FUNCTION void add_full_cells(InTile const& tile, int word, Word full, Word in_columns,
+                                                  Sums& sums) const {
     while (full != 0) {
       int const last = highest_bit(full);
-      Word const gaps = ~full & low_bits(last);
+      bool const from_floor = (in_columns >> last & 1) != 0;
+      Word const gaps = ~(full & (from_floor ? in_columns : ~in_columns)) & low_bits(last);
       int const first = is_mapped ? last : gaps == 0 ? 0 : highest_bit(gaps) + 1;
-      Local<Dim> cells{};
-      for (int s = 0; s < Dim; ++s) cells[s] = s == S::bit_axis ? last + 1 - first : 1;
-      add_full_box(tile, S::sample(word, first), cells, sums);
+      Local<Dim> begin = S::sample(word, first);
+      if (from_floor) begin[Dim - 1] = 0;
+      add_full_box(tile, begin, generate<Dim>([&](int s) { return S::sample(word, last)[s] + 1; }), sums);
       full &= low_bits(first);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_full_box(InTile const& tile, Local<Dim> const& at,
-                                                Local<Dim> const& cells, Sums& sums) const {
-    Moments<Dim> whole;
-    whole.add_highest_corner();
-    add_volume(tile, at, cells, whole, sums);
+  KOKKOS_FORCEINLINE_FUNCTION void add_full_box(InTile const& tile, Local<Dim> const& begin,
+                                                Local<Dim> const& end, Sums& sums) const {
+    Vector const lower = place_of(tile, begin);
+    Vector const upper = place_of(tile, end);
+    Moments<Dim> moments;
+    moments.add_box(lower, upper);
+    add_volume(tile, lower, upper, moments, sums);
   }
 
-  /// Carries moments from the unit cell to a box of cells in the world.
-  KOKKOS_FORCEINLINE_FUNCTION void add_volume(InTile const& tile, Local<Dim> const& at,
-                                              Local<Dim> const& cells, Moments<Dim> const& moments,
-                                              Sums& sums) const {
-    Local<Dim> const first = tile.frame.order.to_world(at);
-    Local<Dim> const steps = tile.frame.order.to_world(cells);
-    auto const in_world = tile.frame.order.to_world(moments.first);
-    Point<Dim> centre{};
-    Point<Dim> widths{};
-    Kokkos::Array<Strict, Dim> about_centre{};
-    Strict scale = 1.0;
-    for (int a = 0; a < Dim; ++a) {
-      double const lower = tile.coordinate(a, first[a]);
-      widths[a] = tile.coordinate(a, first[a] + steps[a]) - lower;
-      centre[a] = lower + product(widths[a], 0.5);
-      about_centre[a] = (in_world[a] - 0.5 * moments.volume) * widths[a];
-      scale = scale * Kokkos::fabs(widths[a]);
+  /// Carries the moments of a box to the world.
+  KOKKOS_FORCEINLINE_FUNCTION void add_volume([[maybe_unused]] InTile const& tile,
+                                              [[maybe_unused]] Vector const& lower,
+                                              [[maybe_unused]] Vector const& upper,
+                                              Moments<Dim> const& moments, Sums& sums) const {
+    if constexpr (is_mapped) {
+      Order<Dim> const& order = tile.frame.order;
+      Region<Dim> region{{}, {}, 1.0, moments.volume, order.to_world(moments.first)};
+      for (int a = 0; a < Dim; ++a) {
+        region.widths[a] = (order.to_world(upper)[a] - order.to_world(lower)[a]).value;
+        region.centre[a] = order.to_world(lower)[a].value + product(region.widths[a], 0.5);
+        region.about_centre[a] = region.about_centre[a] - moments.volume * region.centre[a];
+        if (region.widths[a] == 0) region.scale = 0.0;
+      }
+      measurement.add_region(region, sums);
+    } else {
+      sums[1] += moments.volume.value;
+      for (int s = 0; s < Dim; ++s) sums[2 + s] += moments.first[s].value;
     }
-    measurement.add_region({centre, widths, scale, moments.volume, about_centre}, sums);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Crossing<TileEdge<Source>> vertex_of(InTile const& tile, Local<Dim> at,
-                                                                   int number, CaseEntry const& entry,
-                                                                   int v) const {
-    int const corner = corner_of(entry, v);
-    for (int s = 0; s < Dim; ++s) at[s] += corner >> s & 1;
-    TileEdge<Source> const pair{tile, at, entry.edges >> (5 * v) & 3};
-    return {pair, (number >> S::case_bit(corner) & 1) != 0, measurement.level};
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static int corner_of(CaseEntry const& entry, int v) {
-    return entry.edges >> (5 * v + 2) & 7;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void add_simplex(InTile const& tile, TileSimplex<Dim> simplex,
+  KOKKOS_FORCEINLINE_FUNCTION void add_simplex(InTile const& tile, Shared const& shared, bool complete,
+                                               double handedness, TileSimplex<Dim> simplex,
                                                Sums& sums) const {
     auto const number = static_cast<int>(simplex.entry() / S::most_simplices);
     CaseEntry const entry = measurement.cases->entries[simplex.entry()];
     Local<Dim> const cell = simplex.cell();
-    Kokkos::Array<typename Moments<Dim>::Vector, Dim> in_cell{};
-    Kokkos::Array<Point<Dim>, Dim> positions{};
-    Local<Dim> corners{};
-    ISOBLOCK_UNROLL
-    for (int v = 0; v < Dim; ++v) {
-      Crossing<TileEdge<Source>> const crossing = vertex_of(tile, cell, number, entry, v);
-      corners[v] = corner_of(entry, v);
-      positions[v] = crossing.vertex.position;
-      for (int s = 0; s < Dim; ++s)
-        in_cell[v][s] = s == crossing.pair.storage_axis ? crossing.vertex.weight : corners[v] >> s & 1;
-    }
-    double const sign = Dim > 1 ? measurement.orientation : number == 1 ? 1 : -1;
-    Moments<Dim> moments = Moments<Dim>::of(in_cell, corners, sign);
-    if (simplex.entry() % S::most_simplices == 0 && number >> (S::corners - 1) != 0)
-      moments.add_highest_corner();
-    Local<Dim> one_cell{};
-    for (int s = 0; s < Dim; ++s) one_cell[s] = 1;
-    add_volume(tile, cell, one_cell, moments, sums);
+    Point<Dim> const on_edges = places_on_edges(tile, shared.vertices, simplex, entry);
+    Vector lower = place_of(tile, cell);
+    Vector const upper = place_of(tile, generate<Dim>([&](int s) { return cell[s] + 1; }));
+    auto const corners = generate<Dim>([&](int v) { return entry.corner(v); });
+    auto const vertices = generate<Dim>([&](int v) {
+      return generate<Dim>([&](int s) {
+        return choose<Strict>(s == entry.axis(v), on_edges[v],
+                              choose((corners[v] >> s & 1) != 0, upper[s], lower[s]));
+      });
+    });
 
-    Facet<Dim> const facet = Facet<Dim>::of(positions, measurement.mirrored ? -sign : sign);
+    int const word = S::word_of(cell);
+    auto const has_cell = [&](Word cells) { return (cells >> cell[S::bit_axis] % word_bits & 1) != 0; };
+    if (has_cell(shared.columns.members(word, complete))) lower[Dim - 1] = place_of(tile, {})[Dim - 1];
+    double const sign = Dim > 1 ? measurement.orientation : number == 1 ? 1 : -1;
+    Moments<Dim> moments = Moments<Dim>::of(vertices, lower[Dim - 1], sign * handedness);
+    if (has_cell(shared.columns.tops(word, complete))) {
+      moments.add_top(vertices, corners, lower, upper, sign * handedness);
+      if (simplex.entry() % S::most_simplices == 0 && number >> (S::corners - 1) != 0)
+        moments.add_box(lower, upper);
+    }
+    add_volume(tile, lower, upper, moments, sums);
+
+    Facet<Dim> const facet = facet_of(tile, vertices, measurement.mirrored ? -sign : sign);
     sums[0] += facet.size.value;
     if constexpr (SomeMeasurement::has_integrals) {
       ISOBLOCK_ROLLED
       for (int v = 0; v < Dim; ++v) {
-        measurement.add_integrals(vertex_of(tile, cell, number, entry, v), facet, sums);
+        TileEdge<Source> const pair{tile, entry.edge_start<Dim>(cell, v), entry.axis(v)};
+        bool const starts_inside = (number >> S::case_bit(entry.corner(v)) & 1) != 0;
+        measurement.add_integrals(Crossing<TileEdge<Source>>::of(pair, starts_inside, measurement.level),
+                                  facet, sums);
       }
     }
+  }
+
+  /// Each vertex's coordinate along its edge.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Point<Dim> places_on_edges(InTile const& tile,
+                                                                       VertexCache<Dim> const& cache,
+                                                                       TileSimplex<Dim> simplex,
+                                                                       CaseEntry const& entry) const {
+    auto const slots = generate<Dim>([&](int v) { return cache.slot(simplex.place() + entry.steps[v]); });
+    if (greatest(greatest(slots[0], slots[Dim / 2]), slots[Dim - 1]) < cache.capacity)
+      return generate<Dim>([&](int v) { return cache.value(slots[v]); });
+    Point<Dim> places{};
+    ISOBLOCK_ROLLED
+    for (int vertex = 0; vertex < Dim; ++vertex) {
+      int const slot = pick(slots, vertex);
+      double const place =
+          slot < cache.capacity
+              ? cache.value(slot)
+              : place_on_edge(tile, entry.edge_start<Dim>(simplex.cell(), vertex), entry.axis(vertex));
+      places = replaced(places, vertex, place);
+    }
+    return places;
+  }
+
+  /// `sign` is -1 where the storage axes are left-handed in the world, and in 1D the way that the root faces.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Facet<Dim> facet_of(
+      InTile const& tile, typename Moments<Dim>::Simplex const& vertices, double sign) const {
+    auto const positions = generate<Dim>([&](int v) {
+      Point<Dim> const stored = generate<Dim>([&](int s) { return vertices[v][s].value; });
+      return is_mapped ? measurement.source.geometry.to_world(tile.frame.order.to_world(stored)) : stored;
+    });
+    Facet<Dim> facet = Facet<Dim>::of(positions, sign);
+    if constexpr (!is_mapped && Dim > 1) {
+      // Only the normal needs the world's axes.
+      facet.normal = tile.frame.order.to_world(facet.normal);
+      for (int a = 0; a < Dim; ++a) facet.normal[a] = facet.normal[a] * sign;
+    }
+    return facet;
   }
 };
 

@@ -11,7 +11,7 @@ template <int Count>
 struct SumRows {
   static constexpr int threads = 64;
   static constexpr int groups_per_core = 4;
-  using Shared = LaneSums<threads, Count>;
+  using Shared = LaneRoom<threads>;
 
   double const* rows;
   TileState const* states;  ///< If there are any, only the rows of tiles with a job count.
@@ -27,13 +27,15 @@ struct SumRows {
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& shared, int item) const {
     int const end = least(rows_in_use != nullptr ? *rows_in_use : row_count, (item + 1) * rows_per_item);
-    shared.sum(group, totals + std::int64_t{item} * Count, add_to_totals, [&](auto const& lane) {
-      for (int row = item * rows_per_item + group.rank; row < end; row += Group::size) {
-        if (states != nullptr && !states[row].has_job) continue;
-        auto& sums = lane((row - item * rows_per_item) % threads);
-        for (int n = 0; n < Count; ++n) sums[n] += rows[std::int64_t{row} * Count + n];
-      }
-    });
+    LaneSums<threads, Count, Group> lanes;
+    for (int row = item * rows_per_item + group.rank; row < end; row += Group::size) {
+      if (states != nullptr && !states[row].has_job) continue;
+      auto& sums = lanes[row - item * rows_per_item];
+      for (int n = 0; n < Count; ++n) sums[n] += rows[std::int64_t{row} * Count + n];
+    }
+    double* const row = totals + std::int64_t{item} * Count;
+    lanes.add_up(group, shared.data(),
+                 [&](int n, double total) { row[n] = (add_to_totals ? row[n] : 0) + total; });
   }
 };
 

@@ -23,27 +23,62 @@ struct WordPlace {
   }
 };
 
-/// Deals out `visit(row, place of its lower half)` for the rows that lie in other tiles.
-template <int Dim, class Group, class Visit>
-KOKKOS_FORCEINLINE_FUNCTION void for_each_outer_row(Group const& group, Visit const& visit) {
+/// A row, and where its lower half is stored.
+template <int Dim>
+struct RowPlace {
   using S = Shape<Dim>;
-  for (int n = group.rank; n < S::rows - S::words; n += Group::size) {
-    // In 3D the plane above comes first, and then the end of each plane.
+  static constexpr int outer_rows = S::rows - S::words;
+
+  int row;
+  WordPlace<Dim> place;
+
+  KOKKOS_FORCEINLINE_FUNCTION static RowPlace own(int word) { return {S::row_of(word), {0, word}}; }
+
+  /// The `n`th of those that lie in other tiles. In 3D the plane above comes first, and then the end of each
+  /// plane.
+  KOKKOS_FORCEINLINE_FUNCTION static RowPlace outer(int n) {
     bool const ends_plane = Dim < 3 || n >= 32;
     int const plane = Dim < 3 ? 0 : n < 32 ? 8 : n - 32;
-    visit(S::plane_rows * plane + (ends_plane ? 32 : n),
-          WordPlace<Dim>{(ends_plane ? 1 : 0) | (plane & 8) >> 1, ends_plane ? 32 * (plane & 7) : n});
+    return {S::plane_rows * plane + (ends_plane ? 32 : n),
+            {(ends_plane ? 1 : 0) | (plane & 8) >> 1, ends_plane ? 32 * (plane & 7) : n}};
   }
+};
+
+/// Deals out `store(row, load(place))` for all rows. A GPU thread starts all its loads before it waits for
+/// one.
+template <int Dim, class Group, class Load, class Store>
+KOKKOS_FORCEINLINE_FUNCTION void copy_rows(Group const& group, Load const& load, Store const& store) {
+  using Row = RowPlace<Dim>;
+  constexpr int words_each = Shape<Dim>::words / Group::size;
+  constexpr int at_once = least(words_each, 32);
+  bool const has_outer = group.rank < Row::outer_rows;
+  Row const outer = Row::outer(group.rank);
+  decltype(load(outer.place)) outer_value{};
+  if (has_outer) outer_value = load(outer.place);
+  for (int first = 0; first < words_each; first += at_once) {
+    auto const own = [&](int n) { return Row::own((first + n) * Group::size + group.rank); };
+    Kokkos::Array<decltype(outer_value), at_once> values{};
+    ISOBLOCK_UNROLL
+    for (int n = 0; n < at_once; ++n) values[n] = load(own(n).place);
+    ISOBLOCK_UNROLL
+    for (int n = 0; n < at_once; ++n) store(own(n).row, values[n]);
+  }
+  if (has_outer) store(outer.row, outer_value);
+  for (int n = Group::size + group.rank; n < Row::outer_rows; n += Group::size)
+    store(Row::outer(n).row, load(Row::outer(n).place));
 }
 
-/// The same for all rows. The tile's own words come apart, so that their places are constants.
-template <int Dim, class Group, class Visit>
-KOKKOS_FORCEINLINE_FUNCTION void for_each_row(Group const& group, Visit const& visit) {
-  ISOBLOCK_UNROLL
-  for (int first = 0; first < Shape<Dim>::words; first += Group::size) {
-    visit(Shape<Dim>::row_of(first + group.rank), WordPlace<Dim>{0, first + group.rank});
-  }
-  for_each_outer_row<Dim>(group, visit);
+/// A row's two halves of `array`, which has a value for each word of the round. Where a tile is not there,
+/// they are 0.
+template <int Dim, class T>
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Word, 2> load_row(T const* array, Round<Dim> const& round,
+                                                            Job<Dim> const& job, int level_index,
+                                                            WordPlace<Dim> lower) {
+  auto const half = [&](WordPlace<Dim> place) -> Word {
+    int const id = job.upper[place.axes];
+    return place.axes != 0 && id == no_tile ? 0 : array[round.word_slot(level_index, id, 0) + place.word];
+  };
+  return {half(lower), half(lower.next())};
 }
 
 /// The bits of every sample that a tile's cells touch, and what follows from them for 32 cells at a time.
@@ -51,20 +86,42 @@ template <int Dim>
 struct TileBits {
   using S = Shape<Dim>;
   using Edges = Kokkos::Array<Word, Dim>;
-  /// For each n, the cells that have more than n simplices.
-  using Simplices = Kokkos::Array<Word, S::most_simplices>;
+  /// The binary digits of a number for each of 32 cells, from the lowest.
+  using Digits = Kokkos::Array<Word, 3>;
 
   Kokkos::Array<WordPair, S::rows> inside;
   Kokkos::Array<WordPair, S::rows> present;  ///< Not filled for a complete job.
 
-  /// `job` must be the one in the round's list, as its `upper` is indexed at run time.
+  /// `job` must be the one in the round's list, as its `upper` is indexed at run time. Other values of each
+  /// row can be copied meanwhile, as by `copy_rows`.
+  template <class Group, class Load, class Store>
+  KOKKOS_FORCEINLINE_FUNCTION void load(Group const& group, Round<Dim> const& round, Job<Dim> const& job,
+                                        Load const& load_other, Store const& store_other) {
+    int const level_index = job.level_index;
+    bool const complete = job.complete;
+    copy_rows<Dim>(
+        group,
+        [&](WordPlace<Dim> place) {
+          return Kokkos::make_pair(load_row(round.inside, round, job, level_index, place), load_other(place));
+        },
+        [&](int row, auto const& loaded) {
+          inside[row] = joined(loaded.first);
+          store_other(row, loaded.second);
+        });
+    if (complete) return;
+    copy_rows<Dim>(
+        group,
+        [&](WordPlace<Dim> place) {
+          return round.present != nullptr ? joined(load_row(round.present, round, job, 0, place))
+                                          : job.tile.within_reach(place.start());
+        },
+        [&](int row, WordPair bits) { present[row] = bits; });
+  }
+
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void load(Group const& group, Round<Dim> const& round, Job<Dim> const& job) {
-    load_plane(group, round, job, round.inside, job.level_index, inside);
-    if (job.complete) return;
-    if (round.present != nullptr) return load_plane(group, round, job, round.present, 0, present);
-    for_each_row<Dim>(
-        group, [&](int row, WordPlace<Dim> place) { present[row] = job.tile.within_reach(place.start()); });
+    load(
+        group, round, job, [](WordPlace<Dim> /*unused*/) { return 0; }, [](int /*row*/, int /*unused*/) {});
   }
 
   /// The edges along `axis` from the samples of `row` whose ends are both there and differ.
@@ -107,16 +164,25 @@ struct TileBits {
     return static_cast<Word>(across | across >> 1 | (first ^ first >> 1));
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Simplices simplices(int word, Word some_cells) const {
+  /// For the cells of `row`, whether or not their corners are present. It has no branch, so that a host can
+  /// take several rows at once.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Digits simplices(int row) const {
     Kokkos::Array<Word, S::corners> c{};
-    for (int corner = 0; corner < S::corners; ++corner) c[corner] = at_corner(inside, word, corner);
-    Word const cut = some_cells & mixed(word);
+    Word any = 0;
+    Word all = all_bits;
+    for (int corner = 0; corner < S::corners; ++corner) {
+      c[corner] = static_cast<Word>(inside[row + S::corner_rows(corner)] >> S::corner_shift(corner));
+      any |= c[corner];
+      all &= c[corner];
+    }
+    Word const cut = any & ~all;
     if constexpr (Dim == 1) {
-      return {cut};
+      return {cut, 0, 0};
     } else if constexpr (Dim == 2) {
-      return {cut, cut & (c[0] ^ c[1]) & (c[0] ^ c[2]) & ~(c[0] ^ c[3])};
+      Word const saddles = (c[0] ^ c[1]) & (c[0] ^ c[2]) & ~(c[0] ^ c[3]);
+      return {cut & ~saddles, saddles, 0};
     } else {
-      return cut == 0 ? Simplices{} : triangles(c, cut);
+      return triangles(c, cut);
     }
   }
 
@@ -144,7 +210,7 @@ struct TileBits {
   /// By Euler's formula a cut cube has (inside corners) - 2 (inside faces) triangles. The exception is a cube
   /// with only two opposite corners outside, which has 2 where the formula says 6. The sum is done on all 32
   /// cells at once, with a word for each binary digit.
-  KOKKOS_FORCEINLINE_FUNCTION static Simplices triangles(Kokkos::Array<Word, S::corners> const& c, Word cut) {
+  KOKKOS_FORCEINLINE_FUNCTION static Digits triangles(Kokkos::Array<Word, S::corners> const& c, Word cut) {
     Sum const first = add(c[0], c[1], c[2]);
     Sum const second = add(c[3], c[4], c[5]);
     Sum const third = add(first.ones, second.ones, c[6]);
@@ -156,28 +222,18 @@ struct TileBits {
     Sum const faces = add((c[0] & c[2] & c[4] & c[6]) | (c[1] & c[3] & c[5] & c[7]),
                           (c[0] & c[1] & c[4] & c[5]) | (c[2] & c[3] & c[6] & c[7]),
                           (c[0] & c[1] & c[2] & c[3]) | (c[4] & c[5] & c[6] & c[7]));
-    Word const ones = third.ones ^ c[7];
+    Word const ones = cut & (third.ones ^ c[7]);
     Word const twos = cut & (corner_twos ^ faces.ones);
     Word const fours = cut & (corner_fours ^ faces.twos ^ (~corner_twos & faces.ones)) & ~twos;
-    return {cut, twos | fours, fours | (twos & ones), fours, fours & ones};
+    return {ones, twos, fours};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static Word at_corner(Plane const& plane, int word, int corner) {
     return static_cast<Word>(plane[S::row_of(word) + S::corner_rows(corner)] >> S::corner_shift(corner));
   }
 
-  template <class Group>
-  KOKKOS_FORCEINLINE_FUNCTION static void load_plane(Group const& group, Round<Dim> const& round,
-                                                     Job<Dim> const& job, Word const* words, int level_index,
-                                                     Plane& plane) {
-    auto const fetch = [&](WordPlace<Dim> place) {
-      int const id = job.upper[place.axes];
-      return place.axes != 0 && id == no_tile ? Word{0}
-                                              : words[round.word_slot(level_index, id, 0) + place.word];
-    };
-    for_each_row<Dim>(group, [&](int row, WordPlace<Dim> place) {
-      plane[row] = fetch(place) | WordPair{fetch(place.next())} << word_bits;
-    });
+  KOKKOS_FORCEINLINE_FUNCTION static WordPair joined(Kokkos::Array<Word, 2> const& halves) {
+    return halves[0] | WordPair{halves[1]} << word_bits;
   }
 };
 

@@ -38,6 +38,38 @@ struct EdgePlaces {
   }
 };
 
+/// Numbers for some of those edges, which follow each other within a run.
+template <int Dim, class Number>
+class EdgeNumbers {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION void set_lower(int row, int axis, Word edges, Number first) {
+    runs_[EdgePlaces<Dim>::run(row, axis)] = {edges, first + count_bits(edges)};
+  }
+
+  /// Of a row's second run, only the first edge is ever asked for.
+  KOKKOS_FORCEINLINE_FUNCTION void set_upper(int row, int axis, Number first) {
+    runs_[EdgePlaces<Dim>::run(row, axis) + 1] = {0, first};
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Word lower(int row, int axis) const {
+    return runs_[EdgePlaces<Dim>::run(row, axis)].edges;
+  }
+
+  /// The edge at `place` must have a number.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Number at(Word place) const {
+    Run const run = runs_[place / word_bits];
+    return run.end - count_bits(run.edges >> place % word_bits);
+  }
+
+ private:
+  struct alignas(8) Run {
+    Word edges;
+    Number end;
+  };
+
+  Kokkos::Array<Run, EdgePlaces<Dim>::runs> runs_;
+};
+
 template <int Dim>
 struct TileSimplex {
   static constexpr int entry_bit = 16;
@@ -50,9 +82,8 @@ struct TileSimplex {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Word entry() const { return code >> entry_bit; }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Local<Dim> cell() const {
-    Word const row = place() / EdgePlaces<Dim>::place(1, 0, 0);
-    return Shape<Dim>::sample(static_cast<int>(row - row / Shape<Dim>::plane_rows),
-                              static_cast<int>(code & 31));
+    return Shape<Dim>::sample_in_row(static_cast<int>(place() / EdgePlaces<Dim>::place(1, 0, 0)),
+                                     static_cast<int>(code & 31));
   }
 };
 

@@ -30,8 +30,7 @@ class TileMesh {
   /// The group must synchronise before it finds the cells.
   template <class Group>
   ISOBLOCK_STEP void load(Group const& group, Round<Dim> const& round, Job<Dim> const& job) {
-    numbers_.load_tiles(group, round, job);
-    bits_.load(group, round, job);
+    numbers_.load(group, round, job, bits_);
   }
 
   /// Numbers the vertices, and finds the cells that have a simplex or own a vertex.
@@ -39,9 +38,10 @@ class TileMesh {
   ISOBLOCK_STEP FoundCells<Dim, Group> find_cells(Group const& group, Round<Dim> const& round,
                                                   Job<Dim> const& job) {
     bool const complete = job.complete;
-    for_each_outer_row<Dim>(group, [&](int row, WordPlace<Dim> place) {
-      numbers_.add_row(round, job, bits_, complete, row, place);
-    });
+    for (int n = group.rank; n < RowPlace<Dim>::outer_rows; n += Group::size) {
+      auto const outer = RowPlace<Dim>::outer(n);
+      numbers_.add_row(round, job, bits_, complete, outer.row, outer.place);
+    }
     return {group, [&](int word) {
               Word const mixed = bits_.mixed(word);
               if (mixed == 0) return mixed;
@@ -73,11 +73,12 @@ class TileMesh {
   ISOBLOCK_STEP void store_simplices(Group const& group, SimplexTargets<Dim, Int> const& targets,
                                      CaseTable<Dim> const& cases, Tile<Dim> const& tile, std::int64_t first,
                                      int count) const {
-    auto* const rows = targets.rows + first;
-    for (int n = group.rank; n < count; n += Group::size) {
+    auto* row = targets.rows + first + group.rank;
+    ISOBLOCK_ROLLED
+    for (int n = group.rank; n < count; n += Group::size, row += Group::size) {
       TileSimplex<Dim> const simplex = lists_.simplex(n);
       CaseEntry const entry = cases.entries[simplex.entry()];
-      rows[n] = generate<Dim>(
+      *row = generate<Dim>(
           [&](int v) { return static_cast<Int>(numbers_.at(simplex.place() + entry.steps[v])); });
     }
     if (targets.cell_ids == nullptr) return;

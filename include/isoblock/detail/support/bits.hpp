@@ -110,6 +110,13 @@ KOKKOS_FORCEINLINE_FUNCTION auto generate(Element const& element) {
   }
 }
 
+/// `array` with `value` at `index`. On a host, a store there would hold up a wider load of the whole array.
+template <class T, std::size_t N>
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<T, N> replaced(Kokkos::Array<T, N> const& array, int index,
+                                                         T value) {
+  return generate<N>([&](int n) { return pick(Kokkos::Array<T, 2>{array[n], value}, index == n ? 1 : 0); });
+}
+
 /// `array` with `step` added to the element at `index`.
 template <class T, std::size_t N>
 KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<T, N> stepped(Kokkos::Array<T, N> const& array, int index,
