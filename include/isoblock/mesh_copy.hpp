@@ -1,5 +1,6 @@
 #pragma once
 
+#include <isoblock/detail/backend/fresh_pages.hpp>
 #include <isoblock/detail/support/copy.hpp>
 #include <isoblock/mesh.hpp>
 
@@ -43,6 +44,12 @@ Mesh<Dim, ToSpace, Real, Int> copy_to(ExecutionSpace const& exec,
       to = To(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label), from.extent(0));
     } else {
       to = To(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), from.extent(0));
+    }
+    if constexpr (std::is_same_v<ToSpace, Kokkos::HostSpace>) {
+      std::size_t const bytes = to.size() * sizeof(typename To::value_type);
+      detail::prefer_huge_pages(to.data(), bytes);
+      if constexpr (!std::is_same_v<FromSpace, ToSpace>)
+        detail::map_fresh_pages(reinterpret_cast<char*>(to.data()), bytes);
     }
     detail::copy_bytes(exec, to, from);
   });

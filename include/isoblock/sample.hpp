@@ -2,6 +2,7 @@
 
 #include <isoblock/detail/backend/launch.hpp>
 #include <isoblock/detail/field/field.hpp>
+#include <isoblock/detail/support/huge_pages.hpp>
 #include <isoblock/grid.hpp>
 
 namespace isoblock {
@@ -61,6 +62,8 @@ auto sample(ExecutionSpace const& exec, Grid<Dim, Coordinates> const& grid, Fiel
   for (int a = 0; a < Dim; ++a) layout.dimension[a] = grid.extents()[a];
   Kokkos::View<Data, Kokkos::LayoutLeft, typename ExecutionSpace::memory_space> values(
       Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("isoblock::samples")), layout);
+  if constexpr (!detail::is_device<ExecutionSpace>)
+    detail::prefer_huge_pages(values.data(), values.size() * sizeof(T));
   auto const count = static_cast<std::int64_t>(values.size());
   detail::launch_elementwise(
       "isoblock::sample", exec,

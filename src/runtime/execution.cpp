@@ -1,8 +1,7 @@
 #include "memory.hpp"
 
 #include <isoblock/detail/backend/streams.hpp>
-
-#include <sys/mman.h>
+#include <isoblock/detail/support/huge_pages.hpp>
 
 #ifdef KOKKOS_ENABLE_OPENMP
 #include <omp.h>
@@ -75,15 +74,12 @@ void abandon(void const* object) {
 
 void* allocate_raw(Space space, std::size_t bytes) {
   if (!on_host(space)) return Kokkos::kokkos_malloc<Device::memory_space>("isoblock::runtime", bytes);
-  // A large array gets huge pages: with small ones, the faults on fresh memory take longer than extraction.
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
   constexpr std::size_t cache_line = 64;
-  bool const is_large = bytes >= 2 * huge_page;
+  bool const is_large = bytes >= 2 * detail::huge_page_bytes;
   void* memory = nullptr;
-  if (posix_memalign(&memory, is_large ? huge_page : cache_line, bytes) != 0) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  if (is_large) madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
+  if (posix_memalign(&memory, is_large ? detail::huge_page_bytes : cache_line, bytes) != 0)
+    throw std::bad_alloc();
+  if (is_large) detail::prefer_huge_pages(memory, bytes);
   return memory;
 }
 

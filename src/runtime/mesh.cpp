@@ -41,6 +41,7 @@ void copy_between(Execution const& exec, Space to_space, void* to, void const* f
       using Own = typename std::decay_t<decltype(space)>::memory_space;
       detail::copy_memory<Own, Own>(space, to, from, bytes);
     } else if (on_host(to_space)) {
+      detail::map_fresh_pages(static_cast<char*>(to), bytes);
       detail::copy_memory<Kokkos::HostSpace, Memory>(space, to, from, bytes);
     } else {
       detail::copy_memory<Memory, Kokkos::HostSpace>(space, to, from, bytes);

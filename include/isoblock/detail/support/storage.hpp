@@ -1,6 +1,7 @@
 #pragma once
 
 #include <isoblock/buffer.hpp>
+#include <isoblock/detail/support/huge_pages.hpp>
 #include <isoblock/memory_resource.hpp>
 #include <isoblock/statistics.hpp>
 
@@ -125,6 +126,8 @@ class Storage {
                            bytes / row_bytes<View>());
       view_ = allocated;
       data_ = allocated.data();
+      if constexpr (std::is_same_v<typename View::memory_space, Kokkos::HostSpace>)
+        prefer_huge_pages(data_, bytes);
     }
     bytes_ = bytes;
     Statistics& statistics = memory.statistics;

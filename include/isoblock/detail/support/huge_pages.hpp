@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
+
+namespace isoblock::detail {
+
+inline constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
+
+/// Asks for huge pages under fresh host memory. With small ones, the faults take longer than filling it.
+inline void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#if defined(MADV_HUGEPAGE)
+  if (std::align(huge_page_bytes, huge_page_bytes, memory, bytes) != nullptr)
+    madvise(memory, bytes - bytes % huge_page_bytes, MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace isoblock::detail
