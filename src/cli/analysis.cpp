@@ -98,7 +98,7 @@ void analyse(Job const& job, Level& level, std::string& table) {
   level.mesh = runtime::moved_to(job.execution(), level.mesh);
   if (arguments.smooth > 0) level.mesh = runtime::smooth(level.mesh, arguments.smooth);
   if (arguments.curvature) level.mesh = runtime::with_curvature(level.mesh);
-  if (arguments.components || arguments.sifts()) sift_components(job, level, table);
+  if (arguments.finds_components()) sift_components(job, level, table);
   if (arguments.smooth > 0 || level.dropped_components > 0)
     level.tally = Tally::of(level.mesh, runtime::with_precision(level.mesh, arguments.real));
   if (arguments.clean) clean(arguments, level);
@@ -107,9 +107,10 @@ void analyse(Job const& job, Level& level, std::string& table) {
 void note_negative_volume(Job const& job, std::vector<Level> const& levels, Notes& notes) {
   bool const is_above = job.arguments.inside == Inside::above;
   for (Level const& level : levels) {
-    bool const has_components = job.arguments.components || job.arguments.sifts();
+    bool const has_components = job.arguments.finds_components();
     bool const is_mostly_cavities = 2 * level.cavities > level.closed_components;
-    if (has_components ? !is_mostly_cavities : !level.sketch.enclosure.is_negative()) continue;
+    bool const is_one_cavity = !level.sketch.is_open && level.sketch.enclosure.is_negative();
+    if (!(has_components ? is_mostly_cavities : is_one_cavity)) continue;
     std::string const which =
         has_components ? text(level.cavities, " of ", level.closed_components, " closed components have")
                        : "the surface is closed and has";

@@ -72,7 +72,8 @@ struct ExtractArguments : InputArguments {
   /// Whether every boundary is.
   [[nodiscard]] bool is_open() const;
   [[nodiscard]] bool sifts() const { return min_volume || min_area; }
-  [[nodiscard]] bool analyses() const { return components || sifts() || clean || smooth > 0 || curvature; }
+  [[nodiscard]] bool finds_components() const { return components || sifts(); }
+  [[nodiscard]] bool analyses() const { return finds_components() || clean || smooth > 0 || curvature; }
   [[nodiscard]] bool needs_mesh() const { return !outputs.empty() || analyses(); }
   [[nodiscard]] bool needs_normals() const { return normals && !outputs.empty(); }
   [[nodiscard]] bool needs_fields() const { return !fields.empty() && !(outputs.empty() && table.empty()); }

@@ -17,6 +17,7 @@ Sketch Sketch::of(runtime::Mesh const& mesh, runtime::Point const& centre) {
 
 void Sketch::operator+=(Sketch const& other) {
   enclosure += other.enclosure;
+  is_open = is_open || other.is_open;
   for (std::size_t n = 0; n < other.root_count; ++n) add_root(other.roots[n]);
 }
 

@@ -31,6 +31,7 @@ struct Sketch {
   static constexpr std::size_t max_roots = 6;
 
   runtime::Enclosure enclosure;
+  bool is_open = false;                   ///< Once that is known, `enclosure` is left incomplete.
   std::array<double, max_roots> roots{};  ///< The leftmost ones, in order.
   std::size_t root_count = 0;
 

@@ -51,8 +51,12 @@ void Surfaces::add(Part const& part) {
     runtime::Mesh const exact = runtime::level_of(mesh, n);
     runtime::Mesh const written = runtime::with_precision(exact, arguments.real);
     pieces.tally += Tally::of(exact, written);
-    pieces.sketch +=
-        Sketch::of(exact, job_.curvilinear ? job_.curvilinear->middle() : centre_of(job_.axes()));
+    // What a surface encloses takes a pass over it, and matters only for a closed one without components.
+    pieces.sketch.is_open =
+        pieces.sketch.is_open || (part.is_window() && runtime::reaches_grid_end(exact, part.domain));
+    if (job_.dimension() == 1 || !(pieces.sketch.is_open || arguments.finds_components()))
+      pieces.sketch +=
+          Sketch::of(exact, job_.curvilinear ? job_.curvilinear->middle() : centre_of(job_.axes()));
     if (!part.is_whole) {
       std::vector<std::int64_t> const shared = runtime::shared_edge_ids(exact, part.domain);
       pieces.tally.vertices -= static_cast<std::int64_t>(shared.size());

@@ -18,6 +18,9 @@ struct Part {
   std::optional<runtime::Block> region{};
   /// For a field that is one array: its samples that the part's mesh and normals depend on.
   io::SampleBox box{};
+
+  /// Whether `domain` is a grid's window, and not the whole or blocks.
+  [[nodiscard]] bool is_window() const { return !is_whole && !region; }
 };
 
 /// The surface at each level, put together from the parts of a field that the ranks extract one by one.

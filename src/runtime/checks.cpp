@@ -14,7 +14,7 @@ namespace {
 template <int Dim, class Real>
 struct StoreHashes {
   detail::PositionHash<Dim, Real> hash;
-  std::uint64_t* hashes;
+  detail::VertexHash* hashes;
 
   KOKKOS_FUNCTION void operator()(std::int64_t vertex) const { hashes[vertex] = hash(vertex); }
 };
@@ -22,8 +22,8 @@ struct StoreHashes {
 /// A vertex is in about six triangles, so its hash is worked out once and stored.
 template <class ExecutionSpace, int Dim>
 std::uint64_t hash_mesh(ExecutionSpace const& exec, Dimension<Dim> /*dimension*/, Mesh const& mesh) {
-  Array const table = new_array<std::uint64_t>(mesh.exec.space, mesh.vertex_count());
-  auto* const hashes = data_of<std::uint64_t>(table);
+  auto const table = allocate(mesh.exec.space, mesh.vertex_count() * sizeof(detail::VertexHash));
+  auto* const hashes = static_cast<detail::VertexHash*>(table.get());
   char const* const label = "isoblock::fingerprint";
   if (mesh.vertices.type == io::Number::float32) {
     run_and_wait(exec, label, mesh.vertex_count(),
@@ -32,7 +32,7 @@ std::uint64_t hash_mesh(ExecutionSpace const& exec, Dimension<Dim> /*dimension*/
     run_and_wait(exec, label, mesh.vertex_count(),
                  StoreHashes<Dim, double>{{data_of<double>(mesh.vertices)}, hashes});
   }
-  detail::SimplexHash<Dim, double, std::int32_t, detail::StoredTerm<std::uint64_t>> const simplex_hash{
+  detail::SimplexHash<Dim, double, std::int32_t, detail::StoredTerm<detail::VertexHash>> const simplex_hash{
       {nullptr, data_of<std::int32_t>(mesh.simplices), nullptr, mesh.vertex_count(), mesh.simplex_count()},
       {hashes},
       data_of<std::int8_t>(mesh.directions)};

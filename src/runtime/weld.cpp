@@ -13,12 +13,12 @@
 namespace isoblock::runtime {
 namespace {
 
-/// Lists the edges that lie in a face between a window and the rest of its grid. Along each axis, the ids of
+/// Lists the edges that lie in some of a window's faces. Along each axis, the ids of
 /// one layer of samples repeat with a period, so most vertices cost a comparison and no division.
 template <int Dim>
-struct ListSharedEdges {
+struct ListFaceEdges {
   struct Faces {
-    std::int64_t lower, upper;  ///< The first id in each, within a period. Negative where the grid ends.
+    std::int64_t lower, upper;  ///< The first id in each, within a period. Negative if it is not wanted.
     std::int64_t layer;         ///< The ids in a layer.
     std::int64_t period;        ///< 0 for the last axis.
   };
@@ -69,18 +69,23 @@ std::vector<std::int64_t> list_rim([[maybe_unused]] ExecutionSpace const& exec,
   }
 }
 
+/// Those where the grid ends, or those towards the rest of it.
+enum class WindowFaces { outer, inner };
+
 template <class ExecutionSpace, int Dim>
-std::vector<std::int64_t> list_shared(ExecutionSpace const& exec,
-                                      TypedDomain<Dim, ExecutionSpace> const& domain, Mesh const& mesh) {
-  if (domain.blocks) return list_rim<Dim>(exec, mesh);
+std::vector<std::int64_t> list_in_faces(ExecutionSpace const& exec,
+                                        TypedDomain<Dim, ExecutionSpace> const& domain, Mesh const& mesh,
+                                        WindowFaces which) {
+  bool const inner = which == WindowFaces::inner;
   Array const list = new_array<std::int64_t>(mesh.exec.space, 1 + mesh.vertex_count());
-  ListSharedEdges<Dim> body{{}, data_of<std::int64_t>(mesh.edge_ids), data_of<std::int64_t>(list)};
+  ListFaceEdges<Dim> body{{}, data_of<std::int64_t>(mesh.edge_ids), data_of<std::int64_t>(list)};
   std::int64_t layer = Dim;
   for (int a = 0; a < Dim; ++a) {
     std::int64_t const extent = domain.grid.lattice().extent(a, 0);
     std::int64_t const first = domain.grid.start()[a];
     std::int64_t const last = first + domain.grid.extents()[a] - 1;
-    body.faces[a] = {(first > 0 ? first : -1) * layer, (last + 1 < extent ? last : -1) * layer, layer,
+    body.faces[a] = {((first > 0) == inner ? first : -1) * layer,
+                     ((last + 1 < extent) == inner ? last : -1) * layer, layer,
                      a + 1 < Dim ? extent * layer : 0};
     layer *= extent;
   }
@@ -181,7 +186,20 @@ std::vector<std::int64_t> shared_edge_ids(Mesh const& mesh, Domain const& window
   require(mesh.edge_ids.data != nullptr, "mesh needs edge ids (Options::edges) to be welded");
   require_fits(window, mesh);
   return with_space(window.execution(), mesh.dimension, [&](auto const& space, auto dim) {
-    return list_shared(space, Parts::of(window, space, dim), mesh);
+    auto const& domain = Parts::of(window, space, dim);
+    return domain.blocks ? list_rim<decltype(dim)::value>(space, mesh)
+                         : list_in_faces(space, domain, mesh, WindowFaces::inner);
+  });
+}
+
+bool reaches_grid_end(Mesh const& mesh, Domain const& window) {
+  if (mesh.vertex_count() == 0) return false;
+  require(mesh.edge_ids.data != nullptr, "mesh needs edge ids (Options::edges) to tell where it ends");
+  require_fits(window, mesh);
+  return with_space(window.execution(), mesh.dimension, [&](auto const& space, auto dim) {
+    auto const& domain = Parts::of(window, space, dim);
+    require(!domain.blocks, "window must be a grid or a window of one, not blocks");
+    return !list_in_faces(space, domain, mesh, WindowFaces::outer).empty();
   });
 }
 

@@ -107,6 +107,21 @@ TEST(Runtime, WindowsAreWeldedIntoTheWhole) {
   expect_same_surface(rt::weld(pieces, shared), surface_of(grid, noise.field(), noise.field()));
 }
 
+TEST(Runtime, OnlyTheGridsOwnFacesAreItsEnd) {
+  rt::Domain const window = rt::Domain({}, {{4}, {9}}).window({0, 0}, {4, 5}, {0, 0}, {0, 0});
+  auto const reaches_end_from = [&](int i, int j) {
+    std::vector<float> values(4 * 5, 1);
+    values[i + 4 * j] = 0;
+    rt::Field const field{Number::float32, rt::Space::host, {{values.data(), {4, 5}, {1, 4}}}};
+    return rt::reaches_grid_end(rt::Extractor().extract(window, field, {0.5}, everything()), window);
+  };
+  EXPECT_FALSE(reaches_end_from(1, 1));
+  EXPECT_FALSE(reaches_end_from(2, 4));
+  EXPECT_TRUE(reaches_end_from(2, 0));
+  EXPECT_TRUE(reaches_end_from(0, 2));
+  EXPECT_TRUE(reaches_end_from(3, 2));
+}
+
 TEST(Runtime, ComponentsCrossPeriodicSeamsAndCloseAtWalls) {
   std::vector<float> values(8 * 4, 1);
   values[0] = values[7] = 0;

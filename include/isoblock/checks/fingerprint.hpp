@@ -7,18 +7,28 @@
 namespace isoblock {
 namespace detail {
 
-/// The hash of a vertex's position, from its row.
+/// The hash of a vertex's position, and the share of `hash_pair` that needs no second vertex.
+struct VertexHash {
+  std::uint64_t hash;
+  std::uint64_t scrambled;
+
+  [[nodiscard]] KOKKOS_FUNCTION std::uint64_t paired_with(std::uint64_t second) const {
+    return scramble(scrambled + second);
+  }
+};
+
+/// That of a vertex, from its row.
 template <int Dim, class Real>
 struct PositionHash {
   Real const* vertices;
 
-  KOKKOS_FUNCTION std::uint64_t operator()(std::int64_t vertex) const {
+  KOKKOS_FUNCTION VertexHash operator()(std::int64_t vertex) const {
     std::uint64_t hash = 0;
     for (int axis = 0; axis < Dim; ++axis) {
       auto const bits = Kokkos::bit_cast<std::uint64_t>(static_cast<double>(vertices[vertex * Dim + axis]));
       hash = hash_pair(hash, bits << 1 == 0 ? 0 : bits);  // -0 is 0
     }
-    return hash;
+    return {hash, scramble(hash)};
   }
 };
 
@@ -34,17 +44,17 @@ struct SimplexHash {
   }
 
   KOKKOS_FUNCTION std::uint64_t operator()(std::int64_t row) const {
-    std::uint64_t const a = positions(vertex(row, 0));
+    VertexHash const a = positions(vertex(row, 0));
     if constexpr (Dim == 1) {
       std::int64_t const direction = directions != nullptr ? directions[vertex(row, 0)] : 0;
-      return hash_pair(a, static_cast<std::uint64_t>(direction));
+      return a.paired_with(static_cast<std::uint64_t>(direction));
     } else if constexpr (Dim == 2) {
-      return hash_pair(a, positions(vertex(row, 1)));
+      return a.paired_with(positions(vertex(row, 1)).hash);
     } else {
       // The sum over directed edges is the same from whichever corner one starts.
-      std::uint64_t const b = positions(vertex(row, 1));
-      std::uint64_t const c = positions(vertex(row, 2));
-      return scramble(hash_pair(a, b) + hash_pair(b, c) + hash_pair(c, a));
+      VertexHash const b = positions(vertex(row, 1));
+      VertexHash const c = positions(vertex(row, 2));
+      return scramble(a.paired_with(b.hash) + b.paired_with(c.hash) + c.paired_with(a.hash));
     }
   }
 };

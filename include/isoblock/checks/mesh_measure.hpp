@@ -10,7 +10,8 @@ namespace detail {
 /// The length of a vector, also where its squares would overflow or vanish.
 KOKKOS_INLINE_FUNCTION Strict scaled_norm(Strict x, Strict y, Strict z) {
   double const size = Kokkos::fabs(x.value) + Kokkos::fabs(y.value) + Kokkos::fabs(z.value);
-  Strict const scale = size > 0x1p400 ? 0x1p-600 : size < 0x1p-400 ? 0x1p600 : 1.0;
+  if (size >= 0x1p-400 && size <= 0x1p400) return Kokkos::sqrt((x * x + y * y + z * z).value);
+  Strict const scale = size > 1 ? 0x1p-600 : 0x1p600;
   x = x * scale;
   y = y * scale;
   z = z * scale;

@@ -65,6 +65,13 @@ struct Mesh {
 /// @throws std::invalid_argument if the ids are missing, or the mesh does not fit the domain.
 [[nodiscard]] std::vector<std::int64_t> shared_edge_ids(Mesh const& mesh, Domain const& window);
 
+/// Whether an edge in one of the whole grid's outer faces has a vertex, so that the surface is open.
+/// @param mesh One part's, with edge ids.
+/// @param window That part's domain: a grid, or a window of one.
+/// @throws std::invalid_argument if the ids are missing, the domain is of blocks, or the mesh does not fit
+/// it.
+[[nodiscard]] bool reaches_grid_end(Mesh const& mesh, Domain const& window);
+
 /// Joins the meshes of parts of one domain into one surface.
 /// @param pieces With edge ids, and the same levels and arrays. Each is let go once it is copied.
 /// @param shared The `shared_edge_ids` of them all.

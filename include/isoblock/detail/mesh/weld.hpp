@@ -2,6 +2,7 @@
 
 #include <isoblock/detail/mesh/compact.hpp>
 #include <isoblock/detail/mesh/key_table.hpp>
+#include <isoblock/detail/support/ordered_sum.hpp>
 
 // Joins the meshes of several windows or ranks. Their rows are first numbered as one stack, level by level
 // and within a level part by part. The repeated vertices drop out of that, and each row is copied once.
@@ -74,7 +75,8 @@ struct SameLevelAndEdge {
 /// - Each part is let go once it is copied: move them in, and not as the buffers of an extractor in use.
 /// - Only the vertices for which `may_be_shared(edge_id)` is true are looked up. It runs on `exec`.
 ///
-/// It takes 16 bytes of working memory a vertex, and up to 32 more for each look-up. It waits for `exec`.
+/// It takes 16 bytes of working memory a vertex, 8 more in the largest part, and up to 32 more for each
+/// look-up. It waits for `exec`.
 template <class ExecutionSpace, class MeshType, class MayBeShared = AnyEdge>
 ISOBLOCK_LAUNCHER MeshType weld(ExecutionSpace const& exec, std::vector<MeshType> parts,
                                 MayBeShared const& may_be_shared = {},
@@ -85,8 +87,10 @@ ISOBLOCK_LAUNCHER MeshType weld(ExecutionSpace const& exec, std::vector<MeshType
     return std::pair(a.simplices.size(), a.edge_ids.size()) <
            std::pair(b.simplices.size(), b.edge_ids.size());
   });
+  std::int64_t most_in_a_part = 0;
   for (MeshType const& part : parts) {
     RowCounts const rows = rows_in(part.levels);
+    most_in_a_part = std::max(most_in_a_part, rows.vertices);
     require(part.levels.size() == model.levels.size(), "mesh must have the same levels in every part");
     require(static_cast<std::int64_t>(part.edge_ids.size()) == rows.vertices,
             "mesh needs edge ids (Options::edges) to be welded");
@@ -105,40 +109,46 @@ ISOBLOCK_LAUNCHER MeshType weld(ExecutionSpace const& exec, std::vector<MeshType
   };
   RowCounts const stack = rows_in(levels);
 
+  // A vertex that is not looked up has -1 here.
   auto* const ids = scratch.template take<std::int64_t>(stack.vertices);
   for (std::size_t n = 0; n < parts.size(); ++n) {
     StackedRows const vertices = stacked(vertex_table, n, {});
     std::int64_t const* const own = parts[n].edge_ids.data();
     for_each(
         exec, "isoblock::weld::stack_ids", rows_in(parts[n].levels).vertices,
-        KOKKOS_LAMBDA(std::int64_t row) { ids[vertices.in_stack(row)] = own[row]; });
+        KOKKOS_LAMBDA(std::int64_t row) {
+          ids[vertices.in_stack(row)] = may_be_shared(own[row]) ? own[row] : -1;
+        });
   }
   std::int64_t const look_ups = sum_of(
       exec, "isoblock::weld::count", stack.vertices,
-      KOKKOS_LAMBDA(std::int64_t row) { return may_be_shared(ids[row]); });
+      KOKKOS_LAMBDA(std::int64_t row) { return ids[row] != -1; });
   KeyTable<std::int64_t, SameLevelAndEdge> const firsts =
       make_key_table<std::int64_t>(scratch, SameLevelAndEdge{ids, level_sections(scratch, levels)}, look_ups);
   for_each(
       exec, "isoblock::weld::enter", stack.vertices, KOKKOS_LAMBDA(std::int64_t row) {
-        if (may_be_shared(ids[row])) firsts.keep_least(row);
+        if (ids[row] != -1) firsts.keep_least(row);
       });
   Selection const kept = select_rows(
       scratch, stack.vertices,
-      KOKKOS_LAMBDA(std::int64_t row) { return !may_be_shared(ids[row]) || *firsts.slot(row) == row; });
+      KOKKOS_LAMBDA(std::int64_t row) { return ids[row] == -1 || *firsts.slot(row) == row; });
   constexpr auto most = static_cast<std::uint64_t>(std::numeric_limits<typename MeshType::index_type>::max());
   if (kept.kept > 0 && static_cast<std::uint64_t>(kept.kept - 1) > most)
     throw CapacityError("the welded mesh's index type", kept.kept, static_cast<std::int64_t>(most + 1),
                         "vertices");
 
   MeshType whole = allocate_like(scratch, model, {kept.kept, stack.simplices});
+  auto* const corners = scratch.template take<std::int64_t>(most_in_a_part);
   for (std::size_t n = 0; n < parts.size(); ++n) {
     StackedRows const vertices = stacked(vertex_table, n, kept);
-    move_rows(
-        exec, whole, parts[n], rows_in(parts[n].levels), vertices, stacked(simplex_table, n, {}),
-        KOKKOS_LAMBDA(std::int64_t row) {
+    RowCounts const rows = rows_in(parts[n].levels);
+    for_each(
+        exec, "isoblock::weld::corners", rows.vertices, KOKKOS_LAMBDA(std::int64_t row) {
           std::int64_t const copy = vertices.in_stack(row);
-          return kept.offsets[kept.keeps(copy) ? copy : *firsts.slot(copy)];
+          corners[row] = kept.offsets[kept.keeps(copy) ? copy : *firsts.slot(copy)];
         });
+    move_rows(exec, whole, parts[n], rows, vertices, stacked(simplex_table, n, {}),
+              StoredTerm<std::int64_t>{corners});
     exec.fence("isoblock::weld");
     parts[n] = MeshType();
   }
