@@ -15,8 +15,7 @@ class CellColumns {
   /// `cells_of(word)` gives a word's cells. The group must synchronise before it asks.
   template <class Group, class CellsOf>
   KOKKOS_FORCEINLINE_FUNCTION void fill(Group const& group, bool complete, CellsOf const& cells_of) {
-    if (!exist || complete) return;
-    for (int first = group.rank; first < layer_words; first += Group::size) {
+    for (int first = group.rank; exist && !complete && first < layer_words; first += Group::size) {
       Word standing = all_bits;
       ISOBLOCK_ROLLED
       for (int word = first; word < S::words; word += layer_words) cells_[word] = standing &= cells_of(word);
