@@ -53,7 +53,8 @@ class SeamMoments {
   /// `widths` are those of a cell of the finest leaf's level, and tell which way each axis runs.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Region<Dim> region(Point<Dim> const& widths) const {
     double sign = 1;
-    for (int a = 0; a < Dim; ++a) sign *= widths[a] > 0 ? 1 : widths[a] < 0 ? -1 : 0;
+    // Not integers: icpx 2025.3 makes +1.0 of `condition ? -1 : 0` on a device.
+    for (int a = 0; a < Dim; ++a) sign *= widths[a] > 0 ? 1.0 : widths[a] < 0 ? -1.0 : 0.0;
     constexpr double cone_share = Dim == 3 ? 1.0 / 6 : 1.0 / Dim;
     return {centre_, widths, sign == 0 ? 0 : cone_share, volume_ * sign,
             generate<Dim>([&](int a) { return first_[a] * (sign / (Dim + 1)); })};
