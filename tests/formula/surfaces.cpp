@@ -58,6 +58,19 @@ TEST_F(Surfaces, AreThoseOfTheSameFormulaInCpp) {
   }
 }
 
+TEST_F(Surfaces, OfSmoothMinRoundEachProductOfItsDefinition) {
+  auto const vertices_of = [&](std::string const& text) {
+    auto const label = isoblock::samples(labels, isoblock::axes::xy);
+    auto const field = isoblock::formula_field<float>(exec, isoblock::Formula(text, {}, {"label"}), label);
+    return numbers_in(
+        extractor.extract(grid, field, 0.0, isoblock::normals(), isoblock::interpolated("f", field))
+            .vertices);
+  };
+  auto const blended = vertices_of("smooth_min(x, y, 3)");
+  ASSERT_GT(blended.size(), 100);
+  EXPECT_EQ(blended, vertices_of("min(x, y) - max(1 - abs(y - x) * (1 / 3), 0)**2 * (3 / 4)"));
+}
+
 TEST_F(Surfaces, ComeFromTheManualsExample) {
   Kokkos::deep_copy(labels, 1);
   auto const depth = labels;

@@ -4,6 +4,7 @@
 // most operations do, so each works on a row of several numbers.
 
 #include <isoblock/detail/backend/compiler.hpp>
+#include <isoblock/detail/backend/strict.hpp>
 #include <isoblock/dual.hpp>
 #include <isoblock/formula/formula.hpp>
 #include <isoblock/ranges/detail/interval_functions.hpp>
@@ -39,12 +40,23 @@ KOKKOS_FORCEINLINE_FUNCTION Real constant_of(Instruction const& instruction) {
   }
 }
 
+/// `math::smooth_min`, whose products a compiler is free to fuse, with those of plain numbers kept apart.
+template <class Real, class T>
+KOKKOS_FORCEINLINE_FUNCTION T unfused_smooth_min(T a, T b, Real width) {
+  if constexpr (std::is_same_v<T, Real>) {
+    Real const overlap = math::max(1 - product(math::abs(b - a), 1 / width), Real(0));
+    return math::min(a, b) - product(math::square(overlap), width / 4);
+  } else {
+    return math::smooth_min(a, b, width);
+  }
+}
+
 /// The costly operations. `b` is the operand from a slot, or else the constant `plain`.
 template <class Real, class T>
 ISOBLOCK_OUT_OF_LINE T call(Operation operation, T a, T b, Real plain) {
   // clang-format off
   switch (operation) {
-    case Operation::smooth_min: return math::smooth_min(a, b, plain);
+    case Operation::smooth_min: return unfused_smooth_min(a, b, plain);
     case Operation::pow: return math::pow(a, b);
     case Operation::integer_pow: return math::pow(a, static_cast<int>(plain));
     case Operation::atan2: return math::atan2(a, b);
@@ -143,7 +155,7 @@ struct Machine {
 };
 
 /// The program's value in each lane, from its inputs in `slots`. The lanes' positions differ along
-/// `moving_axes` only. No product is ever fused with a sum.
+/// `moving_axes` only. On plain numbers, no product is ever fused with a sum.
 template <class Real, class T, int N>
 ISOBLOCK_OUT_OF_LINE Row<T, N> run(Instruction const* instructions, int length, Row<T, N>* slots,
                                    int moving_axes) {
