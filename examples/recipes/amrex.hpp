@@ -4,6 +4,7 @@
 
 #include <AMReX_MultiFab.H>
 
+#include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <vector>
