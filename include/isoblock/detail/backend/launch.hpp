@@ -48,6 +48,10 @@ struct OnThreads {
   }
 };
 
+/// On a host Kokkos grants only 32 kB at level 0, which is less than the measures need.
+template <class ExecutionSpace>
+inline constexpr int scratch_level = is_device<ExecutionSpace> ? 0 : 1;
+
 template <class Kernel, int Size>
 struct OnTeams {
   struct Scratch {
@@ -60,7 +64,8 @@ struct OnTeams {
 
   template <class Member>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Member const& member) const {
-    auto* const scratch = static_cast<Scratch*>(member.team_scratch(0).get_shmem(sizeof(Scratch)));
+    constexpr int level = scratch_level<typename Member::execution_space>;
+    auto* const scratch = static_cast<Scratch*>(member.team_scratch(level).get_shmem(sizeof(Scratch)));
 #if ISOBLOCK_CUDA_FORMS
     Warps<Size, Member> const group(member, &scratch->spare);
 #else
@@ -86,7 +91,8 @@ void launch_teams(char const* label, ExecutionSpace const& exec, Kernel const& k
   // The same limit as a least number of resident teams would make Kokkos refuse a card that cannot hold them.
   Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<Bound, 1>> policy(exec, static_cast<int>(groups),
                                                                             Size);
-  policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(typename OnTeams<Kernel, Size>::Scratch)));
+  policy.set_scratch_size(scratch_level<ExecutionSpace>,
+                          Kokkos::PerTeam(sizeof(typename OnTeams<Kernel, Size>::Scratch)));
   // Lightweight: a large functor would otherwise go through a constant buffer, and the host would wait.
   Kokkos::parallel_for(
       label, Kokkos::Experimental::require(policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
