@@ -2,6 +2,8 @@
 set(default_flags "")
 if(NOT ISOBLOCK_HAS_DEVICE AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   set(default_flags $<$<CONFIG:Release>:-O1>)
+elseif(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA") # nvcc takes only one level, and applies it to host code alone
+  string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
 set(ISOBLOCK_TEST_FLAGS "${default_flags}" CACHE STRING "More compiler flags for the test programs, as a list")
 
@@ -20,4 +22,4 @@ if(NOT ISOBLOCK_HAS_DEVICE) # GPU compilers have no precompiled headers
   target_precompile_headers(isoblock_test_main PRIVATE <Kokkos_Core.hpp> <gtest/gtest.h> <filesystem> <random>)
 endif()
 
-isoblock_add_subdirectories()
+isoblock_add_subdirectories(FIRST mpi) # its one source takes the longest to compile
