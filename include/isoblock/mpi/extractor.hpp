@@ -128,12 +128,13 @@ class Extractor {
     auto const work = [&](auto const&... arguments) {
       Measures<Dim, integrals> const own = isoblock::measure(local_, arguments...);
       sums = {own.area, own.volume};
-      std::copy(own.integrals.begin(), own.integrals.end(), std::copy_n(own.moment.data(), Dim, &sums[2]));
+      for (int a = 0; a < Dim; ++a) sums[2 + a] = own.moment[a];
+      std::copy(own.integrals.begin(), own.integrals.end(), sums.end() - integrals);
       detail::sum_in_order(detail::SpreadAccess::state(domain).ranks, sums);
     };
     run(work, true, domain, field, level, extras...);
     Measures<Dim, integrals> whole{sums[0], sums[1]};
-    std::copy_n(&sums[2], Dim, whole.moment.data());
+    for (int a = 0; a < Dim; ++a) whole.moment[a] = sums[2 + a];
     std::copy(sums.end() - integrals, sums.end(), whole.integrals.begin());
     return whole;
   }

@@ -50,7 +50,7 @@ struct HostRim {
 template <class T, std::size_t Size>
 std::array<T, Size> ordered(Kokkos::Array<T, Size> const& values) {
   std::array<T, Size> copy{};
-  std::copy_n(values.data(), Size, copy.begin());
+  for (std::size_t n = 0; n < Size; ++n) copy[n] = values[n];
   return copy;
 }
 

@@ -64,7 +64,7 @@ class Directory {
 
   Bucket& bucket(int level, Index<Dim> const& place) {
     Place key{};
-    std::copy_n(place.data(), Dim, key.begin());
+    for (int a = 0; a < Dim; ++a) key[a] = place[a];
     return hosted_[level][key];
   }
 
@@ -86,7 +86,7 @@ class Directory {
     Mail<Index<Dim>> children;
     for (auto const& hosted : hosted_[level]) {
       Index<Dim> place{};
-      std::copy_n(hosted.first.begin(), Dim, place.data());
+      for (int a = 0; a < Dim; ++a) place[a] = hosted.first[a];
       children[buckets_.home(level - 1, parent_of(place))].push_back(place);
     }
     for (Index<Dim> const& place : joined(ranks_.exchange(children)))

@@ -134,7 +134,7 @@ std::vector<Transfer<Dim>> find_transfers(Collective& ranks, Buckets<Dim> const&
   for (std::size_t n = 0; n < blocks.size(); ++n) {
     buckets.for_each_near(blocks[n], [&](Index<Dim> const& place, IndexBox<Dim> const& cells) {
       Posting posting{{}, {cells, ranks.rank(), static_cast<int>(n)}};
-      std::copy_n(place.data(), Dim, posting.address.begin());
+      for (int a = 0; a < Dim; ++a) posting.address[a] = place[a];
       posting.address[Dim] = blocks[n].level;
       postings[buckets.home(blocks[n].level, place)].push_back(posting);
     });
@@ -146,7 +146,7 @@ std::vector<Transfer<Dim>> find_transfers(Collective& ranks, Buckets<Dim> const&
   Mail<Transfer<Dim>> transfers;
   for (auto const& [address, visitors] : hosted) {
     Index<Dim> place{};
-    std::copy_n(address.begin(), Dim, place.data());
+    for (int a = 0; a < Dim; ++a) place[a] = address[a];
     auto const level = static_cast<int>(address[Dim]);
     Meeting<Dim>{layout, level, buckets.samples_in(level, place), visitors, transfers}.settle();
   }
