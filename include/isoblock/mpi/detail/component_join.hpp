@@ -2,6 +2,7 @@
 
 #include <isoblock/components/detail/rim.hpp>
 #include <isoblock/mpi/detail/agreement.hpp>
+#include <isoblock/mpi/detail/ordered.hpp>
 
 #include <cstdlib>
 #include <limits>
@@ -45,14 +46,6 @@ struct HostRim {
     for (auto& facet : facets) facet.piece = number(facet.piece);
   }
 };
-
-/// A `Kokkos::Array` has no `<`.
-template <class T, std::size_t Size>
-std::array<T, Size> ordered(Kokkos::Array<T, Size> const& values) {
-  std::array<T, Size> copy{};
-  for (std::size_t n = 0; n < Size; ++n) copy[n] = values[n];
-  return copy;
-}
 
 /// Sends each record to the rank of its id. Returns those that came here, equal keys side by side.
 template <class Record>

@@ -3,6 +3,7 @@
 #include <isoblock/detail/domain/box_tree.hpp>
 #include <isoblock/detail/domain/level_scale.hpp>
 #include <isoblock/mpi/detail/buckets.hpp>
+#include <isoblock/mpi/detail/ordered.hpp>
 
 #include <utility>
 
@@ -62,11 +63,7 @@ class Directory {
     std::vector<Index<Dim>> children;  ///< Those that have a notice, or a descendant with one.
   };
 
-  Bucket& bucket(int level, Index<Dim> const& place) {
-    Place key{};
-    for (int a = 0; a < Dim; ++a) key[a] = place[a];
-    return hosted_[level][key];
-  }
+  Bucket& bucket(int level, Index<Dim> const& place) { return hosted_[level][ordered(place)]; }
 
   [[nodiscard]] Index<Dim> parent_of(Index<Dim> place) const {
     for (int a = 0; a < Dim; ++a) place[a] /= scale_.lattice().ratio;
