@@ -8,29 +8,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 HEADERS = "include/isoblock/"
 
-VALUE_TYPES = [
-    "attribute",
-    "axes",
-    "block_layout",
-    "box",
-    "buffer",
-    "checks/validity",
-    "errors",
-    "lattice",
-    "memory_resource",
-    "mesh",
-    "options",
-    "picture/pixels",
-    "statistics",
-    "types",
-    "value_format",
-    "version",
-    "vertex",
-]
-
 # A file belongs to the layer with the longest prefix of its path. It may include its own and those before.
 LAYERS: dict[str, list[str]] = {
-    "value types": [f"{HEADERS}{name}.hpp" for name in VALUE_TYPES],
+    "value types": [f"{HEADERS}{name}/" for name in ["base", "mesh", "memory"]],
     **{
         name: [f"{HEADERS}detail/{name}/"]
         for name in ["support", "backend", "domain", "field", "passes", "driver", "mesh"]
@@ -38,6 +18,7 @@ LAYERS: dict[str, list[str]] = {
     "calls and features": [HEADERS],
     "runtime": ["src/runtime/", f"{HEADERS}runtime"],
     "file formats": ["src/io/"],
+    "plans": ["src/plan/", f"{HEADERS}plan/", f"{HEADERS}analysis.hpp"],
     "front ends": ["src/"],
 }
 

@@ -1,5 +1,5 @@
 # Sets isoblock_kokkos_problem to a sentence if the Kokkos that a parent project provides is too old, and else
-# to nothing. Where CMake cannot tell the version, <isoblock/types.hpp> does.
+# to nothing. Where CMake cannot tell the version, <isoblock/base/types.hpp> does.
 
 set(isoblock_kokkos_version "${Kokkos_VERSION}")
 get_target_property(isoblock_kokkos_is_imported Kokkos::kokkos IMPORTED)

@@ -5,8 +5,8 @@
 #include <isoblock/blocks.hpp>
 #include <isoblock/checks.hpp>
 #include <isoblock/components.hpp>
+#include <isoblock/extract/mesh_copy.hpp>
 #include <isoblock/measure.hpp>
-#include <isoblock/mesh_copy.hpp>
 
 #include <map>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <isoblock/block_fields.hpp>
 #include <isoblock/detail/domain/block_locator.hpp>
 #include <isoblock/detail/domain/block_set.hpp>
-#include <isoblock/grid.hpp>
+#include <isoblock/domain/grid.hpp>
+#include <isoblock/field/block_fields.hpp>
 
 namespace isoblock {
 /// A domain made of many boxes of cells, which may differ in size and leave gaps. Fields are called as

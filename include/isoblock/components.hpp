@@ -9,4 +9,4 @@
 #include <isoblock/components/means.hpp>
 #include <isoblock/components/polylines.hpp>
 #include <isoblock/components/table.hpp>
-#include <isoblock/mesh_copy.hpp>
+#include <isoblock/extract/mesh_copy.hpp>

@@ -3,7 +3,7 @@
 #include <isoblock/detail/backend/device.hpp>
 #include <isoblock/detail/support/carver.hpp>
 #include <isoblock/detail/support/storage.hpp>
-#include <isoblock/mesh_copy.hpp>
+#include <isoblock/extract/mesh_copy.hpp>
 
 namespace isoblock {
 

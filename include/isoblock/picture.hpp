@@ -2,7 +2,7 @@
 
 // A quick look at a result, drawn where the mesh is, with no display. io/png.hpp saves it.
 
-#include <isoblock/mesh_copy.hpp>
+#include <isoblock/extract/mesh_copy.hpp>
 #include <isoblock/picture/detail/field_plot.hpp>
 #include <isoblock/picture/detail/surface.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/extractor.hpp>
+#include <isoblock/extract/extractor.hpp>
 
 #include <optional>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <isoblock/box.hpp>
-#include <isoblock/errors.hpp>
+#include <isoblock/base/box.hpp>
+#include <isoblock/base/errors.hpp>
 #include <isoblock/ranges.hpp>
 
 namespace isoblock {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <isoblock/detail/backend/launch.hpp>
-#include <isoblock/grid.hpp>
-#include <isoblock/pruned.hpp>
+#include <isoblock/domain/grid.hpp>
+#include <isoblock/field/pruned.hpp>
 
 namespace isoblock {
 namespace detail {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <isoblock/grid.hpp>
-#include <isoblock/samples.hpp>
+#include <isoblock/domain/grid.hpp>
+#include <isoblock/field/samples.hpp>
 
 #include <limits>
 #include <type_traits>

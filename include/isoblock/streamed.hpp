@@ -1,7 +1,7 @@
 #pragma once
 
-#include <isoblock/extractor.hpp>
-#include <isoblock/samples.hpp>
+#include <isoblock/extract/extractor.hpp>
+#include <isoblock/field/samples.hpp>
 
 namespace isoblock {
 namespace detail {

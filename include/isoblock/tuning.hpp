@@ -2,7 +2,7 @@
 
 #include <isoblock/detail/backend/device.hpp>
 #include <isoblock/detail/driver/tuning_file.hpp>
-#include <isoblock/extractor.hpp>
+#include <isoblock/extract/extractor.hpp>
 #include <isoblock/version.hpp>
 
 namespace isoblock {

@@ -3,8 +3,8 @@
 // What crosses the boundary to C: arguments are checked on the way in, and exceptions become statuses.
 
 #include <isoblock/isoblock.h>
+#include <isoblock/base/errors.hpp>
 #include <isoblock/detail/support/number.hpp>
-#include <isoblock/errors.hpp>
 #include <isoblock/runtime/domain.hpp>
 
 #include <climits>

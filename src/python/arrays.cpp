@@ -2,7 +2,7 @@
 
 #include "bindings.hpp"
 
-#include <isoblock/errors.hpp>
+#include <isoblock/base/errors.hpp>
 
 namespace isoblock::python {
 namespace {

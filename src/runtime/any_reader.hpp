@@ -2,9 +2,9 @@
 
 // Stored samples whose type is known only at run time.
 
+#include <isoblock/base/options.hpp>
 #include <isoblock/detail/support/number.hpp>
 #include <isoblock/formula/detail/evaluation.hpp>
-#include <isoblock/options.hpp>
 
 namespace isoblock::runtime {
 

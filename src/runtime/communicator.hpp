@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/errors.hpp>
+#include <isoblock/base/errors.hpp>
 #include <isoblock/runtime/execution.hpp>
 
 #ifdef ISOBLOCK_HAS_MPI

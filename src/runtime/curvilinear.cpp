@@ -4,8 +4,8 @@
 #include "readers.hpp"
 #include "typed_mesh.hpp"
 
-#include <isoblock/curvilinear.hpp>
 #include <isoblock/detail/field/normal.hpp>
+#include <isoblock/domain/curvilinear.hpp>
 #include <isoblock/runtime/curvilinear.hpp>
 
 namespace isoblock::runtime {

@@ -2,9 +2,9 @@
 
 // From choices made at run time to template arguments.
 
-#include <isoblock/errors.hpp>
+#include <isoblock/base/errors.hpp>
+#include <isoblock/base/types.hpp>
 #include <isoblock/runtime/domain.hpp>
-#include <isoblock/types.hpp>
 
 #include <type_traits>
 #include <utility>

@@ -1,8 +1,8 @@
 #include "communicator.hpp"
 #include "typed_domain.hpp"
 
-#include <isoblock/curved_grids.hpp>
 #include <isoblock/detail/passes/round.hpp>
+#include <isoblock/domain/curved_grids.hpp>
 #include <isoblock/runtime/extractor.hpp>
 
 #include <cfloat>

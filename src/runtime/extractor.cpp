@@ -1,7 +1,7 @@
 #include "extractor_interface.hpp"
 #include "maps.hpp"
 
-#include <isoblock/errors.hpp>
+#include <isoblock/base/errors.hpp>
 #include <isoblock/formula/formula.hpp>
 #include <isoblock/runtime/curvilinear.hpp>
 

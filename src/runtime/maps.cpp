@@ -5,7 +5,7 @@
 
 #include "typed_mesh.hpp"
 
-#include <isoblock/coordinates.hpp>
+#include <isoblock/domain/coordinates.hpp>
 
 namespace isoblock::runtime {
 namespace {

@@ -3,7 +3,7 @@
 #include "dispatch.hpp"
 
 #include <isoblock/detail/mesh/kernels.hpp>
-#include <isoblock/mesh_copy.hpp>
+#include <isoblock/extract/mesh_copy.hpp>
 
 namespace isoblock::runtime {
 

@@ -5,7 +5,7 @@
 #include "memory.hpp"
 
 #include <isoblock/blocks.hpp>
-#include <isoblock/curvilinear.hpp>
+#include <isoblock/domain/curvilinear.hpp>
 
 #ifdef ISOBLOCK_HAS_MPI
 #include <isoblock/mpi/blocks.hpp>

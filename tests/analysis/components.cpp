@@ -5,7 +5,7 @@
 #include "stitched_tests.hpp"
 
 #include <checks/hand_mesh.hpp>
-#include <isoblock/curved_grids.hpp>
+#include <isoblock/domain/curved_grids.hpp>
 
 #include <cstdlib>
 #include <fstream>

@@ -4,7 +4,7 @@
 #include "stitched_scenes.hpp"
 
 #include <checks/hand_mesh.hpp>
-#include <isoblock/curved_grids.hpp>
+#include <isoblock/domain/curved_grids.hpp>
 #include <isoblock/mpi/blocks.hpp>
 #include <isoblock/mpi/components.hpp>
 

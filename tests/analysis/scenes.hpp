@@ -3,7 +3,7 @@
 #include <isoblock/blocks.hpp>
 #include <isoblock/detail/mesh/scratch.hpp>
 #include <isoblock/detail/support/scramble.hpp>
-#include <isoblock/mesh.hpp>
+#include <isoblock/mesh/mesh.hpp>
 
 #include <array>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include <isoblock/curved_grids.hpp>
+#include <isoblock/domain/curved_grids.hpp>
 #include <isoblock/io/png.hpp>
 #include <isoblock/picture.hpp>
 

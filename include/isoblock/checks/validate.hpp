@@ -1,9 +1,9 @@
 #pragma once
 
+#include <isoblock/base/lattice.hpp>
 #include <isoblock/checks/detail/topology.hpp>
 #include <isoblock/checks/validity.hpp>
 #include <isoblock/io/describe.hpp>
-#include <isoblock/lattice.hpp>
 
 namespace isoblock {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <isoblock/errors.hpp>
+#include <isoblock/base/errors.hpp>
+#include <isoblock/extract/mesh_copy.hpp>
 #include <isoblock/io/mesh_data.hpp>
-#include <isoblock/mesh_copy.hpp>
 
 #include <memory>
 #include <vector>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <isoblock/detail/mesh/weld.hpp>
-#include <isoblock/mesh_copy.hpp>
+#include <isoblock/extract/mesh_copy.hpp>
 #include <isoblock/mpi/detail/agreement.hpp>
 
 #include <Kokkos_Profiling_ScopedRegion.hpp>

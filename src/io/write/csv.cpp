@@ -1,4 +1,4 @@
-#include <isoblock/errors.hpp>
+#include <isoblock/base/errors.hpp>
 #include <isoblock/io/csv.hpp>
 
 #include "output_text.hpp"

@@ -2,7 +2,7 @@
 
 #include "output_file.hpp"
 
-#include <isoblock/errors.hpp>
+#include <isoblock/base/errors.hpp>
 #include <isoblock/io/png.hpp>
 
 #include <png.h>

@@ -1,4 +1,4 @@
-#include <isoblock/errors.hpp>
+#include <isoblock/base/errors.hpp>
 #include <isoblock/io/series.hpp>
 
 #include "flush.hpp"

@@ -1,4 +1,4 @@
-#include <isoblock/errors.hpp>
+#include <isoblock/base/errors.hpp>
 #include <isoblock/io/write_data.hpp>
 
 #include "writers.hpp"

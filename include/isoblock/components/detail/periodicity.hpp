@@ -1,7 +1,7 @@
 #pragma once
 
+#include <isoblock/base/lattice.hpp>
 #include <isoblock/components/detail/join.hpp>
-#include <isoblock/lattice.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 // The default execution space in the terms of callers that have no Kokkos: their streams, and DLPack's names.
 
-#include <isoblock/errors.hpp>
+#include <isoblock/base/errors.hpp>
 
 #include <Kokkos_Core.hpp>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <isoblock/block_layout.hpp>
+#include <isoblock/base/block_layout.hpp>
+#include <isoblock/base/lattice.hpp>
 #include <isoblock/detail/domain/index_box.hpp>
-#include <isoblock/lattice.hpp>
 
 #include <vector>
 

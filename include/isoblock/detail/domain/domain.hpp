@@ -1,9 +1,9 @@
 #pragma once
 
+#include <isoblock/base/lattice.hpp>
 #include <isoblock/detail/domain/seam_plan.hpp>
 #include <isoblock/detail/domain/site.hpp>
 #include <isoblock/detail/domain/tile_index.hpp>
-#include <isoblock/lattice.hpp>
 
 #include <memory>
 #include <vector>

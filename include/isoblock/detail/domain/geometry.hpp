@@ -1,8 +1,8 @@
 #pragma once
 
+#include <isoblock/base/lattice.hpp>
 #include <isoblock/detail/backend/strict.hpp>
 #include <isoblock/detail/support/bits.hpp>
-#include <isoblock/lattice.hpp>
 
 namespace isoblock {
 template <int Dim>

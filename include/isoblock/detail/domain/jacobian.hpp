@@ -1,7 +1,7 @@
 #pragma once
 
+#include <isoblock/base/types.hpp>
 #include <isoblock/detail/backend/strict.hpp>
-#include <isoblock/types.hpp>
 
 namespace isoblock::detail {
 

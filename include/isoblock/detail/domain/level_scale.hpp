@@ -1,7 +1,7 @@
 #pragma once
 
+#include <isoblock/base/lattice.hpp>
 #include <isoblock/detail/domain/index_box.hpp>
-#include <isoblock/lattice.hpp>
 
 #include <vector>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <isoblock/base/errors.hpp>
 #include <isoblock/detail/domain/tile.hpp>
 #include <isoblock/detail/support/search.hpp>
-#include <isoblock/errors.hpp>
 
 #include <limits>
 #include <utility>

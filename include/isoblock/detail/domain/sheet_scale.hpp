@@ -1,7 +1,7 @@
 #pragma once
 
+#include <isoblock/base/lattice.hpp>
 #include <isoblock/detail/support/bits.hpp>
-#include <isoblock/lattice.hpp>
 
 namespace isoblock::detail {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <isoblock/base/types.hpp>
 #include <isoblock/detail/backend/kernel_sizes.hpp>
 #include <isoblock/detail/support/bits.hpp>
-#include <isoblock/types.hpp>
 
 // The pipeline cuts a domain's samples into tiles. It works in storage axes: axis 0 is the one along which
 // the field is contiguous. A tile's shape is the same on every back end, because it fixes the output's order.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <isoblock/detail/support/storage.hpp>
-#include <isoblock/mesh.hpp>
+#include <isoblock/mesh/mesh.hpp>
 
 #include <array>
 #include <map>

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <isoblock/base/errors.hpp>
 #include <isoblock/detail/domain/domain.hpp>
 #include <isoblock/detail/passes/descend.hpp>
 #include <isoblock/detail/passes/round.hpp>
 #include <isoblock/detail/passes/seam_scratch.hpp>
 #include <isoblock/detail/passes/sum_measures.hpp>
 #include <isoblock/detail/support/carver.hpp>
-#include <isoblock/errors.hpp>
 
 #include <limits>
 #include <vector>

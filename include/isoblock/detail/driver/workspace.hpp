@@ -3,7 +3,7 @@
 #include <isoblock/detail/backend/device.hpp>
 #include <isoblock/detail/driver/schedule.hpp>
 #include <isoblock/detail/driver/tables.hpp>
-#include <isoblock/mesh.hpp>
+#include <isoblock/mesh/mesh.hpp>
 
 #include <Kokkos_Timer.hpp>
 

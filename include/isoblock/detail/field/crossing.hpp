@@ -1,9 +1,9 @@
 #pragma once
 
+#include <isoblock/base/vertex.hpp>
 #include <isoblock/detail/backend/strict.hpp>
 #include <isoblock/detail/domain/site.hpp>
 #include <isoblock/detail/field/threshold.hpp>
-#include <isoblock/vertex.hpp>
 
 namespace isoblock::detail {
 

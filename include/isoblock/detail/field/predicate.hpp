@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/box.hpp>
+#include <isoblock/base/box.hpp>
 #include <isoblock/detail/field/field.hpp>
 
 namespace isoblock::detail {

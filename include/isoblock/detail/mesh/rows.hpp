@@ -2,7 +2,7 @@
 
 #include <isoblock/detail/mesh/scratch.hpp>
 #include <isoblock/detail/support/search.hpp>
-#include <isoblock/mesh.hpp>
+#include <isoblock/mesh/mesh.hpp>
 
 #include <limits>
 

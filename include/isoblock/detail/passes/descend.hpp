@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/box.hpp>
+#include <isoblock/base/box.hpp>
 #include <isoblock/detail/backend/scan.hpp>
 #include <isoblock/detail/domain/geometry.hpp>
 #include <isoblock/detail/domain/subtiles.hpp>

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <isoblock/base/lattice.hpp>
 #include <isoblock/detail/backend/device.hpp>
 #include <isoblock/detail/domain/site.hpp>
 #include <isoblock/detail/passes/cell_lists.hpp>
 #include <isoblock/detail/passes/vertex_numbers.hpp>
-#include <isoblock/lattice.hpp>
 
 namespace isoblock::detail {
 

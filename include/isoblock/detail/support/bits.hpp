@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/types.hpp>
+#include <isoblock/base/types.hpp>
 
 #include <Kokkos_BitManipulation.hpp>
 

@@ -2,7 +2,7 @@
 
 // The type of a number as a value, for code that learns it at run time. Needs no Kokkos.
 
-#include <isoblock/value_format.hpp>
+#include <isoblock/base/value_format.hpp>
 
 #include <cstdint>
 #include <optional>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <isoblock/buffer.hpp>
+#include <isoblock/base/statistics.hpp>
 #include <isoblock/detail/support/huge_pages.hpp>
-#include <isoblock/memory_resource.hpp>
-#include <isoblock/statistics.hpp>
+#include <isoblock/memory/buffer.hpp>
+#include <isoblock/memory/memory_resource.hpp>
 
 #include <algorithm>
 #include <any>

@@ -5,9 +5,9 @@
 
 #include <isoblock/detail/backend/compiler.hpp>
 #include <isoblock/detail/backend/strict.hpp>
-#include <isoblock/dual.hpp>
 #include <isoblock/formula/formula.hpp>
 #include <isoblock/ranges/detail/interval_functions.hpp>
+#include <isoblock/ranges/dual.hpp>
 
 namespace isoblock::detail::formula {
 

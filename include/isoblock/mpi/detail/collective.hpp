@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/errors.hpp>
+#include <isoblock/base/errors.hpp>
 
 #include <mpi.h>
 

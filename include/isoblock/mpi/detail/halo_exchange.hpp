@@ -1,8 +1,8 @@
 #pragma once
 
-#include <isoblock/analytic.hpp>
 #include <isoblock/detail/mesh/kernels.hpp>
 #include <isoblock/detail/support/storage.hpp>
+#include <isoblock/field/analytic.hpp>
 #include <isoblock/mpi/detail/halo_field.hpp>
 
 #include <memory>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <isoblock/detail/support/search.hpp>
-#include <isoblock/masked.hpp>
+#include <isoblock/field/masked.hpp>
+#include <isoblock/field/samples.hpp>
 #include <isoblock/mpi/detail/halo_routes.hpp>
-#include <isoblock/samples.hpp>
 
 // The device's side of a halo exchange: packing samples, and reading a field together with those that came.
 namespace isoblock::detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/mesh.hpp>
+#include <isoblock/mesh/mesh.hpp>
 #include <isoblock/picture/detail/scale.hpp>
 
 #include <algorithm>

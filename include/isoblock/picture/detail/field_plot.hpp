@@ -1,7 +1,7 @@
 #pragma once
 
+#include <isoblock/field/sample.hpp>
 #include <isoblock/picture/detail/plot.hpp>
-#include <isoblock/sample.hpp>
 
 namespace isoblock::detail::drawing {
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <isoblock/base/types.hpp>
 #include <isoblock/detail/mesh/rows.hpp>
 #include <isoblock/detail/support/bits.hpp>
 #include <isoblock/math.hpp>
 #include <isoblock/picture/pixels.hpp>
-#include <isoblock/types.hpp>
 
 namespace isoblock::detail::drawing {
 

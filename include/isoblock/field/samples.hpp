@@ -1,8 +1,8 @@
 #pragma once
 
-#include <isoblock/axes.hpp>
+#include <isoblock/base/axes.hpp>
+#include <isoblock/base/errors.hpp>
 #include <isoblock/detail/field/field.hpp>
-#include <isoblock/errors.hpp>
 
 #include <cstdlib>
 #include <limits>

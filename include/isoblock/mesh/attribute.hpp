@@ -1,8 +1,8 @@
 #pragma once
 
-#include <isoblock/errors.hpp>
-#include <isoblock/types.hpp>
-#include <isoblock/value_format.hpp>
+#include <isoblock/base/errors.hpp>
+#include <isoblock/base/types.hpp>
+#include <isoblock/base/value_format.hpp>
 
 #include <cstddef>
 #include <string>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <isoblock/coordinates.hpp>
+#include <isoblock/base/errors.hpp>
 #include <isoblock/detail/field/field.hpp>
-#include <isoblock/errors.hpp>
-#include <isoblock/grid.hpp>
+#include <isoblock/domain/coordinates.hpp>
+#include <isoblock/domain/grid.hpp>
 
 namespace isoblock {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/samples.hpp>
+#include <isoblock/field/samples.hpp>
 
 namespace isoblock {
 

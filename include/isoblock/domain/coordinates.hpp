@@ -1,8 +1,8 @@
 #pragma once
 
+#include <isoblock/base/types.hpp>
 #include <isoblock/detail/backend/strict.hpp>
 #include <isoblock/detail/support/bits.hpp>
-#include <isoblock/types.hpp>
 
 #include <type_traits>
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <isoblock/analytic.hpp>
 #include <isoblock/detail/field/evaluators.hpp>
 #include <isoblock/detail/field/normal.hpp>
-#include <isoblock/dual.hpp>
-#include <isoblock/masked.hpp>
+#include <isoblock/field/analytic.hpp>
+#include <isoblock/field/masked.hpp>
+#include <isoblock/ranges/dual.hpp>
 
 #include <string>
 #include <utility>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <isoblock/errors.hpp>
-#include <isoblock/types.hpp>
+#include <isoblock/base/errors.hpp>
+#include <isoblock/base/types.hpp>
 
 #include <utility>
 #include <vector>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/options.hpp>
+#include <isoblock/base/options.hpp>
 
 #include <Kokkos_Core.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <isoblock/detail/driver/mesh_call.hpp>
-#include <isoblock/vertex_attributes.hpp>
+#include <isoblock/extract/vertex_attributes.hpp>
 
 #include <Kokkos_Profiling_ScopedRegion.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/lattice.hpp>
+#include <isoblock/base/lattice.hpp>
 
 namespace isoblock {
 

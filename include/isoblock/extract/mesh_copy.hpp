@@ -2,7 +2,7 @@
 
 #include <isoblock/detail/backend/fresh_pages.hpp>
 #include <isoblock/detail/support/copy.hpp>
-#include <isoblock/mesh.hpp>
+#include <isoblock/mesh/mesh.hpp>
 
 namespace isoblock {
 namespace detail {

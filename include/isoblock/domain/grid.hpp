@@ -1,9 +1,9 @@
 #pragma once
 
-#include <isoblock/coordinates.hpp>
+#include <isoblock/base/errors.hpp>
 #include <isoblock/detail/domain/domain.hpp>
 #include <isoblock/detail/domain/geometry.hpp>
-#include <isoblock/errors.hpp>
+#include <isoblock/domain/coordinates.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -3,7 +3,7 @@
 #include <isoblock/detail/backend/launch.hpp>
 #include <isoblock/detail/field/field.hpp>
 #include <isoblock/detail/support/huge_pages.hpp>
-#include <isoblock/grid.hpp>
+#include <isoblock/domain/grid.hpp>
 
 namespace isoblock {
 namespace detail {

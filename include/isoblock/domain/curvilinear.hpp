@@ -1,8 +1,8 @@
 #pragma once
 
-#include <isoblock/curved_grids.hpp>
 #include <isoblock/detail/support/ordered_sum.hpp>
-#include <isoblock/samples.hpp>
+#include <isoblock/domain/curved_grids.hpp>
+#include <isoblock/field/samples.hpp>
 
 namespace isoblock {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <isoblock/attribute.hpp>
-#include <isoblock/types.hpp>
+#include <isoblock/base/types.hpp>
+#include <isoblock/mesh/attribute.hpp>
 
 #include <memory>
 #include <string>

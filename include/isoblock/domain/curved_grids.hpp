@@ -1,7 +1,7 @@
 #pragma once
 
 #include <isoblock/detail/domain/jacobian.hpp>
-#include <isoblock/grid.hpp>
+#include <isoblock/domain/grid.hpp>
 
 #include <array>
 #include <vector>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/attribute.hpp>
+#include <isoblock/mesh/attribute.hpp>
 
 namespace isoblock {
 

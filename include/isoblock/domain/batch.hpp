@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/grid.hpp>
+#include <isoblock/domain/grid.hpp>
 
 #include <limits>
 
