@@ -6,6 +6,7 @@
 #include <isoblock/runtime/extractor.hpp>
 
 #include <cfloat>
+#include <tuple>
 
 template class isoblock::detail::BlockSet<1>;
 template class isoblock::detail::BlockSet<2>;
@@ -90,36 +91,60 @@ std::shared_ptr<void const> erased(Typed typed) {
   return make_guarded<Typed>(std::move(typed));
 }
 
+bool is_same(Axis const& a, Axis const& b) {
+  return std::tie(a.count, a.origin, a.spacing, a.nodes) == std::tie(b.count, b.origin, b.spacing, b.nodes);
+}
+
+bool is_same(Block const& a, Block const& b) {
+  return std::tie(a.lower, a.cells, a.level) == std::tie(b.lower, b.cells, b.level);
+}
+
+template <class T>
+bool is_same(std::vector<T> const& a, std::vector<T> const& b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [](T const& x, T const& y) { return is_same(x, y); });
+}
+
 }  // namespace
 
+bool DomainDescription::operator==(DomainDescription const& other) const {
+  auto const choices = [](DomainDescription const& of) {
+    auto const& [centring, ghosts, boundaries, ratio, seams] = of.layout;
+    return std::tuple(of.exec.space, of.exec.instance.get(), of.blocks.has_value(), centring, ghosts,
+                      boundaries, ratio, seams, of.map);
+  };
+  return choices(*this) == choices(other) && is_same(axes, other.axes) &&
+         (!blocks || is_same(*blocks, *other.blocks));
+}
+
 Domain::Domain(Execution const& exec, std::vector<Axis> const& axes)
-    : exec_(exec), dimension_(static_cast<int>(axes.size())) {
-  typed_ = with_space(exec_, dimension_, [&](auto const& space, auto dim) {
+    : description_(std::make_shared<DomainDescription>(DomainDescription{exec, axes})) {
+  typed_ = with_space(exec, dimension(), [&](auto const& space, auto dim) {
     return erased(make_grid<decltype(dim)::value>(space, axes));
   });
-  for (int a = 0; a < dimension_; ++a) {
-    Axis const& axis = axes[a];
-    first_[a] = axis.nodes.empty() ? axis.origin : axis.nodes.front();
-    last_[a] = axis.nodes.empty() ? axis.origin + static_cast<double>(axis.count - 1) * axis.spacing
-                                  : axis.nodes.back();
-  }
 }
 
 Domain::Domain(Execution const& exec, std::vector<Axis> const& nodes, std::vector<Block> const& blocks,
                BlockLayout const& layout, std::optional<Communicator> ranks)
     : Domain(exec, nodes) {
-  typed_ = with_space(exec_, dimension_, [&](auto const& space, auto dim) {
+  description_ = std::make_shared<DomainDescription>(DomainDescription{exec, nodes, blocks, layout});
+  typed_ = with_space(exec, dimension(), [&](auto const& space, auto dim) {
     return erased(with_blocks(Parts::of(*this, space, dim), blocks, layout, ranks));
   });
-  needs_edge_ids_ = ranks || std::count(layout.boundaries.begin(), layout.boundaries.begin() + dimension_,
+  needs_edge_ids_ = ranks || std::count(layout.boundaries.begin(), layout.boundaries.begin() + dimension(),
                                         Boundary::periodic) > 0;
+}
+
+Domain Domain::from(DomainDescription const& description, std::optional<Communicator> ranks) {
+  auto const& [exec, axes, blocks, layout, map] = description;
+  return (blocks ? Domain(exec, axes, *blocks, layout, ranks) : Domain(exec, axes)).mapped(map);
 }
 
 Domain Domain::window(Index const& start, Index const& extents, Index const& margin_below,
                       Index const& margin_above) const {
   require(!nodes_, "window must not be of a curvilinear grid");
   Domain part = *this;
-  part.typed_ = with_space(exec_, dimension_, [&](auto const& space, auto dim) {
+  part.typed_ = with_space(execution(), dimension(), [&](auto const& space, auto dim) {
     return erased(window_of(Parts::of(part, space, dim), start, extents, margin_below, margin_above));
   });
   return part;

@@ -59,16 +59,19 @@ constexpr double angle_tolerance = 1e-5;
 }  // namespace
 
 Domain Domain::mapped(Map map) const {
-  require(map_ == Map::none && !nodes_, "map must be a domain's first");
+  require(this->map() == Map::none && !nodes_, "map must be a domain's first");
   Domain placed = *this;
-  placed.map_ = map;
   if (map == Map::none) return placed;
-  require(dimension_ == 3 || (dimension_ == 2 && map == Map::cylindrical),
+  auto const changed = std::make_shared<DomainDescription>(description());
+  changed->map = map;
+  placed.description_ = changed;
+  std::vector<Axis> const& axes = changed->axes;
+  require(dimension() == 3 || (dimension() == 2 && map == Map::cylindrical),
           "map must be cylindrical in two or three dimensions, or spherical in three");
   // Beyond these bounds, the surface would be turned inside out.
-  require(std::min(first_[0], last_[0]) >= 0, "map needs radii that are not negative");
-  require(map == Map::cylindrical || (std::min(first_[1], last_[1]) >= -angle_tolerance &&
-                                      std::max(first_[1], last_[1]) <= pi + angle_tolerance),
+  require(std::min(axes[0].first(), axes[0].last()) >= 0, "map needs radii that are not negative");
+  require(map == Map::cylindrical || (std::min(axes[1].first(), axes[1].last()) >= -angle_tolerance &&
+                                      std::max(axes[1].first(), axes[1].last()) <= pi + angle_tolerance),
           "map needs polar angles from 0 to pi");
   return placed;
 }

@@ -29,12 +29,16 @@ struct Access;
 /// field of it. Copies are cheap: they share the parse, and each has its own values of the parameters.
 class Formula {
  public:
+  /// Names with their formulas. Each may use those before it.
+  using Definitions = std::vector<std::pair<std::string, std::string>>;
+
   /// \param text The formula, perhaps after assignments to names of its own.
   /// \param parameters The names that stand for numbers, with their first values.
   /// \param fields The names that may stand for stored fields. The text need not use them all.
+  /// \param definitions The names that stand for other formulas.
   /// \throws std::invalid_argument for a mistake in the text, which it points at, and beyond a limit.
   explicit Formula(std::string const& text, std::map<std::string, double> const& parameters = {},
-                   std::vector<std::string> const& fields = {}) {
+                   std::vector<std::string> const& fields = {}, Definitions const& definitions = {}) {
     namespace formula = detail::formula;
     auto parsed = std::make_shared<formula::Parsed>();
     parsed->text = text;
@@ -49,7 +53,9 @@ class Formula {
     std::sort(sorted.begin(), sorted.end());
     if (auto const twice = std::adjacent_find(sorted.begin(), sorted.end()); twice != sorted.end())
       throw std::invalid_argument("isoblock: fields has the name '" + *twice + "' twice");
-    int const result = formula::Parser(text, parsed->parameters, fields, parsed->graph).formula();
+    formula::Parser parser(parsed->parameters, fields, parsed->graph);
+    for (auto const& [name, meaning] : definitions) parser.define(name, meaning);
+    int const result = parser.formula(text);
     parsed->assembly = formula::Assembler(parsed->graph, result).assembly();
     for (int const field : parsed->assembly.fields) parsed->used_fields.push_back(fields[field]);
     parsed_ = std::move(parsed);

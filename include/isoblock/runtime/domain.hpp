@@ -22,6 +22,11 @@ struct Axis {
   /// If not empty, the `count` positions, in place of origin and spacing. Where the centres of cells are not
   /// midway, it has each centre between its two nodes as well.
   std::vector<double> nodes{};
+
+  [[nodiscard]] double first() const { return nodes.empty() ? origin : nodes.front(); }
+  [[nodiscard]] double last() const {
+    return nodes.empty() ? origin + static_cast<double>(count - 1) * spacing : nodes.back();
+  }
 };
 
 /// As `isoblock::Block`.
@@ -42,6 +47,17 @@ struct BlockLayout {
 
 /// `isoblock::Cylindrical` and `isoblock::Spherical`.
 enum class Map { none, cylindrical, spherical };
+
+/// What a `Domain` is made of. Describing one plans nothing, and sends no message.
+struct DomainDescription {
+  Execution exec;
+  std::vector<Axis> axes;                      ///< For blocks, the cell corners of level 0.
+  std::optional<std::vector<Block>> blocks{};  ///< None for a grid.
+  BlockLayout layout{};
+  Map map = Map::none;
+
+  [[nodiscard]] bool operator==(DomainDescription const& other) const;
+};
 
 struct Field;
 
@@ -66,6 +82,11 @@ class Domain {
   Domain(Execution const& exec, std::vector<Axis> const& nodes, std::vector<Block> const& blocks,
          BlockLayout const& layout = {}, std::optional<Communicator> ranks = {});
 
+  /// A grid or blocks, with their map.
+  /// @param description,ranks As for the constructors above and for `mapped`, with the same errors.
+  [[nodiscard]] static Domain from(DomainDescription const& description,
+                                   std::optional<Communicator> ranks = {});
+
   /// As `isoblock::curvilinear`, in two or three dimensions.
   /// @param exec Where calls on it run.
   /// @param nodes An array for each coordinate, of any type, which the domain copies.
@@ -84,22 +105,20 @@ class Domain {
   /// @throws std::invalid_argument if it is neither, a radius is negative, or the domain is curved already.
   [[nodiscard]] Domain mapped(Map map) const;
 
-  [[nodiscard]] Map map() const { return map_; }
+  /// Of a window, that of the whole grid; of a curvilinear grid, that of its indices.
+  [[nodiscard]] DomainDescription const& description() const { return *description_; }
+  [[nodiscard]] Map map() const { return description_->map; }
   /// Of a curvilinear grid, else null.
   [[nodiscard]] Field const* nodes() const { return nodes_.get(); }
   /// Whether `Components` needs a mesh's edge ids, to join it across periodic axes or ranks.
   [[nodiscard]] bool needs_edge_ids() const { return needs_edge_ids_; }
-  [[nodiscard]] int dimension() const { return dimension_; }
-  [[nodiscard]] Execution const& execution() const { return exec_; }
+  [[nodiscard]] int dimension() const { return static_cast<int>(description_->axes.size()); }
+  [[nodiscard]] Execution const& execution() const { return description_->exec; }
 
  private:
   friend struct Parts;
 
-  Execution exec_;
-  int dimension_;
-  Map map_ = Map::none;
-  Point first_{};  ///< The first node and the last, before the map.
-  Point last_{};
+  std::shared_ptr<DomainDescription const> description_;
   bool needs_edge_ids_ = false;
   std::shared_ptr<void const> typed_;
   std::shared_ptr<Field const> nodes_;

@@ -15,11 +15,8 @@ inline constexpr int most_nesting = 64;
 class Parser {
  public:
   /// Later kinds of name hide earlier ones: constants and axes, fields, parameters, the text's own.
-  Parser(std::string_view text, std::vector<std::string> const& parameters,
-         std::vector<std::string> const& fields, Graph& graph)
-      : text_(text), tokens_(text), graph_(graph) {
-    if (text.size() > most_bytes)
-      refuse_at(text, most_bytes, "a formula may have " + std::to_string(most_bytes) + " bytes at most");
+  Parser(std::vector<std::string> const& parameters, std::vector<std::string> const& fields, Graph& graph)
+      : graph_(graph) {
     for (auto const& [name, value] : named_constants) names_[name] = graph.literal(value);
     names_["False"] = graph.truth_literal(false);
     names_["True"] = graph.truth_literal(true);
@@ -28,11 +25,20 @@ class Parser {
       names_[fields[n]] = graph.leaf(Operation::field, static_cast<int>(n));
     for (std::size_t n = 0; n < parameters.size(); ++n)
       names_[parameters[n]] = graph.leaf(Operation::parameter, static_cast<int>(n));
-    advance();
+  }
+
+  /// Lets later texts use `name` for the value of `text`, whose own names they do not see.
+  void define(std::string_view name, std::string_view text) {
+    int const value = Parser(*this).formula(text);
+    names_[name] = value;
   }
 
   /// Any number of assignments, and then the expression whose node it returns.
-  int formula() {
+  int formula(std::string_view text) {
+    if (text.size() > most_bytes)
+      refuse_at(text, most_bytes, "a formula may have " + std::to_string(most_bytes) + " bytes at most");
+    tokens_ = Tokens(text_ = text);
+    advance();
     for (skip_separators(); starts_assignment(); skip_separators()) {
       std::string_view const name = advance().spelling;
       advance();
@@ -273,7 +279,7 @@ class Parser {
   }
 
   std::string_view text_;
-  Tokens tokens_;
+  Tokens tokens_{{}};
   Token token_;
   Graph& graph_;
   std::map<std::string_view, int> names_;
