@@ -130,7 +130,7 @@ def test_what_is_not_one_grid_is_named() -> None:
     file = stored(noise(3, 1, 4, 4), "temp")
     with h5py.File(file, "a") as opened:
         opened["bounding box"], opened["refine level"] = np.zeros((3, 3, 2)), np.ones(3)
-    assert "blocks are not joined" in succeed("extract", file, "--dataset", "temp", "--level", 0.5).stderr
+    assert "the FLASH file" in refused("extract", file, "--dataset", "temp", "--level", 0.5)
     with h5py.File(file, "w") as opened:
         opened.create_group("E/x").attrs.update(value=0.0, shape=[4, 4])
     assert "openPMD constant" in refused("extract", file, "--dataset", "E/x", "--level", 0)

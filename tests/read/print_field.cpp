@@ -206,6 +206,7 @@ int main(int argc, char** argv) {
   options.origin = split<double>(settings["origin"]);
   options.spacing = split<double>(settings["spacing"]);
   options.coordinates = split<std::string>(settings["coordinates"]);
+  if (!settings["max_level"].empty()) options.max_level = std::stoi(settings["max_level"]);
   bool const reads = arguments.at(0) == "read";
   std::string const& path = arguments.at(1);
   try {

@@ -267,20 +267,13 @@ def test_chombo_without_plutos_attributes():
     check_values(read("run", dataset="rho"), 0)
 
 
-@pytest.mark.parametrize(
-    ("kind", "dataset", "part"),
-    [
-        ("Athena", "prim", "0"),
-        ("Parthenon", "cons", ":,0"),
-        ("FLASH", "rho ", "3"),
-        ("Chombo", "level_0/data:datatype=0", ""),
-    ],
-)
-def test_a_stored_dataset_is_read_with_a_warning(kind, dataset, part):
-    WRITERS[kind]("run", PLANE)
-    (warning,) = read("run", dataset=dataset, slice=part)["warnings"]
-    assert "not joined" in warning
-    assert all(f"'{name}'" in warning for name in NAMES)
+@pytest.mark.parametrize("kind", ["Chombo", "AMReX"])
+@pytest.mark.parametrize(("max_level", "levels"), [(0, [0]), (1, [0, 1])])
+def test_the_levels_up_to_a_given_one(kind, max_level, levels):
+    WRITERS[kind]("run", replace(PLANE, ratios=(2, 3)))
+    file = read("run", dataset="p", max_level=max_level)
+    assert (file["levels"], len(file["boxes"])) == (levels, 2 * len(levels))
+    check_values(file, 2)
 
 
 @needs_data

@@ -6,7 +6,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from read_support import read, refusal, run
+from read_support import refusal, run
 from refined_files import WRITERS, Run, members, records, write_amrex, write_athena
 
 PLANE = Run(root=(12, 8, 1))
@@ -33,7 +33,7 @@ def rewrite(name, change):
         ("Athena", "prim", lambda old: old[:, :-1], "does not fit its blocks"),
         ("Athena", "B", None, "no dataset 'B'"),
         ("Athena", "x2f", lambda old: old[:, :-1], "'x2f' does not hold"),
-        ("Athena", "@RootGridX1", lambda old: old * [np.nan, 1, 1], "--index-space"),
+        ("Athena", "@RootGridX1", lambda old: old * [np.nan, 1, 1], "option index_space"),
         ("Parthenon", "Info@ComponentNames", lambda _: ["rho"], "too few components"),
         ("Parthenon", "cons", lambda old: old[:, :1], "does not fit its blocks"),
         ("Parthenon", "Info@RootGridDomain", lambda old: old[:6], "'RootGridDomain' has 6 numbers"),
@@ -104,19 +104,27 @@ def test_ratios_that_are_no_powers_of_one():
     assert "1, 2, 6 times as fine" in refusal("run", dataset="rho")
 
 
-def test_sums_of_blocks_behind_one_another_can_only_be_read_as_stored():
+def test_sums_of_blocks_behind_one_another():
     write_athena("run", Run())
     for name in ("prim", "B"):
         rewrite(name, lambda old: old.sum(axis=2, keepdims=True))
     rewrite("x3f", lambda old: old[:, [0, -1]])
     rewrite("@MeshBlockSize", lambda _: [4, 4, 1])
     assert "summed" in refusal("run", dataset="rho")
-    assert "summed" in read("run", dataset="prim", slice="0,0")["warnings"][0]
+
+
+@pytest.mark.parametrize("kind", ["Athena", "Parthenon", "FLASH"])
+def test_leaves_cannot_be_left_out(kind):
+    WRITERS[kind]("run", PLANE)
+    assert "would leave holes" in refusal("run", dataset="rho", max_level=1)
+    assert "0 or more" in refusal("run", dataset="rho", max_level=-1)
+    assert "error" not in run("read", "run", dataset="rho", max_level=2)
 
 
 def test_choosing_a_variable():
     write_athena("run", Run(), "spherical_polar")
-    assert "choose one with --dataset: 'rho', 'mass fraction', 'p'" in refusal("run")
+    assert "choose one with option dataset: 'rho', 'mass fraction', 'p'" in refusal("run")
     assert "no variable 'T'; its variables are 'rho'" in refusal("run", dataset="T")
-    assert "--slice" in refusal("run", dataset="rho", slice="0")
-    assert "--index-space" in refusal("run", dataset="rho", spacing="1,1,1")
+    assert "no variable 'prim'" in refusal("run", dataset="prim")
+    assert "option slice" in refusal("run", dataset="rho", slice="0")
+    assert "option index_space" in refusal("run", dataset="rho", spacing="1,1,1")

@@ -80,6 +80,29 @@ def test_the_last_time_again_replaces_its_step(index: Path) -> None:
     assert_holds(index, {1: [5, 6], 2: [9]})
 
 
+def test_steps_inserted_in_any_order_are_all_kept(index: Path) -> None:
+    """There are enough for a .vtkhdf series to join some, whose neighbours then change."""
+    generator = random.Random(2)
+    inserted = [(generator.randrange(45), generator.choice([0, 4, 5, 6, 7])) for _ in range(70)]
+    warnings = write(*arguments(index, {}), *(f"insert {at} {count}" for at, count in inserted))
+    assert "back in time" not in warnings
+    assert_holds(index, {at: [count] for at, count in sorted(dict(inserted).items())})
+
+
+def test_rewinding(index: Path) -> None:
+    write(*arguments(index, {}), "rewind 1")
+    assert not index.parent.exists()
+    steps: Steps = {1: [5], 2: [6, 7], 3: [8]}
+    assert "back in time" not in write(*arguments(index, steps), "rewind 3")
+    assert not list(index.parent.glob("*.before-*"))
+
+    assert "last 1 step" in write(*arguments(index, {}), "rewind 2")
+    assert_holds(index, {1: [5], 2: [6, 7]})
+    assert "last 2 step" in write(*arguments(index, {}), "rewind 0", "0.5 4")
+    assert_holds(index, {0.5: [4]})
+    assert sorted(len(read_series(former)) for former in index.parent.glob("*.before-*")) == [2, 3]
+
+
 @pytest.mark.skipif(not HAS_HDF5, reason="built without HDF5")
 def test_a_long_vtkhdf_series_has_a_short_index(tmp_path: Path) -> None:
     """Its steps are joined 16 and 256 at a time, and must read the same after all that changes such a run."""

@@ -327,7 +327,7 @@ TEST_F(Write, SeriesRefusesAnIndexThatItWouldSpoil) {
     series.append(0.1, mesh);
     std::string const own = contents(series.index_path());
     std::string later = own;
-    later[later.find('1', later.find("isoblock-series"))] = '2';
+    later[later.find('2', later.find("isoblock-series"))] = '3';
     std::string edited = own;
     edited[edited.rfind("run-")] = 'f';
     for (auto const& text : {later, edited, own.substr(0, own.size() / 2), std::string()}) {

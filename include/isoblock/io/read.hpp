@@ -36,6 +36,7 @@ struct ReadOptions {
   bool round_down = false;
   /// Datasets that hold the positions, x first, each with one axis or the field's shape; empty asks the file.
   std::vector<std::string> coordinates;
+  std::optional<int> max_level;  ///< Of a refined file, read only the levels up to this one; its root is 0.
 };
 
 /// The selected samples along one axis of a file, and their positions.

@@ -73,8 +73,8 @@ struct RefinedVariable {
 /// @param path The file, or the folder of an AMReX plotfile.
 bool is_refined(std::string const& path);
 
-/// Whether the options ask for a variable of a refined file. If not, they are for `FieldReader`: they have a
-/// raw layout, or name a dataset of an HDF5 file as it is stored.
+/// Whether a file is for `RefinedReader` and not for `FieldReader`: it is refined, and no raw layout is
+/// given.
 /// @param path The file or folder.
 /// @param options What the user asked for.
 bool asks_for_refined(std::string const& path, ReadOptions const& options);
@@ -85,7 +85,7 @@ class RefinedReader {
   /// Opens a file, and reads its grid.
   /// @param path The file, or the folder of an AMReX plotfile.
   /// @param options `index_space`, `origin` and `spacing` place the centres of the root grid's cells as they
-  ///   do a field's samples.
+  ///   do a field's samples. `max_level` counts the file's own levels.
   /// @throws std::invalid_argument if the file cannot be used, or the options have a `slice`, `axes` or
   ///   `coordinates`.
   /// @throws std::runtime_error on a failure inside HDF5.

@@ -11,7 +11,7 @@ namespace isoblock::io {
 /// counts once the index, which is replaced whole, lists it; no stored step is ever changed or removed. So a
 /// run that is killed loses at most its last step, and a new `Series` on the same path carries on.
 ///
-/// One process writes a step by `append`. Many write one by `begin`, `write_piece` and `commit`.
+/// One process writes a step by `append` or `insert`. Many write one by `begin`, `write_piece` and `commit`.
 class Series {
  public:
   /// This touches no file, so every rank may do it.
@@ -32,6 +32,18 @@ class Series {
   /// @throws std::invalid_argument as `write_piece` and `commit` do.
   /// @throws std::runtime_error if the index cannot be used, or a file cannot be written.
   Warnings append(double time, MeshData const& mesh) const;
+
+  /// Adds the step at `time`, or replaces it, and keeps all others in order of time, later ones too. It is
+  /// for steps that are made from files, in any order.
+  /// @param time,mesh As for `append`, with the same errors.
+  Warnings insert(double time, MeshData const& mesh) const;
+
+  /// For a restart: steps later than `time` leave the index, and a warning names a copy of the former index.
+  /// If there are none, it touches no file.
+  /// @param time The time that the simulation goes back to.
+  /// @throws std::invalid_argument if `time` is NaN.
+  /// @throws std::runtime_error if the index cannot be used, or a file cannot be written.
+  Warnings rewind(double time) const;
 
   /// On one process: makes the folder of a new step, and returns its number for the others.
   /// @throws std::runtime_error if the index cannot be used, or the folder cannot be made.

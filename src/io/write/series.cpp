@@ -139,9 +139,14 @@ std::int64_t greatest_number_in(fs::path const& folder) {
   return greatest;
 }
 
-std::int64_t begin_step(SeriesIndex const& index, detail::SeriesContents const& contents) {
+std::int64_t next_number(detail::SeriesContents const& contents) {
   std::int64_t next = 0;
   for (auto const& step : contents.steps) next = std::max(next, step.number + 1);
+  return next;
+}
+
+std::int64_t begin_step(SeriesIndex const& index, detail::SeriesContents const& contents) {
+  std::int64_t next = next_number(contents);
   make_folder(fs::absolute(index.steps_folder()));
   if (next > 0 && make_folder(fs::absolute(index.step_folder(next)))) return next;
 
@@ -151,8 +156,26 @@ std::int64_t begin_step(SeriesIndex const& index, detail::SeriesContents const& 
   return next;
 }
 
+/// Copies the index before its last `leaving` steps leave it, and returns the warning that says so.
+std::string keep_former(SeriesIndex const& index, detail::SeriesContents const& former, std::int64_t number,
+                        std::size_t leaving) {
+  while (fs::exists(index.former_path(number))) ++number;
+  write_whole(index.former_path(number), [&](OutputFile& file) { index.write(file, former); });
+  return "the series goes back in time, so its last " + std::to_string(leaving) +
+         " step(s) are now listed only in '" + index.former_path(number).native() + "'";
+}
+
+Warnings replace_index(SeriesIndex const& index, detail::SeriesContents contents, Warnings warnings) {
+  write_whole(index.path(), [&](OutputFile& file) { index.write(file, std::move(contents)); });
+  for (auto& warning : warnings) warning.insert(0, "'" + index.path() + "': ");
+  return warnings;
+}
+
+/// What a new step does to those at later times.
+enum class Later { leave, stay };
+
 Warnings commit_step(SeriesIndex const& index, detail::SeriesContents const& former, std::int64_t step,
-                     double time, std::vector<std::string> const& receipts) {
+                     double time, std::vector<std::string> const& receipts, Later later) {
   require(std::isfinite(time), "time must be finite");
   require_open(index, step);
   std::vector<Receipt> const pieces = pieces_to_gather(step, receipts);
@@ -160,9 +183,11 @@ Warnings commit_step(SeriesIndex const& index, detail::SeriesContents const& for
   detail::SeriesContents contents;
   contents.steps.reserve(former.steps.size() + 1);
   bool has_surface = false;
+  std::ptrdiff_t earlier = 0;
   for (auto const& stored : former.steps) {
-    if (stored.time >= time) continue;
+    if (stored.time == time || (stored.time > time && later == Later::leave)) continue;
     contents.steps.push_back(stored);
+    earlier += stored.time < time ? 1 : 0;
     has_surface = has_surface || stored.points > 0;
   }
   contents.layout = has_surface ? former.layout : pieces.front().layout;
@@ -171,26 +196,31 @@ Warnings commit_step(SeriesIndex const& index, detail::SeriesContents const& for
       "mesh must have the dimension, precision and arrays of the earlier steps of a .vtkhdf series; start "
       "another series, or use .pvd");
   std::size_t const replaced = former.steps.size() - contents.steps.size();
-  bool const goes_back = replaced > 0 && time < former.steps.back().time;
-  contents.steps.push_back(gather(index, step, time, pieces));
+  contents.steps.insert(contents.steps.begin() + earlier, gather(index, step, time, pieces));
 
   Warnings warnings = pieces.front().warnings;
-  if (goes_back) {
-    write_whole(index.former_path(step), [&](OutputFile& file) { index.write(file, former); });
-    warnings.push_back("the series goes back in time, so its last " + std::to_string(replaced) +
-                       " step(s) are now listed only in '" + index.former_path(step).native() + "'");
-  }
-  write_whole(index.path(), [&](OutputFile& file) { index.write(file, std::move(contents)); });
-  for (auto& warning : warnings) warning.insert(0, "'" + index.path() + "': ");
-  return warnings;
+  if (later == Later::leave && replaced > 0 && time < former.steps.back().time)
+    warnings.push_back(keep_former(index, former, step, replaced));
+  return replace_index(index, std::move(contents), std::move(warnings));
 }
 
 /// Removes the files of a step that failed, unless it failed so late that the index may list it.
 void discard(SeriesIndex const& index, std::int64_t step) noexcept try {
-  auto const listed = index.read().steps;
-  if (listed.empty() || listed.back().number != step) fs::remove_all(index.step_folder(step));
+  if (next_number(index.read()) <= step) fs::remove_all(index.step_folder(step));
 } catch (std::exception const&) {
   return;  // The caller reports the first failure.
+}
+
+Warnings write_step(Series const& series, double time, MeshData const& mesh, Later later) {
+  SeriesIndex const index(series.index_path());
+  detail::SeriesContents const former = index.read();
+  std::int64_t const step = begin_step(index, former);
+  try {
+    return commit_step(index, former, step, time, {series.write_piece(step, 0, mesh)}, later);
+  } catch (...) {
+    discard(index, step);
+    throw;
+  }
 }
 
 }  // namespace
@@ -226,19 +256,27 @@ std::string Series::write_piece(std::int64_t step, int piece, MeshData const& me
 
 Warnings Series::commit(std::int64_t step, double time, std::vector<std::string> const& receipts) const {
   SeriesIndex const index(index_path_);
-  return commit_step(index, index.read(), step, time, receipts);
+  return commit_step(index, index.read(), step, time, receipts, Later::leave);
 }
 
 Warnings Series::append(double time, MeshData const& mesh) const {
+  return write_step(*this, time, mesh, Later::leave);
+}
+
+Warnings Series::insert(double time, MeshData const& mesh) const {
+  return write_step(*this, time, mesh, Later::stay);
+}
+
+Warnings Series::rewind(double time) const {
+  require(!std::isnan(time), "time must be a number");
   SeriesIndex const index(index_path_);
   detail::SeriesContents const former = index.read();
-  std::int64_t const step = begin_step(index, former);
-  try {
-    return commit_step(index, former, step, time, {write_piece(step, 0, mesh)});
-  } catch (...) {
-    discard(index, step);
-    throw;
-  }
+  detail::SeriesContents contents = former;
+  while (!contents.steps.empty() && contents.steps.back().time > time) contents.steps.pop_back();
+  std::size_t const leaving = former.steps.size() - contents.steps.size();
+  if (leaving == 0) return {};
+  return replace_index(index, std::move(contents),
+                       {keep_former(index, former, next_number(former), leaving)});
 }
 
 }  // namespace isoblock::io

@@ -13,13 +13,9 @@ namespace {
 namespace fs = std::filesystem;
 using io::Number;
 
-/// Raise it when the index or the folders change in a way that an older library would get wrong.
-constexpr int format_version = 1;
-
-std::string padded(std::int64_t number) {
-  std::string const digits = std::to_string(number);
-  return std::string(digits.size() < 6 ? 6 - digits.size() : 0, '0') + digits;
-}
+/// Raise it when the index or the folders change in a way that an older library would get wrong. In version
+/// 1, steps were only added at the end.
+constexpr int format_version = 2;
 
 /// Reads the number after the next `key` in `line`, if there is one, and drops the line up to its end.
 template <class T>
@@ -36,6 +32,11 @@ bool starts_with(std::string_view line, std::string_view start) {
 }
 
 }  // namespace
+
+std::string step_folder_name(std::int64_t number) {
+  std::string const digits = std::to_string(number);
+  return std::string(digits.size() < 6 ? 6 - digits.size() : 0, '0') + digits;
+}
 
 std::string layout_text(PolyData const& poly) {
   std::ostringstream text;
@@ -77,17 +78,18 @@ SeriesIndex::SeriesIndex(fs::path path)
 }
 
 std::string SeriesIndex::step_name(std::int64_t number) const {
-  return padded(number) + (is_hdf5() ? "/step.vtkhdf" : "/step.pvtp");
+  return step_folder_name(number) + (is_hdf5() ? "/step.vtkhdf" : "/step.pvtp");
 }
 
 fs::path SeriesIndex::former_path(std::int64_t number) const {
-  return fs::path(path_).replace_extension(".before-" + padded(number) + path_.extension().native());
+  return fs::path(path_).replace_extension(".before-" + step_folder_name(number) +
+                                           path_.extension().native());
 }
 
-std::string SeriesIndex::text(SeriesContents const& contents) const {
-  std::string const version = "isoblock-series " + std::to_string(format_version);
-  std::string text = is_hdf5() ? version + "\nfolder " + steps_name_ + "\nlayout " + contents.layout + "\n"
-                               : "<?xml version=\"1.0\"?>\n<!-- " + version +
+std::string SeriesIndex::text(SeriesContents const& contents, int version) const {
+  std::string const stamp = "isoblock-series " + std::to_string(version);
+  std::string text = is_hdf5() ? stamp + "\nfolder " + steps_name_ + "\nlayout " + contents.layout + "\n"
+                               : "<?xml version=\"1.0\"?>\n<!-- " + stamp +
                                      " -->\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
   constexpr std::size_t usual_line = 80;
   text.reserve(text.size() + usual_line * contents.steps.size());
@@ -141,7 +143,7 @@ SeriesContents SeriesIndex::read() const {
   SeriesContents contents = parse(stored, version);
   std::string const start = "isoblock: cannot carry on the series '" + path_.native() + "': ";
   if (version > format_version) throw std::runtime_error(start + "a later version of isoblock wrote it");
-  if (stored != text(contents)) {
+  if (stored != text(contents, version)) {
     throw std::runtime_error(start +
                              "it is no series that isoblock wrote under this name, or it was changed; move "
                              "it away or choose another path");
@@ -154,10 +156,10 @@ void SeriesIndex::write(OutputFile& file, SeriesContents contents) const {
   if (is_hdf5()) {
     for (auto& step : contents.steps) step.file = step_name(step.number);
     return write_vtkhdf_series(file, steps_folder(), empty_with_layout(contents.layout), contents.steps,
-                               text(contents));
+                               text(contents, format_version));
   }
 #endif
-  file.write(text(contents));
+  file.write(text(contents, format_version));
 }
 
 }  // namespace isoblock::detail

@@ -46,7 +46,7 @@ class SeriesIndex {
   /// Relative to `steps_folder()`.
   [[nodiscard]] std::string step_name(std::int64_t number) const;
   /// The .pvd file, or the manifest within the .vtkhdf file.
-  [[nodiscard]] std::string text(SeriesContents const& contents) const;
+  [[nodiscard]] std::string text(SeriesContents const& contents, int version) const;
   [[nodiscard]] SeriesContents parse(std::string_view text, int& version) const;
 
   std::filesystem::path path_;

@@ -31,7 +31,17 @@ struct Run {
   std::int64_t partitions = 0;  ///< In the file.
   std::int64_t points = 0;
   std::int64_t cells = 0;
+  std::int64_t newest = 0;  ///< The greatest number of its steps.
 };
+
+/// Tells lists of runs apart. It is FNV-1a, which unlike `std::hash` is the same in every build.
+std::string digest_of(std::vector<Run> const& runs) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (auto const& run : runs) {
+    for (char const c : run.file + ' ') hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  }
+  return std::to_string(hash);
+}
 
 /// An array of the series, and how many rows it has for a point, a cell and a partition.
 struct JoinedArray {
@@ -83,9 +93,9 @@ class StepJoiner {
   [[nodiscard]] std::vector<Run> runs_of(std::vector<StoredStep> const& steps) const {
     std::vector<Run> runs;
     for (auto const& step : steps) {
-      runs.push_back({step.file, 1, step.pieces, step.points, step.cells});
+      runs.push_back({step.file, 1, step.pieces, step.points, step.cells, step.number});
       while (runs.size() >= runs_a_file && runs.end()[-runs_a_file].steps == runs.back().steps) {
-        Run joined = join({runs.end() - runs_a_file, runs.end()}, step);
+        Run joined = join({runs.end() - runs_a_file, runs.end()});
         runs.resize(runs.size() - runs_a_file);
         runs.push_back(std::move(joined));
       }
@@ -108,19 +118,20 @@ class StepJoiner {
   }
 
  private:
-  /// The file lies with the last of its steps. What precedes a step never changes, so one that is there is
-  /// right.
-  [[nodiscard]] Run join(std::vector<Run> const& runs, StoredStep const& last) const {
+  /// The file lies with the newest of its steps. Its name stands for all its parts, which never change, so
+  /// one that is there is right.
+  [[nodiscard]] Run join(std::vector<Run> const& runs) const {
     Run all;
     for (auto const& run : runs) {
       all.steps += run.steps;
       all.points += run.points;
       all.cells += run.cells;
+      all.newest = std::max(all.newest, run.newest);
     }
     if (all.points == 0) return all;  // Only zeros, which need no file.
     all.partitions = all.steps * partitions_;
-    all.file = last.file.substr(0, last.file.find('/')) + "/last-" + std::to_string(all.steps) +
-               "-steps-of-" + std::to_string(partitions_) + "-partitions.h5";
+    all.file = step_folder_name(all.newest) + "/joined-" + std::to_string(all.steps) + "-steps-of-" +
+               std::to_string(partitions_) + "-partitions-" + digest_of(runs) + ".h5";
     std::string const path = steps_folder_ + "/" + all.file;
     if (fs::exists(path)) return all;
     fs::create_directory(fs::path(path).parent_path());  // The user may have deleted old steps.

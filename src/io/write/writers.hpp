@@ -40,6 +40,9 @@ struct StoredStep {
   std::int64_t cells = 0;
 };
 
+/// A step's number, with zeros before it.
+std::string step_folder_name(std::int64_t number);
+
 PolyData vtp_data(io::MeshData const& mesh, io::Warnings& warnings);
 void write_vtp(OutputFile& file, PolyData const& poly);
 /// Gathers .vtp pieces that all have the arrays of `layout`.

@@ -3,7 +3,7 @@
 // after a line that gives its number format.
 
 #include "../npy_header.hpp"
-#include "hierarchy.hpp"
+#include "stored_grid.hpp"
 
 #include <filesystem>
 #include <fstream>
@@ -107,7 +107,7 @@ class PlotfileParser {
  public:
   explicit PlotfileParser(fs::path folder) : folder_(std::move(folder)) {}
 
-  Hierarchy parse() {
+  StoredGrid parse() {
     std::istringstream lines(read_text(folder_ / "Header"));
     std::string line;
     std::getline(lines, line);
@@ -127,9 +127,10 @@ class PlotfileParser {
       while (level.find('/') == std::string::npos) level = tail.next<std::string>("the path of a level");
       read_level(folder_ / (level + "_H"), domain);
     }
+    stored_grid_.levels_overlap = true;
     read_periodicity();
     add_variables();
-    return std::move(hierarchy_);
+    return std::move(stored_grid_);
   }
 
  private:
@@ -137,21 +138,21 @@ class PlotfileParser {
     std::int64_t const dimension = head.integer("the dimension");
     if (dimension < 1 || dimension > 3) refuse_damaged("its dimension is ", dimension);
     dimension_ = static_cast<std::size_t>(dimension);
-    hierarchy_.time = head.next<double>("the time");
+    stored_grid_.time = head.next<double>("the time");
     std::int64_t const finest = head.integer("the finest level");
     std::vector<RefinedBox> domains;
     do domains.push_back(tail.box(dimension_));
     while (static_cast<std::int64_t>(domains.size()) <= finest);
     for (std::size_t a = 0; a < dimension_; ++a)
-      hierarchy_.axes[a].origin = head.next<double>("the lower corner");
+      stored_grid_.axes[a].origin = head.next<double>("the lower corner");
     for (std::size_t a = 0; a < dimension_; ++a) {
-      RefinedAxis& axis = hierarchy_.axes[a];
+      RefinedAxis& axis = stored_grid_.axes[a];
       axis.cells = domains[0].cells[a];
       axis.spacing = (head.next<double>("the upper corner") - axis.origin) / static_cast<double>(axis.cells);
     }
     for (std::size_t n = 0; n < domains.size() * (1 + dimension_); ++n)
       tail.next<double>("a level's step or spacing");
-    set_amrex_system(tail.integer("the coordinate system"), hierarchy_);
+    set_amrex_system(tail.integer("the coordinate system"), stored_grid_);
     root_cells_ = domains[0].cells;
     return domains;
   }
@@ -179,10 +180,10 @@ class PlotfileParser {
     std::int64_t const count = words.integer("a count of boxes");
     words.next<std::string>("its list of boxes");
     if (count < 1) return;
-    hierarchy_.refinements.push_back(refinement_between(root_cells_, domain.cells));
+    stored_grid_.refinements.push_back(refinement_between(root_cells_, domain.cells));
     for (std::int64_t n = 0; n < count; ++n) {
-      RefinedBox& box = hierarchy_.boxes.emplace_back(words.box(dimension_));
-      box.level = static_cast<int>(hierarchy_.refinements.size()) - 1;
+      RefinedBox& box = stored_grid_.boxes.emplace_back(words.box(dimension_));
+      box.level = static_cast<int>(stored_grid_.refinements.size()) - 1;
       for (std::size_t a = 0; a < 3; ++a) box.lower[a] -= domain.lower[a];
     }
     if (words.integer("a count of stored boxes") != count)
@@ -194,7 +195,7 @@ class PlotfileParser {
       if (stored.offset < 0) refuse_damaged("a box's offset is ", stored.offset);
       stored.shape = {components};
       for (std::size_t const a : {2, 1, 0})
-        stored.shape.push_back(hierarchy_.boxes[stored_->size()].cells[a] + 2 * stored.ghosts[a]);
+        stored.shape.push_back(stored_grid_.boxes[stored_->size()].cells[a] + 2 * stored.ghosts[a]);
       stored_->push_back(stored);
     }
   }
@@ -206,7 +207,7 @@ class PlotfileParser {
       for (std::string line; std::getline(file, line);) {
         if (line.find("geometry.is_periodic") == std::string::npos) continue;
         std::size_t at = line.find_last_of("=:");
-        for (RefinedAxis& axis : hierarchy_.axes) {
+        for (RefinedAxis& axis : stored_grid_.axes) {
           if (at != std::string::npos) at = line.find_first_of("01", at + 1);
           axis.periodic = at != std::string::npos && line[at] == '1';
         }
@@ -236,7 +237,7 @@ class PlotfileParser {
           selection.push_back({box.ghosts[a] + part[a].first, part[a].count, part[a].step});
         read_values(*box.open(dimension), selection, round_down, samples);
       };
-      hierarchy_.variables.push_back({describe_variable(names_[n], header), std::move(read)});
+      stored_grid_.variables.push_back({describe_variable(names_[n], header), std::move(read)});
     }
   }
 
@@ -244,19 +245,19 @@ class PlotfileParser {
   std::size_t dimension_ = 0;
   Triple root_cells_{};
   std::vector<std::string> names_;
-  Hierarchy hierarchy_;
+  StoredGrid stored_grid_;
   std::shared_ptr<std::vector<FabBox>> stored_ = std::make_shared<std::vector<FabBox>>();
 };
 
 }  // namespace
 
-void set_amrex_system(std::int64_t number, Hierarchy& hierarchy) {
+void set_amrex_system(std::int64_t number, StoredGrid& stored_grid) {
   if (number == 0 || number == -1) return;  // -1 is a system that was never set.
-  bool const is_thick = hierarchy.axes[2].cells > 1;
-  hierarchy.system = number == 1 && !is_thick ? System::r_z_phi
-                     : number == 2            ? System::r_theta_phi
-                                              : System::unknown;
-  hierarchy.system_name = number == 1 ? "cylindrical" : number == 2 ? "spherical" : "of an unknown kind";
+  bool const is_thick = stored_grid.axes[2].cells > 1;
+  stored_grid.system = number == 1 && !is_thick ? System::r_z_phi
+                       : number == 2            ? System::r_theta_phi
+                                                : System::unknown;
+  stored_grid.system_name = number == 1 ? "cylindrical" : number == 2 ? "spherical" : "of an unknown kind";
 }
 
 bool is_amrex_plotfile(std::string const& path) {
@@ -270,6 +271,6 @@ bool is_amrex_plotfile(std::string const& path) {
                       lower_case(name).find("checkpoint") == std::string::npos);
 }
 
-Hierarchy read_amrex(std::string const& path) { return PlotfileParser(folder_of(path)).parse(); }
+StoredGrid read_amrex(std::string const& path) { return PlotfileParser(folder_of(path)).parse(); }
 
 }  // namespace isoblock::io::reading

@@ -25,19 +25,19 @@ std::map<std::string, std::string> read_input(hid_t file) {
   return values;
 }
 
-void read_athena_system(hid_t file, Hierarchy& hierarchy) {
+void read_athena_system(hid_t file, StoredGrid& stored_grid) {
   std::map<std::string, System> const systems{
       {"cartesian", System::x_y_z},           {"minkowski", System::x_y_z},
       {"cylindrical", System::r_phi_z},       {"spherical_polar", System::r_theta_phi},
       {"schwarzschild", System::r_theta_phi}, {"kerr-schild", System::r_theta_phi}};
-  std::string const& name = hierarchy.system_name = word_attribute(file, "Coordinates");
+  std::string const& name = stored_grid.system_name = word_attribute(file, "Coordinates");
   auto const found = systems.find(name);
-  hierarchy.system = found == systems.end() ? System::unknown : found->second;
+  stored_grid.system = found == systems.end() ? System::unknown : found->second;
   if (name == "schwarzschild" || name == "kerr-schild")
-    hierarchy.notes.push_back("the " + name + " coordinates are taken as spherical ones in flat space");
+    stored_grid.notes.push_back("the " + name + " coordinates are taken as spherical ones in flat space");
 }
 
-void read_athena_variables(hid_t file, MeshBlockShape const& block, Hierarchy& hierarchy) {
+void read_athena_variables(hid_t file, MeshBlockShape const& block, StoredGrid& stored_grid) {
   std::vector<std::string> const datasets = text_attribute(file, "DatasetNames");
   std::vector<std::string> const names = text_attribute(file, "VariableNames");
   std::vector<double> const counts = required_attribute(file, "NumVariables", datasets.size());
@@ -46,13 +46,14 @@ void read_athena_variables(hid_t file, MeshBlockShape const& block, Hierarchy& h
     ArrayPointer const array = open_numbers(file, datasets[d]);
     std::vector<std::int64_t> const& shape = array->header().shape;
     if (shape.size() != 5 || static_cast<double>(shape[0]) != counts[d] || !block.lies_in(shape, 2) ||
-        static_cast<std::size_t>(shape[1]) != hierarchy.boxes.size()) {
+        static_cast<std::size_t>(shape[1]) != stored_grid.boxes.size()) {
       refuse_damaged("the shape ", shape_text(shape), " of '", datasets[d], "' does not fit its blocks");
     }
     for (std::int64_t n = 0; n < shape[0] && next < names.size(); ++n) {
-      hierarchy.variables.push_back(variable_in_array(names[next++], array, {{n, 1, 1}}, 1, 2, block.ghosts));
+      stored_grid.variables.push_back(
+          variable_in_array(names[next++], array, {{n, 1, 1}}, 1, 2, block.ghosts));
       if (array->header().type.kind() != NumberKind::unsigned_integer) continue;
-      hierarchy.variables.back().info.notes.emplace_back(
+      stored_grid.variables.back().info.notes.emplace_back(
           "levels are in the stored integers, which span the run's vmin to vmax; the file does not hold "
           "those");
     }
@@ -61,12 +62,12 @@ void read_athena_variables(hid_t file, MeshBlockShape const& block, Hierarchy& h
 
 }  // namespace
 
-Hierarchy read_athena(std::string const& path) {
+StoredGrid read_athena(std::string const& path) {
   QuietErrors const quiet;
   Handle const file = open_file(path);
   if (H5Aexists(file, "RootGridSize") <= 0)
     refuse("it was written without its mesh data, so it does not say where its blocks lie");
-  Hierarchy hierarchy;
+  StoredGrid stored_grid;
   std::map<std::string, std::string> input = read_input(file);
   std::vector<double> const stored = required_attribute(file, "MeshBlockSize", 3);
   std::array<MeshBlockAxis, 3> axes;
@@ -75,11 +76,11 @@ Hierarchy read_athena(std::string const& path) {
     axes[a] = {root[0], root[1], root[2], text("x", a + 1, "f"), std::nullopt};
     if (int own = 0; std::istringstream(input[text("<meshblock>nx", a + 1)]) >> own)
       axes[a].ghosts = (whole_number(stored[a], "MeshBlockSize") - own) / 2;
-    hierarchy.axes[a].periodic = input[text("<mesh>ix", a + 1, "_bc")] == "periodic";
+    stored_grid.axes[a].periodic = input[text("<mesh>ix", a + 1, "_bc")] == "periodic";
   }
-  read_athena_system(file, hierarchy);
-  read_athena_variables(file, read_mesh_blocks(file, file, axes, hierarchy), hierarchy);
-  return hierarchy;
+  read_athena_system(file, stored_grid);
+  read_athena_variables(file, read_mesh_blocks(file, file, axes, stored_grid), stored_grid);
+  return stored_grid;
 }
 
 }  // namespace isoblock::io::reading

@@ -41,7 +41,7 @@ std::vector<double> per_axis(hid_t object, std::initializer_list<char const*> na
   return {};
 }
 
-void read_system(hid_t file, hid_t root, Hierarchy& hierarchy) {
+void read_system(hid_t file, hid_t root, StoredGrid& stored_grid) {
   using Named = std::pair<System, char const*>;
   std::map<double, Named> const pluto{{1, {System::x_y_z, "cartesian"}},
                                       {2, {System::r_z_phi, "cylindrical"}},
@@ -49,21 +49,21 @@ void read_system(hid_t file, hid_t root, Hierarchy& hierarchy) {
                                       {4, {System::r_theta_phi, "spherical"}}};
   if (auto const number = scalar_attribute(root, "geometry")) {
     auto const found = pluto.find(static_cast<double>(whole_number(*number, "its geometry")));
-    std::tie(hierarchy.system, hierarchy.system_name) =
+    std::tie(stored_grid.system, stored_grid.system_name) =
         found == pluto.end() ? Named{System::unknown, "of an unknown kind"} : found->second;
   } else if (auto const amrex = scalar_attribute(file, "coordinate_system")) {
-    set_amrex_system(whole_number(*amrex, "its coordinate system"), hierarchy);
+    set_amrex_system(whole_number(*amrex, "its coordinate system"), stored_grid);
   }
 }
 
-void read_root_grid(hid_t file, hid_t root, std::size_t dimension, Hierarchy& hierarchy) {
+void read_root_grid(hid_t file, hid_t root, std::size_t dimension, StoredGrid& stored_grid) {
   RefinedBox const domain = read_domain(root, dimension);
   std::vector<double> widths = per_axis(root, {"vec_dx", "Vec_dx"}, dimension);
   if (widths.empty()) widths.assign(dimension, required_attribute(root, "dx", 1)[0]);
   std::vector<double> corner = per_axis(root, {"prob_lo"}, dimension);
   if (corner.empty()) corner = per_axis(file, {"prob_lo"}, dimension);
   for (std::size_t a = 0; a < dimension; ++a) {
-    RefinedAxis& axis = hierarchy.axes[a];
+    RefinedAxis& axis = stored_grid.axes[a];
     axis.cells = domain.cells[a];
     axis.spacing = widths[a] * scalar_attribute(root, text("g_x", a + 1, "stretch").c_str()).value_or(1);
     double const cell_zero = scalar_attribute(root, text("domBeg", a + 1).c_str()).value_or(0);
@@ -94,7 +94,7 @@ Triple read_ghosts(hid_t level, std::size_t dimension) {
   return ghosts;
 }
 
-void read_level(hid_t level, std::size_t dimension, std::size_t components, Hierarchy& hierarchy,
+void read_level(hid_t level, std::size_t dimension, std::size_t components, StoredGrid& stored_grid,
                 std::vector<StoredBox>& stored) {
   Table const corners = read_table(level, "boxes");
   if (corners.rows() == 0) return;
@@ -102,8 +102,8 @@ void read_level(hid_t level, std::size_t dimension, std::size_t components, Hier
   if (find_dataset(level, "data:datatype=1"))
     refuse("its levels have more than one dataset of values, as those with cut cells or split components do");
   RefinedBox const domain = read_domain(level, dimension);
-  Triple const root{hierarchy.axes[0].cells, hierarchy.axes[1].cells, hierarchy.axes[2].cells};
-  hierarchy.refinements.push_back(refinement_between(root, domain.cells));
+  Triple const root{stored_grid.axes[0].cells, stored_grid.axes[1].cells, stored_grid.axes[2].cells};
+  stored_grid.refinements.push_back(refinement_between(root, domain.cells));
   ArrayPointer const data = open_numbers(level, "data:datatype=0");
   // Early files have no offsets, and their boxes follow one another.
   bool const has_offsets = find_dataset(level, "data:offsets=0").has_value();
@@ -113,7 +113,7 @@ void read_level(hid_t level, std::size_t dimension, std::size_t components, Hier
 
   for (std::size_t n = 0; n < corners.rows(); ++n) {
     RefinedBox box = box_of(&corners.numbers[n * corners.columns], dimension);
-    box.level = static_cast<int>(hierarchy.refinements.size()) - 1;
+    box.level = static_cast<int>(stored_grid.refinements.size()) - 1;
     StoredBox place{data, whole_number(offsets.at(n), "a box's offset"), {}, ghosts};
     auto values = static_cast<double>(components);
     for (std::size_t a = 0; a < 3; ++a) {
@@ -128,7 +128,7 @@ void read_level(hid_t level, std::size_t dimension, std::size_t components, Hier
     }
     if (shape.size() != 1 || place.offset < 0 || offsets.at(n + 1) > static_cast<double>(shape[0]))
       refuse_damaged("'", data->header().name, "' is too short for its boxes");
-    hierarchy.boxes.push_back(box);
+    stored_grid.boxes.push_back(box);
     stored.push_back(std::move(place));
   }
   if (!has_offsets && offsets.numbers.back() != static_cast<double>(shape[0]))
@@ -165,7 +165,7 @@ void read_box(StoredBox const& box, std::int64_t component, BoxPart const& part,
 
 }  // namespace
 
-Hierarchy read_chombo(std::string const& path) {
+StoredGrid read_chombo(std::string const& path) {
   QuietErrors const quiet;
   Handle const file = open_file(path);
   Handle const root = open_group(file, "level_0");
@@ -179,16 +179,17 @@ Hierarchy read_chombo(std::string const& path) {
     names.push_back(word_attribute(file, attribute.c_str()));
   }
 
-  Hierarchy hierarchy;
-  read_root_grid(file, root, dimension, hierarchy);
+  StoredGrid stored_grid;
+  stored_grid.levels_overlap = true;
+  read_root_grid(file, root, dimension, stored_grid);
   if (scalar_attribute(root, "logr").value_or(0) != 0)
-    stretch_radius(root, read_domain(root, dimension).lower[0], hierarchy.axes[0]);
-  read_system(file, root, hierarchy);
-  hierarchy.time = scalar_attribute(H5Aexists(file, "time") > 0 ? file : root, "time");
+    stretch_radius(root, read_domain(root, dimension).lower[0], stored_grid.axes[0]);
+  read_system(file, root, stored_grid);
+  stored_grid.time = scalar_attribute(H5Aexists(file, "time") > 0 ? file : root, "time");
   auto const stored = std::make_shared<std::vector<StoredBox>>();
   double const levels = required_attribute(file, "num_levels", 1)[0];
   for (int level = 0; level < levels; ++level)
-    read_level(open_group(file, text("level_", level)), dimension, names.size(), hierarchy, *stored);
+    read_level(open_group(file, text("level_", level)), dimension, names.size(), stored_grid, *stored);
   if (stored->empty()) refuse("it holds no box of cells");
 
   ArrayHeader const& header = stored->front().data->header();
@@ -197,12 +198,12 @@ Hierarchy read_chombo(std::string const& path) {
       refuse("its levels have different number types");
   }
   for (std::size_t n = 0; n < names.size(); ++n) {
-    hierarchy.variables.push_back(
+    stored_grid.variables.push_back(
         {describe_variable(names[n], header), [stored, n](std::size_t box, auto&&... rest) {
            read_box((*stored)[box], static_cast<std::int64_t>(n), rest...);
          }});
   }
-  return hierarchy;
+  return stored_grid;
 }
 
 }  // namespace isoblock::io::reading

@@ -59,8 +59,8 @@ Triple count_ghosts(hid_t file, Triple const& stored, std::size_t blocks) {
 }
 
 /// Places the boxes, which have their levels and sizes, along one axis.
-void place_axis(Table const& bounds, std::size_t a, Hierarchy& hierarchy) {
-  std::vector<RefinedBox>& boxes = hierarchy.boxes;
+void place_axis(Table const& bounds, std::size_t a, StoredGrid& stored_grid) {
+  std::vector<RefinedBox>& boxes = stored_grid.boxes;
   double lower = bounds.at(0, 2 * a);
   double upper = lower;
   std::size_t coarsest = 0;
@@ -69,7 +69,7 @@ void place_axis(Table const& bounds, std::size_t a, Hierarchy& hierarchy) {
     upper = std::max(upper, bounds.at(n, 2 * a + 1));
     if (boxes[n].level < boxes[coarsest].level) coarsest = n;
   }
-  RefinedAxis& axis = hierarchy.axes[a];
+  RefinedAxis& axis = stored_grid.axes[a];
   axis.origin = lower;
   axis.spacing = upper - lower;
   std::int64_t const cells = boxes[0].cells[a];
@@ -95,36 +95,36 @@ void place_axis(Table const& bounds, std::size_t a, Hierarchy& hierarchy) {
   }
 }
 
-void read_settings(hid_t file, Hierarchy& hierarchy) {
+void read_settings(hid_t file, StoredGrid& stored_grid) {
   std::map<std::string, std::string> words = read_named_words(file, "string scalars");
   words.merge(read_named_words(file, "string runtime parameters"));
   std::map<std::string, System> const systems{{"cartesian", System::x_y_z},
                                               {"cylindrical", System::r_z_phi},
                                               {"polar", System::r_phi_z},
                                               {"spherical", System::r_theta_phi}};
-  if (!words["geometry"].empty()) hierarchy.system_name = words["geometry"];
-  auto const found = systems.find(hierarchy.system_name);
-  hierarchy.system = found == systems.end() ? System::unknown : found->second;
+  if (!words["geometry"].empty()) stored_grid.system_name = words["geometry"];
+  auto const found = systems.find(stored_grid.system_name);
+  stored_grid.system = found == systems.end() ? System::unknown : found->second;
 
   std::vector<char> stretched;
   for (std::size_t a = 0; a < 3; ++a) {
-    hierarchy.axes[a].periodic = words[text("xyz"[a], "l_boundary_type")] == "periodic";
+    stored_grid.axes[a].periodic = words[text("xyz"[a], "l_boundary_type")] == "periodic";
     std::string const& stretch = words[text("xyz"[a], "_stretch_type")];
-    if (!stretch.empty() && stretch != "sg_uniform" && hierarchy.axes[a].cells > 1)
+    if (!stretch.empty() && stretch != "sg_uniform" && stored_grid.axes[a].cells > 1)
       stretched.push_back("xyz"[a]);
   }
   if (!stretched.empty()) {
-    hierarchy.warnings.push_back(
+    stored_grid.warnings.push_back(
         "the run's settings stretch " + joined(stretched, " and ") +
         ", but this file does not hold the stretched nodes, so cells are evenly spaced");
   }
   std::map<std::string, double> const reals = read_named_numbers(file, "real scalars");
-  if (auto const time = reals.find("time"); time != reals.end()) hierarchy.time = time->second;
+  if (auto const time = reals.find("time"); time != reals.end()) stored_grid.time = time->second;
 }
 
 }  // namespace
 
-Hierarchy read_flash(std::string const& path) {
+StoredGrid read_flash(std::string const& path) {
   QuietErrors const quiet;
   Handle const file = open_file(path);
   Table const levels = read_table(file, "refine level");
@@ -136,19 +136,19 @@ Hierarchy read_flash(std::string const& path) {
   Triple const stored = smallest_block(arrays);
   Triple const ghosts = count_ghosts(file, stored, blocks);
 
-  Hierarchy hierarchy;
+  StoredGrid stored_grid;
   for (std::size_t n = 0; n < blocks; ++n) {
     std::int64_t const level = whole_number(levels.at(n), "a block's level") - 1;
     if (level < 0 || level > max_flash_level) refuse_damaged("a block's level is ", level + 1);
-    RefinedBox& box = hierarchy.boxes.emplace_back();
+    RefinedBox& box = stored_grid.boxes.emplace_back();
     box.level = static_cast<int>(level);
     for (std::size_t a = 0; a < 3; ++a) box.cells[a] = stored[a] - 2 * ghosts[a];
   }
   std::array const refined{stored[0] > 1, stored[1] > 1, stored[2] > 1};
   Table const bounds = read_table(file, "bounding box", blocks, refined[2] ? 6 : refined[1] ? 4 : 2);
   for (std::size_t a = 0; a < std::min<std::size_t>(bounds.columns / 2, 3); ++a)
-    place_axis(bounds, a, hierarchy);
-  hierarchy.refinements = halving_refinements(hierarchy, refined);
+    place_axis(bounds, a, stored_grid);
+  stored_grid.refinements = halving_refinements(stored_grid, refined);
 
   // Without this list all blocks are kept, and finer ones hide those under them.
   Table const node_types = find_dataset(file, "node type") ? read_table(file, "node type", blocks, 1)
@@ -156,26 +156,26 @@ Hierarchy read_flash(std::string const& path) {
   auto const leaves = std::make_shared<std::vector<std::size_t>>();
   for (std::size_t n = 0; n < blocks; ++n) {
     if (node_types.at(n) != leaf_node) continue;
-    hierarchy.boxes[leaves->size()] = hierarchy.boxes[n];
+    stored_grid.boxes[leaves->size()] = stored_grid.boxes[n];
     leaves->push_back(n);
   }
-  hierarchy.boxes.resize(leaves->size());
+  stored_grid.boxes.resize(leaves->size());
 
   for (ArrayPointer const& array : arrays) {
     std::string name = array->header().name.substr(1);
     name.erase(name.find_last_not_of(' ') + 1);
     if (stored_cells(*array) != stored) {
-      hierarchy.failures.push_back(text("isoblock: '", name, "' does not have one value for each cell"));
+      stored_grid.failures.push_back(text("isoblock: '", name, "' does not have one value for each cell"));
       continue;
     }
     StoredVariable variable = variable_in_array(name, array, {}, 0, 1, ghosts);
     variable.read = [leaves, read_block = variable.read](std::size_t box, auto&&... rest) {
       read_block((*leaves)[box], rest...);
     };
-    hierarchy.variables.push_back(std::move(variable));
+    stored_grid.variables.push_back(std::move(variable));
   }
-  read_settings(file, hierarchy);
-  return hierarchy;
+  read_settings(file, stored_grid);
+  return stored_grid;
 }
 
 }  // namespace isoblock::io::reading

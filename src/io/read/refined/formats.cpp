@@ -1,6 +1,6 @@
 // Telling the refined formats apart by their content.
 
-#include "hierarchy.hpp"
+#include "stored_grid.hpp"
 
 #ifdef ISOBLOCK_HAS_HDF5
 #include "hdf5_tables.hpp"

@@ -10,29 +10,29 @@ namespace {
 
 constexpr double quarter_turn = 1.57079632679489661923;
 
-void check_boxes(Hierarchy const& hierarchy) {
-  if (hierarchy.boxes.empty()) refuse("it holds no box of cells");
-  for (Triple const& refinement : hierarchy.refinements) {
+void check_boxes(StoredGrid const& stored_grid) {
+  if (stored_grid.boxes.empty()) refuse("it holds no box of cells");
+  for (Triple const& refinement : stored_grid.refinements) {
     for (std::size_t a = 0; a < 3; ++a) {
-      std::int64_t const root = hierarchy.axes[a].cells;
+      std::int64_t const root = stored_grid.axes[a].cells;
       if (root < 1 || refinement[a] < 1 || refinement[a] > max_cells / root)
         refuse_damaged("its root grid has ", root, " cells along an axis, each split into ", refinement[a]);
     }
   }
-  for (std::size_t n = 0; n < hierarchy.boxes.size(); ++n) {
-    RefinedBox const& box = hierarchy.boxes[n];
+  for (std::size_t n = 0; n < stored_grid.boxes.size(); ++n) {
+    RefinedBox const& box = stored_grid.boxes[n];
     for (std::size_t a = 0; a < 3; ++a) {
-      std::int64_t const end = hierarchy.axes[a].cells * hierarchy.refinements.at(box.level)[a];
+      std::int64_t const end = stored_grid.axes[a].cells * stored_grid.refinements.at(box.level)[a];
       if (box.lower[a] < 0 || box.cells[a] < 1 || box.cells[a] > end - box.lower[a])
         refuse_damaged("box ", n, ", on level ", box.level, ", does not lie within the domain");
     }
   }
 }
 
-std::vector<std::size_t> thick_axes(Hierarchy const& hierarchy) {
+std::vector<std::size_t> thick_axes(StoredGrid const& stored_grid) {
   std::vector<std::size_t> axes;
   for (std::size_t a = 0; a < 3; ++a) {
-    if (hierarchy.axes[a].cells * hierarchy.refinements.back()[a] > 1) axes.push_back(a);
+    if (stored_grid.axes[a].cells * stored_grid.refinements.back()[a] > 1) axes.push_back(a);
   }
   if (axes.empty()) refuse("its grid has a single cell, and a field needs two or more");
   return axes;
@@ -51,13 +51,16 @@ std::optional<std::vector<int>> exponents(std::vector<std::int64_t> const& facto
 }
 
 /// Finds the greatest ratio of which every level's refinement is a power.
-void number_levels(Hierarchy const& hierarchy, std::vector<std::size_t> const& axes, RefinedGrid& grid) {
+void number_levels(StoredGrid const& stored_grid, std::vector<std::size_t> const& axes, RefinedGrid& grid) {
   std::vector<std::int64_t> factors;
-  for (Triple const& refinement : hierarchy.refinements) {
+  for (Triple const& refinement : stored_grid.refinements) {
     for (std::size_t const a : axes) {
       if (refinement[a] == refinement[axes[0]]) continue;
       refuse("level ", factors.size(), " is refined ", refinement[axes[0]], " times along one axis and ",
-             refinement[a], " times along another; only levels that refine all axes alike can be joined");
+             refinement[a],
+             " times along another; only levels that refine all axes alike can be joined, and option "
+             "max_level = ",
+             factors.size() - 1, " reads those before it");
     }
     factors.push_back(refinement[axes[0]]);
   }
@@ -72,7 +75,7 @@ void number_levels(Hierarchy const& hierarchy, std::vector<std::size_t> const& a
   }
   refuse("its levels are ", joined(factors, ", "),
          " times as fine as the root grid, and only powers of one ratio can be joined, as when levels refine "
-         "by 2 and then 4; yt's covering_grid makes one array of any levels");
+         "by 2 and then 4; option max_level leaves out the finer ones");
 }
 
 void label_axes(std::array<RefinedAxis, 3>& axes, System system) {
@@ -88,18 +91,18 @@ bool touches_equator(RefinedAxis const& theta) {
 }
 
 /// Chooses the map, and brings the axes into the order and the form that it takes.
-void apply_system(Hierarchy const& hierarchy, std::array<RefinedAxis, 3>& axes, PlacedGrid& placed) {
+void apply_system(StoredGrid const& stored_grid, std::array<RefinedAxis, 3>& axes, PlacedGrid& placed) {
   RefinedGrid& grid = placed.grid;
   std::vector<std::string> labels;
   for (std::size_t const a : placed.file_axes) labels.push_back(axes[a].label);
   std::string const kept = joined(labels, ", ");
-  grid.coordinates = text(hierarchy.system_name, " (", kept, ")");
+  grid.coordinates = text(stored_grid.system_name, " (", kept, ")");
   auto const cannot = [&](char const* reason) {
     grid.geometry_problem = text("the coordinates are ", grid.coordinates, ", ", reason,
                                  ", so positions and measures are in these coordinates and not in space");
   };
-  if (hierarchy.system == System::unknown) return cannot("which the file does not relate to space");
-  if (hierarchy.system == System::x_y_z || labels.size() == 1) return;
+  if (stored_grid.system == System::unknown) return cannot("which the file does not relate to space");
+  if (stored_grid.system == System::x_y_z || labels.size() == 1) return;
   if (kept == "r, z") {
     grid.coordinates += ", as a plane through the axis";
   } else if (kept == "r, theta, phi") {
@@ -113,7 +116,7 @@ void apply_system(Hierarchy const& hierarchy, std::array<RefinedAxis, 3>& axes, 
     for (double& node : theta.nodes) node = quarter_turn - node;
     grid.geometry = Geometry::cylindrical;
     grid.coordinates += ", as a plane through the axis, which is y";
-  } else if (labels[0] != "r" || (hierarchy.system == System::r_theta_phi && !touches_equator(axes[1]))) {
+  } else if (labels[0] != "r" || (stored_grid.system == System::r_theta_phi && !touches_equator(axes[1]))) {
     cannot("on a surface that is not flat");
   } else {
     if (kept == "r, z, phi") std::swap(placed.file_axes[1], placed.file_axes[2]);
@@ -124,7 +127,8 @@ void apply_system(Hierarchy const& hierarchy, std::array<RefinedAxis, 3>& axes, 
 void apply_options(ReadOptions const& options, RefinedGrid& grid) {
   check_placement(options, grid.axes.size());
   if (grid.geometry != Geometry::cartesian && !(options.origin.empty() && options.spacing.empty()))
-    refuse("its coordinates are ", grid.coordinates, ", so --origin and --spacing need --index-space");
+    refuse("its coordinates are ", grid.coordinates,
+           ", so option origin and option spacing need option index_space");
   for (std::size_t a = 0; a < grid.axes.size(); ++a) {
     RefinedAxis& axis = grid.axes[a];
     auto const space_evenly = [&axis](double first_centre, double spacing) {
@@ -148,20 +152,20 @@ void check_nodes(RefinedAxis const& axis) {
   for (std::size_t n = 1; n < axis.nodes.size(); ++n)
     valid = valid && (axis.nodes[n] - axis.nodes[n - 1]) / length > 0;
   if (!valid) {
-    refuse(
-        "the nodes of its axis ", axis.label,
-        " must be finite and strictly increasing or decreasing; --index-space ignores a file's coordinates");
+    refuse("the nodes of its axis ", axis.label,
+           " must be finite and strictly increasing or decreasing; option index_space ignores a file's "
+           "coordinates");
   }
 }
 
 /// Leaves fill the domain together, and where levels overlap, the coarsest fills it alone.
-bool has_gaps(Hierarchy const& hierarchy) {
+bool has_gaps(StoredGrid const& stored_grid) {
   long double filled = 0;
-  for (RefinedBox const& box : hierarchy.boxes) {
+  for (RefinedBox const& box : stored_grid.boxes) {
     long double share = 1;
     for (std::size_t a = 0; a < 3; ++a)
-      share *= static_cast<long double>(box.cells[a]) / hierarchy.axes[a].cells /
-               hierarchy.refinements[box.level][a];
+      share *= static_cast<long double>(box.cells[a]) / stored_grid.axes[a].cells /
+               stored_grid.refinements[box.level][a];
     filled += share;
   }
   return filled < 1 - 1e-9L;
@@ -169,25 +173,39 @@ bool has_gaps(Hierarchy const& hierarchy) {
 
 }  // namespace
 
-PlacedGrid place_grid(Hierarchy const& hierarchy, ReadOptions const& options) {
-  check_boxes(hierarchy);
-  PlacedGrid placed{{}, thick_axes(hierarchy), has_gaps(hierarchy)};
-  RefinedGrid& grid = placed.grid;
-  grid.time = hierarchy.time;
-  number_levels(hierarchy, placed.file_axes, grid);
+void drop_levels_above(int max_level, StoredGrid& stored_grid) {
+  if (max_level < 0) refuse("option max_level must be 0 or more");
+  auto const levels = static_cast<std::size_t>(max_level) + 1;
+  if (levels >= stored_grid.refinements.size()) return;
+  if (!stored_grid.levels_overlap) {
+    refuse(
+        "it has no values under its finer blocks, so option max_level would leave holes; its finest level "
+        "is ",
+        stored_grid.refinements.size() - 1);
+  }
+  stored_grid.refinements.resize(levels);
+  while (stored_grid.boxes.back().level > max_level) stored_grid.boxes.pop_back();
+}
 
-  std::array<RefinedAxis, 3> axes = hierarchy.axes;
-  label_axes(axes, hierarchy.system);
+PlacedGrid place_grid(StoredGrid const& stored_grid, ReadOptions const& options) {
+  check_boxes(stored_grid);
+  PlacedGrid placed{{}, thick_axes(stored_grid), has_gaps(stored_grid)};
+  RefinedGrid& grid = placed.grid;
+  grid.time = stored_grid.time;
+  number_levels(stored_grid, placed.file_axes, grid);
+
+  std::array<RefinedAxis, 3> axes = stored_grid.axes;
+  label_axes(axes, stored_grid.system);
   if (options.index_space) {
     grid.coordinates = "index";
   } else {
-    apply_system(hierarchy, axes, placed);
+    apply_system(stored_grid, axes, placed);
   }
   for (std::size_t const a : placed.file_axes) grid.axes.push_back(std::move(axes[a]));
   apply_options(options, grid);
   for (RefinedAxis const& axis : grid.axes) check_nodes(axis);
 
-  for (RefinedBox const& stored : hierarchy.boxes) {
+  for (RefinedBox const& stored : stored_grid.boxes) {
     RefinedBox& box = grid.boxes.emplace_back();
     box.level = grid.levels[stored.level];
     for (std::size_t a = 0; a < grid.axes.size(); ++a) {

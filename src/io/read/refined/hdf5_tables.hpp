@@ -3,7 +3,7 @@
 // The small datasets and attributes in which HDF5 formats describe their blocks.
 
 #include "../hdf5_array.hpp"
-#include "hierarchy.hpp"
+#include "stored_grid.hpp"
 
 #include <map>
 

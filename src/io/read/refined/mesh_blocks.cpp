@@ -14,14 +14,14 @@ constexpr int max_level = 40;
 class AxisPlacer {
  public:
   AxisPlacer(hid_t file, MeshBlockAxis const& given, std::size_t axis, Table const& locations,
-             std::int64_t stored, Hierarchy& hierarchy)
+             std::int64_t stored, StoredGrid& stored_grid)
       : given_(given),
         axis_(axis),
         stored_(stored),
         locations_(locations),
         faces_(open_numbers(file, given.faces)),
-        root_(hierarchy.axes[axis]),
-        boxes_(hierarchy.boxes) {
+        root_(stored_grid.axes[axis]),
+        boxes_(stored_grid.boxes) {
     if (faces_->header().shape != std::vector{static_cast<std::int64_t>(boxes_.size()), stored + 1})
       refuse_damaged("'", given.faces, "' does not hold the faces of ", stored, " cells for each block");
     root_.origin = given.lower;
@@ -117,36 +117,36 @@ class AxisPlacer {
 }  // namespace
 
 MeshBlockShape read_mesh_blocks(hid_t file, hid_t info, std::array<MeshBlockAxis, 3> const& axes,
-                                Hierarchy& hierarchy) {
+                                StoredGrid& stored_grid) {
   std::vector<double> const root = required_attribute(info, "RootGridSize", 3);
   std::vector<double> const stored = required_attribute(info, "MeshBlockSize", 3);
   Table const levels = read_table(file, "Levels");
   if (levels.rows() == 0) refuse("it holds no box of cells");
   Table const locations = read_table(file, "LogicalLocations", levels.rows(), 3);
-  hierarchy.boxes.resize(levels.rows());
+  stored_grid.boxes.resize(levels.rows());
   for (std::size_t n = 0; n < levels.rows(); ++n) {
     std::int64_t const level = whole_number(levels.at(n), "a block's level");
     if (level < 0 || level > max_level) refuse_damaged("a block's level is ", level);
-    hierarchy.boxes[n].level = static_cast<int>(level);
+    stored_grid.boxes[n].level = static_cast<int>(level);
   }
 
   MeshBlockShape shape;
   std::array<bool, 3> refined{};
   for (std::size_t a = 0; a < 3; ++a) {
-    hierarchy.axes[a].cells = whole_number(root[a], "RootGridSize");
+    stored_grid.axes[a].cells = whole_number(root[a], "RootGridSize");
     shape.stored[a] = whole_number(stored[a], "MeshBlockSize");
     if (root[a] < 1 || stored[a] < 1) refuse_damaged("RootGridSize and MeshBlockSize must be 1 or more");
-    AxisPlacer placer(file, axes[a], a, locations, shape.stored[a], hierarchy);
+    AxisPlacer placer(file, axes[a], a, locations, shape.stored[a], stored_grid);
     refined[a] = shape.stored[a] > 1;
     if (refined[a]) {
       shape.ghosts[a] = placer.place();
     } else if (root[a] > 1) {
       double const position = placer.place_slice();
-      hierarchy.notes.push_back(text("the file is a slice or a sum at x", a + 1, " = ", position));
+      stored_grid.notes.push_back(text("the file is a slice or a sum at x", a + 1, " = ", position));
     }
   }
-  hierarchy.refinements = halving_refinements(hierarchy, refined);
-  hierarchy.time = scalar_attribute(info, "Time");
+  stored_grid.refinements = halving_refinements(stored_grid, refined);
+  stored_grid.time = scalar_attribute(info, "Time");
   return shape;
 }
 

@@ -28,6 +28,6 @@ struct MeshBlockShape {
 
 /// Fills the axes, levels and boxes. `info` has the attributes `RootGridSize` and `MeshBlockSize`.
 MeshBlockShape read_mesh_blocks(hid_t file, hid_t info, std::array<MeshBlockAxis, 3> const& axes,
-                                Hierarchy& hierarchy);
+                                StoredGrid& stored_grid);
 
 }  // namespace isoblock::io::reading

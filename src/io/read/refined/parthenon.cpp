@@ -10,13 +10,13 @@
 namespace isoblock::io::reading {
 namespace {
 
-void read_system(hid_t info, Hierarchy& hierarchy) {
+void read_system(hid_t info, StoredGrid& stored_grid) {
   std::map<std::string, System> const systems{{"UniformCartesian", System::x_y_z},
                                               {"UniformCylindrical", System::r_z_phi},
                                               {"UniformSpherical", System::r_theta_phi}};
-  hierarchy.system_name = word_attribute(info, "Coordinates");
-  auto const found = systems.find(hierarchy.system_name);
-  hierarchy.system = found == systems.end() ? System::unknown : found->second;
+  stored_grid.system_name = word_attribute(info, "Coordinates");
+  auto const found = systems.find(stored_grid.system_name);
+  stored_grid.system = found == systems.end() ? System::unknown : found->second;
 }
 
 /// A note for each sparse dataset that some blocks lack.
@@ -53,9 +53,9 @@ std::vector<std::pair<std::string, std::vector<std::string>>> list_datasets(hid_
   return listed;
 }
 
-void read_variables(hid_t file, hid_t info, MeshBlockShape const& block, Hierarchy& hierarchy) {
+void read_variables(hid_t file, hid_t info, MeshBlockShape const& block, StoredGrid& stored_grid) {
   bool const is_early = scalar_attribute(info, "OutputFormatVersion").value_or(0) < 3;
-  std::map<std::string, std::string> const sparse = sparse_notes(file, hierarchy.boxes.size());
+  std::map<std::string, std::string> const sparse = sparse_notes(file, stored_grid.boxes.size());
   for (auto const& [dataset, names] : list_datasets(info)) {
     ArrayPointer const array = open_numbers(file, dataset);
     std::vector<std::int64_t> const& shape = array->header().shape;
@@ -63,13 +63,13 @@ void read_variables(hid_t file, hid_t info, MeshBlockShape const& block, Hierarc
     bool const components_last = is_early && block.lies_in(shape, 1);
     std::size_t const z_axis = components_last || shape.size() < 4 ? 1 : shape.size() - 3;
     if (!(location.empty() || location == "Cell") || !block.lies_in(shape, z_axis)) {
-      hierarchy.failures.push_back(text("isoblock: '", dataset, "' does not have one value for each cell"));
+      stored_grid.failures.push_back(text("isoblock: '", dataset, "' does not have one value for each cell"));
       continue;
     }
     double const values = sample_count(select_all(shape));
     double const cells = sample_count(select_all({block.stored.begin(), block.stored.end()}));
-    if (static_cast<std::size_t>(shape[0]) != hierarchy.boxes.size() ||
-        values != cells * static_cast<double>(hierarchy.boxes.size() * names.size())) {
+    if (static_cast<std::size_t>(shape[0]) != stored_grid.boxes.size() ||
+        values != cells * static_cast<double>(stored_grid.boxes.size() * names.size())) {
       refuse_damaged("the shape ", shape_text(shape), " of '", dataset, "' does not fit its blocks");
     }
     for (std::size_t n = 0; n < names.size(); ++n) {
@@ -80,20 +80,20 @@ void read_variables(hid_t file, hid_t info, MeshBlockShape const& block, Hierarc
         component[axis].first = rest % shape[axis];
         rest /= shape[axis];
       }
-      hierarchy.variables.push_back(variable_in_array(names[n], array, component, 0, z_axis, block.ghosts));
+      stored_grid.variables.push_back(variable_in_array(names[n], array, component, 0, z_axis, block.ghosts));
       if (auto const note = sparse.find(dataset); note != sparse.end())
-        hierarchy.variables.back().info.notes.push_back(note->second);
+        stored_grid.variables.back().info.notes.push_back(note->second);
     }
   }
 }
 
 }  // namespace
 
-Hierarchy read_parthenon(std::string const& path) {
+StoredGrid read_parthenon(std::string const& path) {
   QuietErrors const quiet;
   Handle const file = open_file(path);
   Handle const info = open_group(file, "Info");
-  Hierarchy hierarchy;
+  StoredGrid stored_grid;
   std::vector<double> const domain = required_attribute(info, "RootGridDomain", 9);
   std::vector<std::string> const boundaries = text_attribute(info, "BoundaryConditions");
   bool const has_ghosts = scalar_attribute(info, "IncludesGhost").value_or(0) != 0;
@@ -102,11 +102,11 @@ Hierarchy read_parthenon(std::string const& path) {
   std::array<MeshBlockAxis, 3> axes;
   for (std::size_t a = 0; a < 3; ++a) {
     axes[a] = {domain[3 * a], domain[3 * a + 1], domain[3 * a + 2], text("Locations/", "xyz"[a]), ghosts};
-    hierarchy.axes[a].periodic = 2 * a < boundaries.size() && boundaries[2 * a] == "periodic";
+    stored_grid.axes[a].periodic = 2 * a < boundaries.size() && boundaries[2 * a] == "periodic";
   }
-  read_system(info, hierarchy);
-  read_variables(file, info, read_mesh_blocks(file, info, axes, hierarchy), hierarchy);
-  return hierarchy;
+  read_system(info, stored_grid);
+  read_variables(file, info, read_mesh_blocks(file, info, axes, stored_grid), stored_grid);
+  return stored_grid;
 }
 
 }  // namespace isoblock::io::reading

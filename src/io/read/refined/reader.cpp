@@ -18,9 +18,9 @@ auto naming_file(RefinedFormat const& format, std::string const& path, Step cons
   }
 }
 
-std::vector<std::string> variable_names(Hierarchy const& hierarchy) {
+std::vector<std::string> variable_names(StoredGrid const& stored_grid) {
   std::vector<std::string> names;
-  for (StoredVariable const& variable : hierarchy.variables) names.push_back(variable.info.name);
+  for (StoredVariable const& variable : stored_grid.variables) names.push_back(variable.info.name);
   return names;
 }
 
@@ -37,15 +37,8 @@ std::optional<std::size_t> find_variable(std::vector<std::string> const& names, 
 std::string raw_dataset_warning(std::string const& path, std::string const& dataset) {
   RefinedFormat const* const format = find_refined_format(path);
   if (format == nullptr) return "";
-  std::string const as_stored = text("'", dataset, "' is read as this ", format->name,
-                                     " file stores it, and its blocks are not joined; ");
-  try {
-    std::vector<std::string> const names = variable_names(format->read(path));
-    if (names.empty()) return as_stored + "the file has no variable that can be";
-    return as_stored + "--dataset with no --slice gives the joined field of any of " + listing(names);
-  } catch (std::exception const& error) {
-    return as_stored + "they cannot be: " + reason_of(error);
-  }
+  refuse("'", dataset, "' is part of the ", format->name, " file '", path,
+         "', whose blocks are not one array; it is read as a refined grid");
 }
 
 }  // namespace reading
@@ -57,7 +50,7 @@ struct RefinedReader::State {
   reading::RefinedFormat const* format;
   std::string format_name;
   bool round_down;
-  reading::Hierarchy hierarchy;
+  reading::StoredGrid stored_grid;
   reading::PlacedGrid placed;
   std::vector<RefinedVariable> variables;
 };
@@ -65,15 +58,7 @@ struct RefinedReader::State {
 bool is_refined(std::string const& path) { return reading::find_refined_format(path) != nullptr; }
 
 bool asks_for_refined(std::string const& path, ReadOptions const& options) {
-  reading::RefinedFormat const* const format = options.raw ? nullptr : reading::find_refined_format(path);
-  if (format == nullptr) return false;
-  if (options.dataset.empty() || !reading::has_hdf5_dataset(path, options.dataset)) return true;
-  if (!options.slice.empty() || !options.axes.empty() || !options.coordinates.empty()) return false;
-  try {
-    return reading::find_variable(reading::variable_names(format->read(path)), options.dataset).has_value();
-  } catch (std::exception const&) {
-    return false;  // The dataset can still be read as it is stored, and its warning gives the reason.
-  }
+  return !options.raw && is_refined(path);
 }
 
 RefinedReader::RefinedReader(std::string const& path, ReadOptions const& options) {
@@ -83,37 +68,40 @@ RefinedReader::RefinedReader(std::string const& path, ReadOptions const& options
     refuse("'", path, "' is not an Athena, Parthenon, FLASH, Chombo or AMReX file");
   }
   if (!options.slice.empty() || !options.axes.empty() || !options.coordinates.empty()) {
-    refuse("--slice, --axes and --coordinates do not apply to the variables of the ", format->name, " file '",
-           path, "', whose blocks have their own places");
+    refuse("option slice, option axes and option coordinates do not apply to the variables of the ",
+           format->name, " file '", path, "', whose blocks have their own places");
   }
   State state{path, format, format->name, options.round_down, {}, {}, {}};
   reading::naming_file(*format, path, [&] {
-    state.hierarchy = format->read(path);
-    state.placed = reading::place_grid(state.hierarchy, options);
+    state.stored_grid = format->read(path);
+    if (options.max_level) reading::drop_levels_above(*options.max_level, state.stored_grid);
+    state.placed = reading::place_grid(state.stored_grid, options);
   });
-  reading::Hierarchy& hierarchy = state.hierarchy;
-  for (reading::StoredVariable const& variable : hierarchy.variables)
+  reading::StoredGrid& stored_grid = state.stored_grid;
+  for (reading::StoredVariable const& variable : stored_grid.variables)
     state.variables.push_back(variable.info);
   if (std::string const& problem = state.placed.grid.geometry_problem; !problem.empty())
-    hierarchy.warnings.push_back(problem);
-  if (state.placed.has_gaps) hierarchy.notes.emplace_back("the file's blocks cover only part of its domain");
+    stored_grid.warnings.push_back(problem);
+  if (state.placed.has_gaps)
+    stored_grid.notes.emplace_back("the file's blocks cover only part of its domain");
   state_ = std::make_shared<State>(std::move(state));
 }
 
 std::string const& RefinedReader::format() const { return state_->format_name; }
 RefinedGrid const& RefinedReader::grid() const { return state_->placed.grid; }
 std::vector<RefinedVariable> const& RefinedReader::variables() const { return state_->variables; }
-std::vector<std::string> const& RefinedReader::failures() const { return state_->hierarchy.failures; }
-std::vector<std::string> const& RefinedReader::warnings() const { return state_->hierarchy.warnings; }
-std::vector<std::string> const& RefinedReader::notes() const { return state_->hierarchy.notes; }
+std::vector<std::string> const& RefinedReader::failures() const { return state_->stored_grid.failures; }
+std::vector<std::string> const& RefinedReader::warnings() const { return state_->stored_grid.warnings; }
+std::vector<std::string> const& RefinedReader::notes() const { return state_->stored_grid.notes; }
 
 std::size_t RefinedReader::variable(std::string const& name) const {
-  std::vector<std::string> const names = reading::variable_names(state_->hierarchy);
+  std::vector<std::string> const names = reading::variable_names(state_->stored_grid);
   std::string const file = reading::text("the ", format(), " file '", state_->path, "'");
   if (names.empty()) refuse(file, " has no variable with one value for each cell");
   if (name.empty()) {
     if (names.size() == 1) return 0;
-    refuse(file, " holds ", names.size(), " variables; choose one with --dataset: ", reading::listing(names));
+    refuse(file, " holds ", names.size(),
+           " variables; choose one with option dataset: ", reading::listing(names));
   }
   if (auto const found = reading::find_variable(names, name)) return *found;
   refuse(file, " has no variable '", name, "'; its variables are ", reading::listing(names));
@@ -133,7 +121,7 @@ void RefinedReader::read(std::size_t variable, std::size_t box, SampleBox const&
   for (std::size_t a = 0; a < file_axes.size(); ++a)
     spans[file_axes[a]] = reading::span_of(part, a, grid().boxes[box].cells[a]);
   reading::naming_file(*state_->format, state_->path, [&] {
-    state_->hierarchy.variables[variable].read(box, spans, state_->round_down, samples);
+    state_->stored_grid.variables[variable].read(box, spans, state_->round_down, samples);
   });
   reading::Triple const strides{1, spans[0].count, spans[0].count * spans[1].count};
   samples.strides = {};

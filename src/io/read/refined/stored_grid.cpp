@@ -1,4 +1,4 @@
-#include "hierarchy.hpp"
+#include "stored_grid.hpp"
 
 #include <cmath>
 
@@ -9,9 +9,9 @@ std::int64_t whole_number(long double number, char const* what) {
   return static_cast<std::int64_t>(number);
 }
 
-std::vector<Triple> halving_refinements(Hierarchy const& hierarchy, std::array<bool, 3> const& refined) {
+std::vector<Triple> halving_refinements(StoredGrid const& stored_grid, std::array<bool, 3> const& refined) {
   std::vector<Triple> refinements{{1, 1, 1}};
-  for (RefinedBox const& box : hierarchy.boxes) {
+  for (RefinedBox const& box : stored_grid.boxes) {
     while (static_cast<int>(refinements.size()) <= box.level) {
       Triple finer = refinements.back();
       for (std::size_t a = 0; a < 3; ++a) finer[a] *= refined[a] ? 2 : 1;
