@@ -56,12 +56,10 @@ function(isoblock_add_fortran_program target)
   isoblock_enable_fortran_warnings(${target})
 endfunction()
 
-# For a library whose sources include no Kokkos. Its users get isoblock::core, but it does not link that itself,
-# which keeps its sources away from nvcc.
+# For a library whose sources include no Kokkos. It does not link that, which keeps its sources away from nvcc.
 function(isoblock_compile_without_kokkos target)
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include)
-  target_compile_features(${target} PRIVATE cxx_std_17)
-  target_link_libraries(${target} INTERFACE isoblock::core)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_compile_features(${target} PUBLIC cxx_std_17)
   isoblock_enable_warnings(${target})
 endfunction()
 

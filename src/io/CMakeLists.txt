@@ -19,6 +19,9 @@ foreach(part write read)
   endif()
 endforeach()
 
+# Two of the writers' headers include Kokkos. None of the readers' does.
+target_link_libraries(isoblock_write INTERFACE isoblock::core)
+
 if(ISOBLOCK_HAS_NETCDF)
   target_link_libraries(isoblock_read PRIVATE netCDF::netcdf)
   target_compile_definitions(isoblock_read PUBLIC ISOBLOCK_HAS_NETCDF=1)

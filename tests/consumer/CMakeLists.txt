@@ -1,7 +1,7 @@
 # Builds and runs a user's project outside the checkout, once for each way of depending on isoblock.
 set(ways subdirectory fetch)
 if(ISOBLOCK_INSTALL)
-  list(APPEND ways install archive)
+  list(APPEND ways install archive readers)
 endif()
 
 foreach(way IN LISTS ways)

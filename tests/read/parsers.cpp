@@ -121,7 +121,7 @@ TEST(Slice, SurvivesMutation) {
             << slice;
       }
     } catch (std::invalid_argument const& error) {
-      ASSERT_NE(std::string(error.what()).find("--slice"), std::string::npos);
+      ASSERT_NE(std::string(error.what()).find("option slice"), std::string::npos);
     }
   }
   EXPECT_GT(accepted, mutants / 10);

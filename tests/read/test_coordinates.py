@@ -43,7 +43,7 @@ def test_time_is_told_from_space(kind, name, attributes):
     file = netcdf(kind, f=Variable(f"{name} y x", VALUES), **{name: line(name, 3, **attributes)})
     field = read(file)
     assert ([axis["is_time"] for axis in field["axes"]], field["time"]) == ([False, False, True], None)
-    assert "is time, and is taken for space; --slice 0,:,:" in field["warnings"][0]
+    assert "is time, and is taken for space; option slice = 0,:,:" in field["warnings"][0]
     step = read(file, slice="2")
     assert (step["time"], step["warnings"]) == (3, [])
 

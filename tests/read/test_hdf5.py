@@ -44,7 +44,7 @@ def test_a_vtk_image_has_its_direction(direction, is_curvilinear):
 def test_a_vtk_image_with_times_and_components():
     with h5py.File(image(np.ones((2, 1, 4, 5, 3)), (2, 6, 0, 3, 0, 0)), "a") as file:
         file["VTKHDF/Steps/Values"] = [0.5, 1.5]
-    assert "choose one component, as with --slice 1,0,:,:,0" in refusal(
+    assert "choose one component, as with option slice = 1,0,:,:,0" in refusal(
         "image.vtkhdf", dataset="f", slice="1"
     )
     field = read("image.vtkhdf", dataset="f", slice="1,...,2")
@@ -68,7 +68,7 @@ def openpmd(values, geometry, labels):
 
 def test_openpmd_modes_are_no_axis():
     file = openpmd(VALUES, "thetaMode", ["r", "z"])
-    assert "choose one azimuthal mode, as with --slice 0,:,:" in refusal(file)
+    assert "choose one azimuthal mode, as with option slice = 0,:,:" in refusal(file)
     field = read(file, slice="0")
     assert [(axis["label"], axis["periodic"]) for axis in field["axes"]] == [("r", False), ("z", True)]
     assert (field["time"], field["warnings"]) == (0.25, [])

@@ -14,6 +14,8 @@
 
 namespace isoblock::io {
 
+struct Dataset;
+
 /// What a file with no header cannot say about itself.
 struct RawLayout {
   std::vector<std::int64_t> shape;  ///< Slowest axis first.
@@ -37,6 +39,8 @@ struct ReadOptions {
   /// Datasets that hold the positions, x first, each with one axis or the field's shape; empty asks the file.
   std::vector<std::string> coordinates;
   std::optional<int> max_level;  ///< Of a refined file, read only the levels up to this one; its root is 0.
+  /// Read this in place of a file, whose path is then only a name for messages. See dataset.hpp.
+  std::shared_ptr<Dataset const> memory;
 };
 
 /// The selected samples along one axis of a file, and their positions.
@@ -121,6 +125,15 @@ struct NodeSource {
   std::string units;
 };
 
+/// Where a field's samples lie in the stored array. Sample `(i, j, k)` has the indices `first`, to which
+/// `i * step[0]` is added along `file_axis[0]`, and so on.
+struct StoredView {
+  std::vector<std::int64_t> first;  ///< One for each axis of the stored array.
+  std::array<int, 3> file_axis{};   ///< x first.
+  /// x first. It is negative where a companion is reversed, and 0 along an axis that it lacks.
+  std::array<std::int64_t, 3> step{};
+};
+
 /// An open field of one to three axes. Axes of length 1 are dropped.
 class FieldReader {
  public:
@@ -150,6 +163,9 @@ class FieldReader {
   [[nodiscard]] std::int64_t sample_bytes() const;
   /// Whether several threads may read at once. If not, only one at a time may use any file of the format.
   [[nodiscard]] bool reads_concurrently() const;
+  /// Where the samples lie in the stored array, if its owner may use it in place of `read`. Nothing if values
+  /// are packed, marked as missing other than by NaN, left out, averaged, or in no regular order.
+  [[nodiscard]] std::optional<StoredView> in_place() const;
 
   /// Another field on the same samples.
   /// @param dataset One of the same file; or beside a .npy or raw file, another file.

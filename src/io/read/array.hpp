@@ -6,6 +6,7 @@
 
 #include <isoblock/io/read.hpp>
 
+#include <cmath>
 #include <limits>
 #include <memory>
 #include <string>
@@ -55,6 +56,12 @@ struct Packing {
   bool is_unsigned = false;  ///< NetCDF's way to keep unsigned values in a signed type.
 
   [[nodiscard]] bool rescales() const { return scale != 1 || offset != 0; }
+  [[nodiscard]] bool has_valid_range() const {
+    return !std::isinf(least_valid) || !std::isinf(greatest_valid);
+  }
+  [[nodiscard]] bool changes_values() const {
+    return rescales() || is_unsigned || has_valid_range() || !missing.empty();
+  }
 };
 
 /// What a file says about an array.
@@ -136,6 +143,7 @@ bool is_hdf5(std::string const& path);
 bool has_hdf5_dataset(std::string const& path, std::string const& dataset);
 std::unique_ptr<ArrayFile const> open_hdf5(std::string const& path);
 std::unique_ptr<ArrayFile const> open_classic_netcdf(std::string const& path);
+std::unique_ptr<ArrayFile const> open_memory(std::shared_ptr<Dataset const> dataset);
 
 /// Whether float holds every meant value of an array.
 bool fits_float(ArrayHeader const& header);

@@ -26,7 +26,7 @@ std::string stated_letters(std::string const& stated, std::vector<int> const& ke
         valid && letter >= 'x' && letter <= 'z' && std::count(letters.begin(), letters.end(), letter) == 1;
   }
   if (!valid) {
-    refuse("--axes '", stated, "' must name the field's ", kept.size(),
+    refuse("option axes '", stated, "' must name the field's ", kept.size(),
            " axes from first to last with different letters of x, y and z, as in '",
            std::string("zyx").substr(3 - kept.size()), "'");
   }
@@ -87,9 +87,9 @@ void check_positions(Axis const& axis, std::string const& name) {
     valid = valid && (rising ? step > 0 : step < 0);
   }
   if (!valid) {
-    refuse(
-        "the coordinates of axis ", axis.file_axis, " of '", name, "' (", axis.source,
-        ") must be finite and strictly increasing or decreasing; --index-space ignores a file's coordinates");
+    refuse("the coordinates of axis ", axis.file_axis, " of '", name, "' (", axis.source,
+           ") must be finite and strictly increasing or decreasing; option index_space ignores a file's "
+           "coordinates");
   }
 }
 
@@ -115,12 +115,12 @@ std::vector<int> order_axes(ArrayHeader const& header, Selection const& selectio
     Selection one = selection;
     one[axis].count = 1;
     refuse("axis ", axis, " of '", header.name, "' is no coordinate: it counts ", counted, "s; choose one ",
-           counted, ", as with --slice ", suggest_slice(one, header.shape));
+           counted, ", as with option slice = ", suggest_slice(one, header.shape));
   }
   if (kept.empty()) refuse("'", header.name, "' leaves a single sample, and a field needs two or more");
   if (kept.size() > 3) {
     refuse("'", header.name, "' of shape ", shape_text(header.shape), " leaves ", kept.size(),
-           " axes, and a field has at most 3; try --slice ", suggest_slice(selection, header.shape));
+           " axes, and a field has at most 3; try option slice = ", suggest_slice(selection, header.shape));
   }
   std::string const letters =
       stated.empty() ? file_letters(header, kept) : stated_letters(stated, kept, selection.size());
@@ -157,10 +157,10 @@ Axis file_axis(ArrayHeader const& header, int axis, Span const& span, bool index
 }
 
 void check_placement(ReadOptions const& options, std::size_t dimension) {
-  check_triple(options.origin, dimension, "--origin");
-  check_triple(options.spacing, dimension, "--spacing");
+  check_triple(options.origin, dimension, "option origin");
+  check_triple(options.spacing, dimension, "option spacing");
   if (std::count(options.spacing.begin(), options.spacing.end(), 0.0) > 0)
-    refuse("--spacing must not be zero");
+    refuse("option spacing must not be zero");
 }
 
 std::vector<Axis> place_axes(ArrayHeader const& header, Selection const& selection,
@@ -184,11 +184,12 @@ std::vector<Axis> place_axes(ArrayHeader const& header, Selection const& selecti
       axis.units.clear();
       axis.origin = origin + static_cast<double>(span.first) * options.spacing[a];
       axis.spacing = static_cast<double>(span.step) * options.spacing[a];
-      axis.source = options.origin.empty() ? axis.source + " with --spacing" : "--origin and --spacing";
+      axis.source =
+          options.origin.empty() ? axis.source + " with the given spacing" : "the given origin and spacing";
     } else if (!options.origin.empty()) {
       axis.origin = origin + (axis.origin - file_origin);
       for (double& position : axis.coordinates) position = origin + (position - file_origin);
-      axis.source += " with --origin";
+      axis.source += " with the given origin";
     }
     check_positions(axis, header.name);
     axes.push_back(std::move(axis));

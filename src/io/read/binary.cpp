@@ -1,84 +1,20 @@
 // Arrays that lie flat in a file: .npy and raw.
 
 #include "array.hpp"
+#include "convert.hpp"
 #include "errors.hpp"
 #include "npy_header.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iomanip>
-#include <limits>
 
 namespace isoblock::io::reading {
 namespace {
 
 constexpr std::int64_t buffer_bytes = std::int64_t{1} << 18;
 constexpr std::int64_t page_bytes = 4096;
-
-struct Half {
-  std::uint16_t bits;
-
-  explicit operator float() const {
-    int const exponent = (bits >> 10) & 31;
-    std::uint32_t const fraction = bits & 1023U;
-    float magnitude = static_cast<float>(fraction) * 0x1p-24F;
-    if (exponent > 0) {
-      std::uint32_t const wide =
-          static_cast<std::uint32_t>(exponent == 31 ? 255 : exponent + 112) << 23 | fraction << 13;
-      std::memcpy(&magnitude, &wide, sizeof wide);
-    }
-    return (bits >> 15) != 0 ? -magnitude : magnitude;
-  }
-};
-
-struct Boolean {
-  std::uint8_t byte;
-
-  explicit operator float() const { return byte != 0 ? 1.0F : 0.0F; }
-};
-
-/// Converts `count` values that lie `stride` bytes apart, and returns the end of what it wrote.
-using Convert = char* (*)(char const* from, std::int64_t stride, std::int64_t count, char* to);
-
-template <class Stored, class Wide, bool Swap>
-char* convert(char const* from, std::int64_t stride, std::int64_t count, char* to) {
-  if (std::is_same_v<Stored, Wide> && !Swap && stride == sizeof(Stored))
-    return std::copy_n(from, count * stride, to);
-  for (std::int64_t n = 0; n < count; ++n, to += sizeof(Wide)) {
-    std::array<char, sizeof(Stored)> bytes{};
-    std::memcpy(bytes.data(), from + n * stride, sizeof(Stored));
-    if constexpr (Swap) std::reverse(bytes.begin(), bytes.end());
-    Stored stored{};
-    std::memcpy(&stored, bytes.data(), sizeof stored);
-    auto const wide = static_cast<Wide>(stored);
-    std::memcpy(to, &wide, sizeof wide);
-  }
-  return to;
-}
-
-template <class Stored, class Wide>
-Convert in_order(StoredType const& type) {
-  return type.big_endian == host_is_big_endian() ? convert<Stored, Wide, false> : convert<Stored, Wide, true>;
-}
-
-/// These formats have no packing, so the stored type alone decides the wide one.
-Convert converter(StoredType const& type) {
-  if (type.is_boolean) return in_order<Boolean, float>(type);
-  if (type.number == Number::float32 && type.bytes == 2) return in_order<Half, float>(type);
-  return visit_number(type.number, [&type](auto zero) {
-    using Stored = decltype(zero);
-    if constexpr (sizeof(Stored) == 8) {
-      return in_order<std::uint64_t, std::uint64_t>(type);  // Every 8-byte type keeps its bits.
-    } else {
-      constexpr bool float_is_exact = sizeof(Stored) <= 2 || std::is_same_v<Stored, float>;
-      return in_order<Stored, std::conditional_t<float_is_exact, float, double>>(type);
-    }
-  });
-}
 
 /// One loop over the file: `count` items, `stride` bytes apart.
 struct Loop {
@@ -93,7 +29,7 @@ class BinaryArray final : public StoredArray {
 
   [[nodiscard]] bool reads_concurrently() const override { return true; }
 
-  void read(Selection const& selection, Number /*type*/, void* values) const override {
+  void read(Selection const& selection, Number type, void* values) const override {
     std::int64_t position = offset_;
     std::vector<Loop> const loops = loops_over(selection, position);
     std::int64_t const item = header().type.bytes;
@@ -112,7 +48,7 @@ class BinaryArray final : public StoredArray {
     std::int64_t buffer_begin = 0;
     std::int64_t buffer_end = 0;
     std::int64_t dense_end = 0;
-    Convert const convert_run = converter(header().type);
+    Convert const convert_run = converter(header().type, type);
     auto* out = static_cast<char*>(values);
     std::vector<std::int64_t> counters(loops.size(), 0);
     Loop const row = loops.front();
@@ -207,19 +143,19 @@ ArrayPointer open_npy(std::string const& path) {
 
 ArrayPointer open_raw(std::string const& path, RawLayout const& raw) {
   auto const type = parse_dtype(raw.dtype);
-  if (!type) refuse("--dtype '", raw.dtype, "' is not one of ", supported_dtypes);
+  if (!type) refuse("option dtype '", raw.dtype, "' is not one of ", supported_dtypes);
   if (raw.shape.empty() || *std::min_element(raw.shape.begin(), raw.shape.end()) < 1) {
-    refuse("--shape ", shape_text(raw.shape), " must hold sizes of 1 or more");
+    refuse("option shape ", shape_text(raw.shape), " must hold sizes of 1 or more");
   }
   BinaryLayout const layout{raw.shape, *type, false, raw.offset.value_or(0)};
-  if (layout.offset < 0) refuse("--offset must not be negative");
+  if (layout.offset < 0) refuse("option offset must not be negative");
 
-  std::int64_t const spare = spare_bytes(path, layout, "is cut off or does not fit --shape");
+  std::int64_t const spare = spare_bytes(path, layout, "is cut off or does not fit option shape");
   auto const held = static_cast<std::int64_t>(std::filesystem::file_size(path));
   if (spare > 0 && !raw.offset) {
-    refuse("'", path, "' does not fit --shape: shape ", shape_text(raw.shape), " of ", type->name(),
+    refuse("'", path, "' does not fit option shape: shape ", shape_text(raw.shape), " of ", type->name(),
            " needs ", held - spare, " bytes, but the file's size is ", held,
-           " bytes; --offset skips a header");
+           " bytes; option offset skips a header");
   }
   ArrayHeader header = header_of(path, layout);
   // A line end or a Fortran record marker after the array is no sign of a wrong shape.

@@ -159,6 +159,17 @@ AxisMeaning meaning_of_array(StoredArray const& array) {
   return meaning_of(name.substr(name.rfind('/') + 1), array.header().attributes);
 }
 
+void name_dimensions(ArrayHeader& header, std::vector<std::string> const& dimensions,
+                     std::function<ArrayPointer(std::string const&)> const& open_scale) {
+  for (std::size_t index = 0; index < dimensions.size(); ++index) {
+    StoredAxis& axis = header.axes[index];
+    axis.label = dimensions[index];
+    axis.scale = open_scale(axis.label);
+    axis.meaning = axis.scale ? meaning_of_array(*axis.scale) : meaning_of(axis.label);
+    if (axis.scale) axis.source = "dimension scale /" + axis.label;
+  }
+}
+
 std::vector<std::string> named_arrays(std::string const& owner, std::string const& names) {
   std::vector<std::string> paths;
   std::istringstream words(names);

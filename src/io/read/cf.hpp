@@ -5,6 +5,7 @@
 #include "array.hpp"
 
 #include <array>
+#include <functional>
 
 namespace isoblock::io::reading {
 
@@ -28,6 +29,10 @@ AxisMeaning meaning_of(std::string const& label, Attributes const& attributes = 
 
 /// The same, where the label is the last part of the array's path.
 AxisMeaning meaning_of_array(StoredArray const& array);
+
+/// Labels the axes. `open_scale` gives the variable that has a dimension's name and only that axis, or null.
+void name_dimensions(ArrayHeader& header, std::vector<std::string> const& dimensions,
+                     std::function<ArrayPointer(std::string const&)> const& open_scale);
 
 /// The paths of the arrays that an attribute of the array `owner` names.
 std::vector<std::string> named_arrays(std::string const& owner, std::string const& names);

@@ -65,21 +65,21 @@ std::vector<int> order_for(std::vector<ArrayPointer> const& arrays, Window field
 
   std::vector<std::string> shapes;
   for (ArrayPointer const& array : arrays) shapes.push_back(shape_text(array->header().shape));
-  refuse("--coordinates have the shapes ", joined(shapes, ", "), ", which do not fit '",
+  refuse("the arrays of option coordinates have the shapes ", joined(shapes, ", "), ", which do not fit '",
          field.array->header().name, "' of shape ", shape_text(field.array->header().shape),
          "; each needs one of its axes, or several");
 }
 
-void choose_named(Source const& source, Window const& field, ReadOptions const& options,
+void choose_named(OpenFile const& source, Window const& field, ReadOptions const& options,
                   CoordinateChoice& choice) {
-  if (options.index_space) refuse("--coordinates and --index-space contradict each other");
+  if (options.index_space) refuse("option coordinates and option index_space contradict each other");
   if (options.coordinates.size() != field.axes.size()) {
-    refuse("--coordinates needs a name for each of the field's ", field.axes.size(),
+    refuse("option coordinates needs a name for each of the field's ", field.axes.size(),
            " axes, x first, but has ", options.coordinates.size());
   }
   std::vector<ArrayPointer> arrays;
   for (std::string const& name : options.coordinates) {
-    if (name.empty()) refuse("--coordinates has an empty name");
+    if (name.empty()) refuse("option coordinates has an empty name");
     arrays.push_back(source.open_other(name, Use::coordinate));
   }
   choice.order = order_for(arrays, field, !options.axes.empty());
@@ -92,7 +92,7 @@ void choose_named(Source const& source, Window const& field, ReadOptions const& 
     } else {
       choice.node_arrays[a] = arrays[a];
       if (!options.origin.empty() || !options.spacing.empty())
-        refuse("--origin and --spacing do not apply to --coordinates that have several axes");
+        refuse("option origin and option spacing do not apply to coordinates that have several axes");
     }
   }
 }
@@ -224,7 +224,7 @@ void suggest_coordinates(ArrayFile const& file, Window const& field, CoordinateC
       continue;  // They are something else, or cannot be read, and the field does not need them.
     }
     return choice.notes.push_back(
-        "positions are indices; if these datasets hold the real ones, give --coordinates " +
+        "positions are indices; if these datasets hold the real ones, give option coordinates = " +
         joined(names, ","));
   }
 }
@@ -240,7 +240,7 @@ std::vector<std::string> auxiliaries_along(ArrayFile const& file, ArrayPointer c
   return names;
 }
 
-CoordinateChoice choose_coordinates(Source const& source, ArrayPointer const& field,
+CoordinateChoice choose_coordinates(OpenFile const& source, ArrayPointer const& field,
                                     Selection const& selection, ReadOptions const& options) {
   CoordinateChoice choice{field->header(), order_axes(field->header(), selection, options.axes), {}, {}, {}};
   Window const window{field, selection, choice.order};
@@ -267,7 +267,7 @@ CoordinateChoice choose_coordinates(Source const& source, ArrayPointer const& fi
   }
   if (!unused.empty())
     choice.notes.push_back("the coordinates " + listing(unused) +
-                           " are not used; --coordinates chooses among them");
+                           " are not used; option coordinates chooses among them");
   std::size_t const unplaced = unused.empty() ? count_unplaced(choice) : 0;
   if (unplaced > 0) note_absent_auxiliaries(*source.file(), choice);
   if (unplaced == choice.order.size()) suggest_coordinates(*source.file(), window, choice);

@@ -46,7 +46,7 @@ inline std::string listing(std::vector<std::string> names) {
   constexpr std::size_t max_listed = 30;
   std::size_t const count = names.size();
   names.resize(std::min(count, max_listed));
-  std::string const more = text(" and ", count - names.size(), " more, which 'isoblock info' lists");
+  std::string const more = text(" and ", count - names.size(), " more");
   return text("'", joined(names, "', '"), "'", count > names.size() ? more : "");
 }
 

@@ -52,7 +52,7 @@ bool lie_apart(reading::Window const& one, reading::Window const& other, std::si
 }  // namespace
 
 struct FieldReader::State {
-  reading::Source source;
+  reading::OpenFile source;
   bool round_down;
   reading::Window window;
   reading::Placement placement;
@@ -64,7 +64,7 @@ struct FieldReader::State {
 FieldReader::FieldReader(std::shared_ptr<State const> state) : state_(std::move(state)) {}
 
 FieldReader::FieldReader(std::string const& path, ReadOptions const& options) {
-  reading::Source const source(path, options);
+  reading::OpenFile const source(path, options);
   reading::Window window{source.open_field(options.dataset), {}, {}};
   reading::ArrayHeader const& header = window.array->header();
   window.selection = reading::select(header, options.slice);
@@ -92,6 +92,19 @@ std::optional<double> FieldReader::time() const { return state_->placement.time;
 std::int64_t FieldReader::sample_bytes() const { return reading::fits_float(state_->header()) ? 4 : 8; }
 bool FieldReader::reads_concurrently() const { return state_->window.array->reads_concurrently(); }
 std::vector<NodeSource> const& FieldReader::curvilinear() const { return state_->placement.curvilinear; }
+
+std::optional<StoredView> FieldReader::in_place() const {
+  if (state_->header().packing.changes_values() || !state_->placement.unplaced.empty()) return std::nullopt;
+  reading::Window const& window = state_->window;
+  StoredView view;
+  for (reading::Span const& span : window.selection) view.first.push_back(span.first);
+  for (std::size_t a = 0; a < axes().size(); ++a) {
+    if (axes()[a].rotation != 0) return std::nullopt;
+    view.file_axis[a] = window.axes[a];
+    view.step[a] = window.selection[window.axes[a]].step;
+  }
+  return view;
+}
 
 FieldReader FieldReader::companion(std::string const& dataset) const {
   reading::ArrayPointer const array = state_->source.open_other(dataset, reading::Use::field);

@@ -77,7 +77,8 @@ ArrayPointer open_only_field(ArrayFile const& file, std::string const& path) {
            contents.failures.empty() ? "no dataset has two or more real numbers" : contents.failures.front());
   }
   if (fields.size() > 1) {
-    refuse("'", path, "' holds ", fields.size(), " fields; choose one with --dataset: ", listing(fields));
+    refuse("'", path, "' holds ", fields.size(),
+           " fields; choose one with option dataset: ", listing(fields));
   }
   return file.open(fields.front(), Use::field);
 }
@@ -100,7 +101,7 @@ ArrayPointer open_named(ArrayFile const& file, std::string const& path, std::str
          contents.fields.empty() ? "it holds no field" : "its fields are " + listing(contents.fields));
 }
 
-FieldInfo info_of(Source const& source, std::string const& dataset, bool index_space) {
+FieldInfo info_of(OpenFile const& source, std::string const& dataset, bool index_space) {
   ArrayPointer const array = source.open_field(dataset);
   ArrayHeader const& header = array->header();
   FieldInfo info{header.name, header.shape, header.type.name(), {}};
@@ -144,6 +145,7 @@ FiniteRange scan(StoredArray const& array, Selection part) {
 }  // namespace
 
 Format recognise(std::string const& path, ReadOptions const& options) {
+  if (options.memory) return Format::memory;
   std::string const start = first_bytes(path);
   bool const is_folder = std::filesystem::is_directory(path);
   if (options.raw && !is_folder) return Format::raw;
@@ -157,31 +159,32 @@ Format recognise(std::string const& path, ReadOptions const& options) {
   if (is_folder) refuse("cannot read '", path, "': it is a directory, and no AMReX plotfile");
   refuse("'", path, "' ", start.empty() ? "is empty" : "has a format that is not supported",
          "; supported are AMReX plotfiles, classic NetCDF, ", hdf5_support,
-         ", .npy, and raw arrays with --shape and --dtype");
+         ", .npy, and raw arrays with option shape and option dtype");
 }
 
-Source::Source(std::string path, ReadOptions const& options)
+OpenFile::OpenFile(std::string path, ReadOptions const& options)
     : path_(std::move(path)), raw_(options.raw), format_(recognise(path_, options)) {
   if (format_ == Format::hdf5) file_ = open_hdf5(path_);
   if (format_ == Format::classic_netcdf) file_ = open_classic_netcdf(path_);
+  if (format_ == Format::memory) file_ = open_memory(options.memory);
 }
 
-ArrayPointer Source::open_field(std::string const& dataset) const {
+ArrayPointer OpenFile::open_field(std::string const& dataset) const {
   if (file_)
     return dataset.empty() ? open_only_field(*file_, path_) : open_named(*file_, path_, dataset, Use::field);
   ArrayPointer array = raw_ ? open_raw(path_, *raw_) : open_npy(path_);
   if (!dataset.empty() && dataset != array->header().name) {
-    refuse("'", path_, "' has no dataset '", dataset, "': it is one array, and needs no --dataset");
+    refuse("'", path_, "' has no dataset '", dataset, "': it is one array, and needs no option dataset");
   }
   return array;
 }
 
-ArrayPointer Source::open_other(std::string const& name, Use use) const {
+ArrayPointer OpenFile::open_other(std::string const& name, Use use) const {
   if (file_) return name.empty() ? open_field(name) : open_named(*file_, path_, name, use);
   ReadOptions options;
   // Coordinates with one axis cannot have the field's raw layout.
   if (use == Use::field || first_bytes(name).rfind(npy_magic, 0) != 0) options.raw = raw_;
-  return Source(name, options).open_field("");
+  return OpenFile(name, options).open_field("");
 }
 
 Selection select(ArrayHeader const& header, std::string const& slice) {
@@ -194,7 +197,7 @@ Selection select(ArrayHeader const& header, std::string const& slice) {
     refuse("'", header.name, "' claims shape ", shape_text(header.shape),
            ", which is too large: the limit is ",
            header.mostly_unwritten ? "2^34 samples where the file holds almost none of them" : "2^40 samples",
-           "; --slice picks a part");
+           "; option slice picks a part");
   }
   return selection;
 }
@@ -202,9 +205,9 @@ Selection select(ArrayHeader const& header, std::string const& slice) {
 }  // namespace reading
 
 FileInfo list_fields(std::string const& path, ReadOptions const& options) {
-  reading::Source const source(path, options);
+  reading::OpenFile const source(path, options);
   // In the order of Format.
-  constexpr std::array format_names{"HDF5", "classic NetCDF", "npy", "raw"};
+  constexpr std::array format_names{"HDF5", "classic NetCDF", "npy", "raw", "memory"};
   FileInfo info{format_names[static_cast<std::size_t>(source.format())], {}, {}};
   if (source.file() == nullptr || !options.dataset.empty()) {
     info.fields.push_back(reading::info_of(source, options.dataset, options.index_space));
@@ -223,7 +226,7 @@ FileInfo list_fields(std::string const& path, ReadOptions const& options) {
 }
 
 FiniteRange finite_range(std::string const& path, ReadOptions const& options) {
-  reading::ArrayPointer const array = reading::Source(path, options).open_field(options.dataset);
+  reading::ArrayPointer const array = reading::OpenFile(path, options).open_field(options.dataset);
   return reading::scan(*array, reading::select(array->header(), options.slice));
 }
 

@@ -4,9 +4,9 @@
 
 namespace isoblock::io::reading {
 
-enum class Format { hdf5, classic_netcdf, npy, raw };
+enum class Format { hdf5, classic_netcdf, npy, raw, memory };
 
-/// By the file's content, unless the options give a raw layout.
+/// By the file's content, unless the options give a raw layout or a dataset in memory.
 Format recognise(std::string const& path, ReadOptions const& options);
 
 /// Refuses a file or a folder in a format that other libraries read, and says how to get from there to here.
@@ -14,9 +14,9 @@ Format recognise(std::string const& path, ReadOptions const& options);
 void refuse_foreign_format(std::string const& path, std::string const& start);
 
 /// An open file of any format.
-class Source {
+class OpenFile {
  public:
-  Source(std::string path, ReadOptions const& options);
+  OpenFile(std::string path, ReadOptions const& options);
 
   [[nodiscard]] Format format() const { return format_; }
   /// Null for a file that is one array.

@@ -108,16 +108,11 @@ class NetcdfFile final : public ArrayFile {
     if (variable == nullptr) return nullptr;
     ArrayHeader header = header_of(*variable);
     if (use == Use::field) read_valid_range(header);
-    for (std::size_t index = 0; index < header.axes.size(); ++index) {
-      StoredAxis& axis = header.axes[index];
-      axis.label = variable->dimensions[index];
-      axis.meaning = meaning_of(axis.label);
-      NetcdfVariable const* const scale = find(axis.label);
-      if (scale == nullptr || !is_scale(*scale) || scale->type == NC_CHAR) continue;
-      axis.scale = std::make_shared<NetcdfArray>(header_of(*scale), file_, scale->id);
-      axis.meaning = meaning_of(axis.label, axis.scale->header().attributes);
-      axis.source = "dimension scale /" + axis.label;
-    }
+    name_dimensions(header, variable->dimensions, [this](std::string const& dimension) -> ArrayPointer {
+      NetcdfVariable const* const scale = find(dimension);
+      if (scale == nullptr || !is_scale(*scale) || scale->type == NC_CHAR) return nullptr;
+      return std::make_shared<NetcdfArray>(header_of(*scale), file_, scale->id);
+    });
     return std::make_shared<NetcdfArray>(std::move(header), file_, variable->id);
   }
 

@@ -124,16 +124,16 @@ void find_time(ArrayHeader const& header, Selection const& selection, Placement&
     } else if (placement.axes.size() > 1) {
       Selection first = selection;
       first[axis].count = 1;
-      placement.warnings.push_back(
-          text("axis ", axis, " (", header.axes[axis].label, ") is time, and is taken for space; --slice ",
-               slice_text(first, header.shape), " picks one time, and -o FILE.pvd makes a series"));
+      placement.warnings.push_back(text(
+          "axis ", axis, " (", header.axes[axis].label, ") is time, and is taken for space; option slice = ",
+          slice_text(first, header.shape), " picks one time, and a series takes them all"));
     }
   }
 }
 
 }  // namespace
 
-Placement place_field(Source const& source, ArrayPointer const& field, Selection const& selection,
+Placement place_field(OpenFile const& source, ArrayPointer const& field, Selection const& selection,
                       ReadOptions const& options) {
   CoordinateChoice choice = choose_coordinates(source, field, selection, options);
   bool has_node_arrays = false;

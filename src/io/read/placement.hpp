@@ -23,7 +23,7 @@ struct Placement {
 };
 
 /// By the options, else by the arrays that the field names as its coordinates, else by its own axes.
-Placement place_field(Source const& source, ArrayPointer const& field, Selection const& selection,
+Placement place_field(OpenFile const& source, ArrayPointer const& field, Selection const& selection,
                       ReadOptions const& options);
 
 /// The arrays that hold a field's coordinates, and the axes that go with them.
@@ -38,7 +38,7 @@ struct CoordinateChoice {
 /// The arrays that a field's `coordinates` attribute names, and that vary along one of its axes.
 std::vector<std::string> auxiliaries_along(ArrayFile const& file, ArrayPointer const& field, int axis);
 
-CoordinateChoice choose_coordinates(Source const& source, ArrayPointer const& field,
+CoordinateChoice choose_coordinates(OpenFile const& source, ArrayPointer const& field,
                                     Selection const& selection, ReadOptions const& options);
 
 }  // namespace isoblock::io::reading

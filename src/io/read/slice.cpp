@@ -46,7 +46,7 @@ class SliceParser {
  private:
   template <class... Parts>
   [[noreturn]] void fail(Parts const&... parts) const {
-    refuse("--slice '", slice_, "' ", parts..., "; the field's shape is ", shape_text(shape_));
+    refuse("option slice '", slice_, "' ", parts..., "; the field's shape is ", shape_text(shape_));
   }
 
   [[nodiscard]] std::vector<std::string_view> one_entry_an_axis() const {

@@ -24,7 +24,7 @@ std::optional<std::size_t> find_time_axis(ArrayHeader const& header, Selection c
   std::string const letters = axis_letters(stated);
   if (std::size_t const place = letters.find('t'); place != std::string::npos) {
     if (letters.size() != selection.size())
-      refuse("--axes '", stated, "' names time, so it must name all ", selection.size(), " axes of '",
+      refuse("option axes '", stated, "' names time, so it must name all ", selection.size(), " axes of '",
              header.name, "'");
     return place;
   }
@@ -37,13 +37,13 @@ std::optional<std::size_t> find_time_axis(ArrayHeader const& header, Selection c
 }
 
 void add_steps(std::string const& path, ReadOptions options, std::vector<TimeStep>& steps) {
-  if (asks_for_refined(path, options)) {
+  if (!options.memory && asks_for_refined(path, options)) {
     RefinedReader const file(path, options);
     static_cast<void>(file.variable(options.dataset));
     steps.push_back({path, options, file.grid().time.value_or(unknown_time)});
     return;
   }
-  ArrayPointer const array = Source(path, options).open_field(options.dataset);
+  ArrayPointer const array = OpenFile(path, options).open_field(options.dataset);
   ArrayHeader const& header = array->header();
   Selection selection = select(header, options.slice);
   auto const axis = find_time_axis(header, selection, options.axes);

@@ -38,7 +38,7 @@ void unpack(std::vector<T>& values, ArrayHeader const& header) {
     T const wrap = std::ldexp(T{1}, 8 * header.type.bytes);
     for (T& value : values) value += value < 0 ? wrap : 0;
   }
-  if (std::isinf(packing.least_valid) && std::isinf(packing.greatest_valid)) return;
+  if (!packing.has_valid_range()) return;
   for (T& value : values) {
     if (!is_valid(value, packing)) value = std::numeric_limits<T>::quiet_NaN();
   }

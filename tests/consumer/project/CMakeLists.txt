@@ -5,6 +5,15 @@ project(consumer LANGUAGES CXX)
 foreach(name core io mpi surface isoblock tests examples)
   add_library(${name} INTERFACE)
 endforeach()
+
+if(WAY STREQUAL "readers")
+  set(CMAKE_DISABLE_FIND_PACKAGE_Kokkos ON)
+  find_package(isoblock 0.1 REQUIRED COMPONENTS read)
+  add_executable(consumer readers.cpp)
+  target_link_libraries(consumer PRIVATE isoblock::read)
+  return()
+endif()
+
 add_executable(consumer main.cpp)
 
 if(WAY STREQUAL "install")
