@@ -110,7 +110,7 @@ class TypedComponents final : public Components::Typed {
       wrapping = {parts.blocks ? parts.blocks->lattice() : parts.grid.lattice(), parts.grid.period()};
       for (int a = 0; a < Dim; ++a) {
         if (wrapping.numbering.periodic[a])
-          wrapping.lengths[a] = period_in_space(domain->map(), a, wrapping.lengths[a]);
+          wrapping.lengths[a] = period_in_space(*domain, a, wrapping.lengths[a]);
       }
 #ifdef ISOBLOCK_HAS_MPI
       if (parts.spread) {

@@ -4,6 +4,7 @@
 // names them. The whole of such a field lies in the device's memory, and kernels call it out of line. So they
 // are small, and one set of them serves every formula, precision and type of sample.
 
+#include "maps.hpp"
 #include "readers.hpp"
 
 #ifdef ISOBLOCK_HAS_MPI
@@ -57,17 +58,58 @@ HaloReader<Dim, Reader> input_reader(detail::WithHalos<Dim, Reader> const& part)
 }
 #endif
 
-/// The same on the device. The slots of the coordinates have readers on a curvilinear grid only.
-template <class Reader>
+/// One world coordinate of a curved domain's samples, as a reader and as its own line.
+template <int Dim, class Geometry>
+struct WorldCoordinate {
+  CurvedGeometry<Dim, Geometry> const* geometry;
+  int coordinate;
+  detail::Site<Dim> site{};
+  int axis = 0;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorldCoordinate line(detail::Site<Dim> const& from,
+                                                                 int along) const {
+    return {geometry, coordinate, from, along};
+  }
+};
+
+template <int Dim, class Geometry, class Real, int N>
+ISOBLOCK_OUT_OF_LINE void load_row(WorldCoordinate<Dim, Geometry> const& line, detail::Steps const& steps,
+                                   formula::Row<Real, N>& row) {
+  AnyMap<Dim> const& map = line.geometry->map;
+  auto const& nodes = map.nodes.coordinates[line.coordinate];
+  ISOBLOCK_ROLLED
+  for (int n = 0; n < N; ++n) {
+    isoblock::Point<Dim> logical{};
+    std::int64_t node = 0;
+    for (int a = 0; a < Dim; ++a) {
+      std::int64_t const index = line.site.global[a] + (a == line.axis ? steps(n) : 0);
+      if (map.has_nodes()) {
+        // A sample on a wall repeats the last one, and so does its node.
+        node += detail::greatest<std::int64_t>(
+                    0, detail::least(index - map.first_node[a], nodes.extents[a] - 1)) *
+                nodes.strides[a];
+      } else {
+        logical[a] = line.geometry->coordinate(a, index, line.site.sheet);
+      }
+    }
+    row.lanes[n] = static_cast<Real>(map.has_nodes() ? nodes.data[node] : map(logical)[line.coordinate]);
+  }
+}
+
+/// A formula's inputs on the device: its stored fields, and on a curved domain its coordinates.
+template <int Dim, class Geometry, class Reader>
 struct InputReaders {
-  Kokkos::Array<Reader, formula::first_field_slot + formula::most_fields> readers;
-  Kokkos::Array<std::int8_t, formula::first_field_slot + formula::most_fields> slots;
-  int count;
+  CurvedGeometry<Dim, Geometry> curved;
+  int curved_axes;
+  Kokkos::Array<Reader, formula::most_fields> readers{};
+  int count = 0;
 
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each(Visit const& visit) const {
     ISOBLOCK_ROLLED
-    for (int n = 0; n < count; ++n) visit(readers[n], slots[n]);
+    for (int a = 0; Dim > 1 && a < curved_axes; ++a) visit(WorldCoordinate<Dim, Geometry>{&curved, a}, a);
+    ISOBLOCK_ROLLED
+    for (int n = 0; n < count; ++n) visit(readers[n], formula::first_field_slot + n);
   }
 };
 
@@ -143,31 +185,27 @@ class Computer {
   template <class SomeDomain>
   auto begin(Domain const& domain, SomeDomain const& samples, Field const& field, Rounding rounding) {
     Inputs<decltype(readers_.front().template field<char>(field, samples, rounding))> inputs;
-    slots_.clear();
-    auto const add = [&](Field const& stored, int slot) {
-      if (readers_.size() == slots_.size()) readers_.emplace_back(exec_);
-      inputs.parts.push_back(readers_[slots_.size()].template field<char>(
+    auto const add = [&](Field const& stored) {
+      if (readers_.size() == inputs.parts.size()) readers_.emplace_back(exec_);
+      inputs.parts.push_back(readers_[inputs.parts.size()].template field<char>(
           stored, samples, field.formula ? Rounding::nearest : rounding));
-      slots_.push_back(slot);
     };
     is_in_float_ = field.formula && field.type == io::Number::float32;
     axes_ = 0;
+    curved_axes_ = 0;
     if (!field.formula) {
       instructions_ = {{formula::Operation::load, formula::first_field_slot}};
-      add(field, formula::first_field_slot);
+      add(field);
       return inputs;
     }
     require(field.inputs && field.inputs->size() == field.formula->fields().size(),
             "field must come from formula_field");
     formula::require_fits(*field.formula, samples.lattice(), is_in_float_);
-    require(domain.map() == Map::none || field.formula->dimension() == 0,
-            "formula cannot use x, y or z on a cylindrical or spherical grid");
     instructions_ = formula::bind(*field.formula);
-    for (Field const& stored : *field.inputs)
-      add(stored, formula::first_field_slot + static_cast<int>(slots_.size()));
-    if (Field const* const nodes = domain.nodes()) {
-      for (int a = 0; a < field.formula->dimension(); ++a)
-        add({nodes->type, nodes->memory, {nodes->arrays[a]}}, a);
+    for (Field const& stored : *field.inputs) add(stored);
+    if (is_curved(domain)) {
+      map_ = AnyMap<Dim>::of(domain);
+      curved_axes_ = field.formula->dimension();
     } else {
       axes_ = formula::Access::parsed(*field.formula).assembly.axes;
     }
@@ -177,29 +215,26 @@ class Computer {
   template <class SomeDomain, class Part>
   auto finish(SomeDomain const& samples, Inputs<Part> const& inputs) {
     auto const geometry = detail::DomainAccess<SomeDomain>::geometry(samples);
-    using Stored = InputReaders<decltype(input_reader(inputs.parts.front()))>;
-    using Evaluation = formula::Evaluation<Dim, std::decay_t<decltype(geometry)>, Stored>;
+    using Geometry = std::decay_t<decltype(geometry)>;
+    using Stored = InputReaders<Dim, Geometry, decltype(input_reader(inputs.parts.front()))>;
+    using Evaluation = formula::Evaluation<Dim, Geometry, Stored>;
     std::size_t const program_bytes = instructions_.size() * sizeof(formula::Instruction);
     char* const memory = make_room(program_bytes + sizeof(Evaluation));
 
     Evaluation evaluation{{reinterpret_cast<formula::Instruction const*>(memory),
                            static_cast<int>(instructions_.size()), axes_},
                           geometry,
-                          {}};
+                          {{geometry, map_}, curved_axes_}};
     Stored& stored = evaluation.stored;
-    for (Part const& part : inputs.parts) {
-      stored.readers[stored.count] = input_reader(part);
-      stored.slots[stored.count] = static_cast<std::int8_t>(slots_[stored.count]);
-      ++stored.count;
-    }
+    for (Part const& part : inputs.parts) stored.readers[stored.count++] = input_reader(part);
     // As Kokkos does with a kernel's argument: the bytes of a View serve a kernel while the View lives.
     std::memcpy(image_.data(), instructions_.data(), program_bytes);
     std::memcpy(image_.data() + program_bytes, static_cast<void const*>(&evaluation), sizeof evaluation);
     upload(exec_, memory, image_.data(), image_.size());
     return Ready<ComputedReader<Dim, Evaluation>>{
         {reinterpret_cast<Evaluation const*>(memory + program_bytes),
-         stored.count > 0 ? stored.readers[0].order() : detail::Order<Dim>::fastest(0), stored.count == 0,
-         is_in_float_}};
+         stored.count > 0 ? stored.readers[0].order() : detail::Order<Dim>::fastest(0),
+         stored.count + curved_axes_ == 0, is_in_float_}};
   }
 
   /// A field with kernels of its own needs neither step.
@@ -224,9 +259,10 @@ class Computer {
   ExecutionSpace exec_;
   std::deque<Readers<Dim, ExecutionSpace>> readers_{
       Readers<Dim, ExecutionSpace>(exec_)};  ///< One for each input.
-  std::vector<int> slots_;
   std::vector<formula::Instruction> instructions_;
   std::uint8_t axes_ = 0;
+  AnyMap<Dim> map_;
+  int curved_axes_ = 0;  ///< How many coordinates come through `map_`.
   bool is_in_float_ = false;
   std::vector<char> image_;
   std::shared_ptr<void> memory_;

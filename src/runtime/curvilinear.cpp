@@ -1,157 +1,225 @@
-// Nodes move each vertex and change nothing else. So they are applied to a finished mesh, and need no
-// extraction kernels of their own.
+// A domain's copy of its stored nodes.
 
+#include "maps.hpp"
 #include "readers.hpp"
 #include "typed_mesh.hpp"
 
-#include <isoblock/detail/field/normal.hpp>
-#include <isoblock/domain/curvilinear.hpp>
 #include <isoblock/runtime/curvilinear.hpp>
 
 namespace isoblock::runtime {
 namespace {
 
-template <int Dim>
-struct PlaceVertex {
-  StoredNodes<Dim, isoblock::Samples<double, Dim>> nodes;
-  isoblock::Index<Dim> first;
-  isoblock::Point<Dim>* vertices;
-  isoblock::Point<Dim>* normals;  ///< May be null.
+using Wraps = std::array<bool, 3>;
 
-  [[nodiscard]] KOKKOS_FUNCTION isoblock::Point<Dim> to_world(isoblock::Point<Dim> const& index) const {
-    return nodes(index);
-  }
-
-  KOKKOS_FUNCTION void operator()(std::int64_t vertex) const {
-    isoblock::Point<Dim> index = vertices[vertex];
-    isoblock::Point<Dim> cell{};
-    for (int a = 0; a < Dim; ++a) {
-      index[a] -= static_cast<double>(first[a]);
-      cell[a] = 1;
-    }
-    vertices[vertex] = to_world(index);
-    if (normals == nullptr) return;
-    auto direction = detail::Jacobian<Dim>::at(*this, index, cell, 1).gradient_direction(normals[vertex]);
-    if (detail::normalise(direction)) normals[vertex] = direction;
-  }
-};
-
-struct TurnSimplexOver {
-  std::int32_t* simplices;
-  int dimension;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t simplex) const {
-    Kokkos::kokkos_swap(simplices[dimension * simplex], simplices[dimension * simplex + dimension - 1]);
-  }
-};
-
-template <class ExecutionSpace, int Dim>
-void place(ExecutionSpace const& exec, Dimension<Dim> dimension, Mesh const& mesh, Field const& nodes) {
-  Samples const& box = nodes.arrays.front();
-  std::vector<Axis> axes;
-  for (int a = 0; a < Dim; ++a) {
-    require(box.extents[a] >= 2, "nodes must be at least 2 along every axis");
-    axes.push_back({box.extents[a]});
-  }
-  Domain const indices(mesh.exec, axes);
-
-  std::vector<Readers<Dim, ExecutionSpace>> readers(Dim, Readers<Dim, ExecutionSpace>(exec));
-  Kokkos::Array<isoblock::Samples<double, Dim>, Dim> coordinates{};
-  for (int w = 0; w < Dim; ++w) {
-    Field const one{nodes.type, nodes.memory, {nodes.arrays[w]}};
-    auto const reader =
-        readers[w]
-            .template field<double>(one, Parts::of(indices, exec, dimension).grid, Rounding::nearest)
-            .reader;
-    coordinates[w] = {reader.data, first_of<Dim>(box.extents), reader.strides};
-  }
-  std::int64_t count = 1;
-  for (int a = 0; a < Dim; ++a) count *= box.extents[a];
-  auto const survey = detail::ordered_sum<detail::NodeSurvey>(
-      exec, "isoblock::runtime::place", count,
-      detail::SurveyNode<Dim, isoblock::Samples<double, Dim>>{coordinates});
-
-  run_and_wait(exec, "isoblock::runtime::place", mesh.vertex_count(),
-               PlaceVertex<Dim>{{coordinates},
-                                first_of<Dim>(box.lower),
-                                reinterpret_cast<isoblock::Point<Dim>*>(data_of<double>(mesh.vertices)),
-                                reinterpret_cast<isoblock::Point<Dim>*>(data_of<double>(mesh.normals))});
-  require(std::isfinite(survey.largest_coordinate) || std::isfinite(mesh_measure(mesh)),
-          "nodes must be finite where the surface is");
-  require(survey.signed_volume != 0, "nodes must enclose a volume");
-  if (survey.signed_volume < 0) {
-    run_and_wait(exec, "isoblock::runtime::place", mesh.simplex_count(),
-                 TurnSimplexOver{data_of<std::int32_t>(mesh.simplices), Dim});
-  }
-}
-
+/// Copies one coordinate. Where the copy is the larger box, the given nodes repeat, shifted.
 template <int Dim, class Reader>
 struct PackNodes {
   Reader reader;
+  isoblock::Index<Dim> given_extents;
   isoblock::Index<Dim> extents;
+  isoblock::Point<Dim> shifts;
   double* packed;
 
   KOKKOS_FUNCTION void operator()(std::int64_t node) const {
     detail::Site<Dim> site{};
+    double shift = 0;
     std::int64_t rest = node;
-    for (int a = 0; a < Dim; rest /= extents[a++]) site.index[a] = rest % extents[a];
-    packed[node] = detail::read(reader, site);
+    for (int a = 0; a < Dim; rest /= extents[a++]) {
+      std::int64_t const index = rest % extents[a] - (extents[a] > given_extents[a] ? 1 : 0);
+      int const turns = index < 0 ? -1 : index >= given_extents[a] ? 1 : 0;
+      site.index[a] = index - turns * given_extents[a];
+      shift += turns * shifts[a];
+    }
+    double const given = detail::read(reader, site);
+    packed[node] = shift == 0 ? given : given + shift;
   }
 };
 
-/// A field with the memory that it describes.
-struct OwnedNodes {
-  Field field;
-  std::vector<Array> memory;
+/// Is 1 for a line along a periodic axis whose step from the last node to the first, after a shift, is too
+/// long to be one of its cells.
+template <int Dim>
+struct IsOpenLine {
+  Kokkos::Array<isoblock::Samples<double, Dim>, Dim> coordinates;
+  int axis;
+  isoblock::Point<Dim> shift;
+
+  KOKKOS_FUNCTION double operator()(std::int64_t line) const {
+    auto const& box = coordinates[0];
+    std::int64_t const stride = box.strides[axis];
+    std::int64_t const first = line % stride + line / stride * stride * box.extents[axis];
+    std::int64_t const last = first + (box.extents[axis] - 3) * stride;
+    double before = 0;
+    double across = 0;
+    double after = 0;
+    for (int w = 0; w < Dim; ++w) {
+      double const* const node = coordinates[w].data + last;
+      before = Kokkos::hypot(before, node[0] - node[-stride]);
+      across = Kokkos::hypot(across, node[stride] + shift[w] - node[0]);
+      after = Kokkos::hypot(after, node[2 * stride] - node[stride]);
+    }
+    // A line with a NaN there passes. So does one that is a single point, as at a pole.
+    return across > 1.5 * before && across > 1.5 * after && before + after > 0 ? 1 : 0;
+  }
 };
 
-/// Copies `given` into `owned` as doubles, and makes the core's grid on them.
-template <class ExecutionSpace, int Dim>
-CurvedGrid<Dim> copy_nodes(ExecutionSpace const& exec, Dimension<Dim> dimension, Domain const& indices,
-                           Field const& given, OwnedNodes& owned) {
-  auto const& grid = Parts::of(indices, exec, dimension).grid;
-  isoblock::Index<Dim> strides{};
-  std::int64_t count = 1;
-  for (int a = 0; a < Dim; count *= grid.extents()[a++]) strides[a] = count;
-  Readers<Dim, ExecutionSpace> readers(exec);
-  std::array<isoblock::Samples<double, Dim>, Dim> coordinates{};
-  owned.field = {io::Number::float64, space_of<ExecutionSpace>, {}};
+/// From a node to its image along a periodic axis: nothing if the grid closes, else a full turn of a
+/// longitude.
+template <int Dim, class ExecutionSpace>
+Point shift_along(ExecutionSpace const& exec, OwnedNodes const& unshifted, int axis, std::int64_t count) {
+  std::vector<Point> candidates(1);
   for (int w = 0; w < Dim; ++w) {
-    Field const one{given.type, given.memory, {given.arrays[w]}};
-    auto const reader = readers.template field<char>(one, grid, Rounding::nearest).reader;
-    auto* const packed =
-        data_of<double>(owned.memory.emplace_back(new_array<double>(owned.field.memory, count)));
-    run_and_wait(exec, "isoblock::runtime::nodes", count,
-                 PackNodes<Dim, std::decay_t<decltype(reader)>>{reader, grid.extents(), packed});
-    owned.field.arrays.push_back({packed, padded(grid.extents()), padded(strides)});
-    coordinates[w] = {packed, grid.extents(), strides};
+    for (double const turn : {360.0, -360.0, 2 * Kokkos::numbers::pi, -2 * Kokkos::numbers::pi})
+      candidates.emplace_back()[w] = turn;
   }
-  if constexpr (Dim == 2) return isoblock::curvilinear(exec, coordinates[0], coordinates[1]);
-  if constexpr (Dim == 3) return isoblock::curvilinear(exec, coordinates[0], coordinates[1], coordinates[2]);
+  for (Point const& shift : candidates) {
+    IsOpenLine<Dim> const is_open{AnyMap<Dim>::of(Map::none, &unshifted).nodes.coordinates, axis,
+                                  first_of<Dim>(shift)};
+    std::int64_t const lines = count / unshifted.arrays.front().extents[axis];
+    if (detail::ordered_sum<double>(exec, "isoblock::runtime::nodes", lines, is_open) == 0) return shift;
+  }
+  throw std::invalid_argument(
+      "isoblock: nodes must close on themselves along a periodic axis, or be longitudes that run through a "
+      "full turn; along axis " +
+      std::to_string(axis) + " they do neither");
+}
+
+template <class ExecutionSpace, int Dim>
+OwnedNodes copy_nodes(ExecutionSpace const& exec, Dimension<Dim> dimension, Execution const& execution,
+                      Field const& given, Wraps const& wraps) {
+  Samples box = given.arrays.front();
+  std::vector<Axis> axes;
+  std::int64_t count = 1;
+  for (int a = 0; a < Dim; ++a) {
+    require(box.extents[a] >= (wraps[a] ? 3 : 2),
+            "nodes must be at least 2 along every axis, and 3 along a periodic one");
+    axes.push_back({box.extents[a]});
+    // The cell across the seam ends at the first node's image, and normals look one node further each way.
+    box.lower[a] -= wraps[a] ? 1 : 0;
+    box.extents[a] += wraps[a] ? 3 : 0;
+    box.strides[a] = count;
+    count *= box.extents[a];
+  }
+  Domain const indices(execution, axes);
+  auto const& grid = Parts::of(indices, exec, dimension).grid;
+
+  OwnedNodes owned;
+  owned.type = io::Number::float64;
+  owned.memory = space_of<ExecutionSpace>;
+  owned.storage = new_array<double>(owned.memory, Dim * count);
+  owned.arrays.assign(Dim, box);
+  auto const pack = [&] {
+    Readers<Dim, ExecutionSpace> readers(exec);
+    for (int w = 0; w < Dim; ++w) {
+      Field const one{given.type, given.memory, {given.arrays[w]}};
+      auto const reader = readers.template field<char>(one, grid, Rounding::nearest).reader;
+      double* const packed = data_of<double>(owned.storage) + w * count;
+      Point const shifts{owned.shifts[0][w], owned.shifts[1][w], owned.shifts[2][w]};
+      run_and_wait(exec, "isoblock::runtime::nodes", count,
+                   PackNodes<Dim, std::decay_t<decltype(reader)>>{
+                       reader, grid.extents(), first_of<Dim>(box.extents), first_of<Dim>(shifts), packed});
+      owned.arrays[w].data = packed;
+    }
+  };
+  pack();
+  for (int a = 0; a < Dim; ++a) {
+    if (wraps[a]) owned.shifts[a] = shift_along<Dim>(exec, owned, a, count);
+  }
+  if (owned.shifts != decltype(owned.shifts){}) pack();
+  owned.survey =
+      detail::ordered_sum<detail::NodeSurvey>(exec, "isoblock::runtime::nodes", count,
+                                              detail::SurveyNode<Dim, isoblock::Samples<double, Dim>>{
+                                                  AnyMap<Dim>::of(Map::none, &owned).nodes.coordinates});
+  return owned;
+}
+
+OwnedNodes copy_nodes(Execution const& exec, Field const& given, Wraps const& wraps) {
+  return with_space<2>(exec, static_cast<int>(given.arrays.size()), [&](auto const& space, auto dim) {
+    return copy_nodes(space, dim, exec, given, wraps);
+  });
+}
+
+/// The samples from `begin` to `end` along an axis must have nodes.
+void require_nodes(Samples const& box, int axis, std::int64_t begin, std::int64_t end) {
+  require(box.lower[axis] <= begin && end <= box.lower[axis] + box.extents[axis],
+          "nodes must hold the samples of all the domain's cells, and all of a periodic axis");
+}
+
+/// Checks that the domain is in index space and within the box, and tells its periodic axes.
+template <int Dim, class ExecutionSpace>
+Wraps check_indices(DomainDescription const& described, TypedDomain<Dim, ExecutionSpace> const& typed,
+                    Samples const& box) {
+  BlockLayout const& layout = described.layout;
+  bool const is_cell_centred = described.blocks && layout.centring == Centring::cell;
+  bool reaches_next = !is_cell_centred || layout.valid_ghosts > 0;
+#ifdef ISOBLOCK_HAS_MPI
+  reaches_next = reaches_next || typed.spread;
+#endif
+  Wraps wraps{};
+  for (int a = 0; a < Dim; ++a) {
+    Axis const& axis = described.axes[a];
+    require(axis.nodes.empty() && axis.spacing == 1 && axis.origin == (is_cell_centred ? -0.5 : 0),
+            "domain must have its samples at their indices to be put on nodes");
+    if (!described.blocks) {
+      require_nodes(box, a, typed.grid.start()[a], typed.grid.start()[a] + typed.grid.extents()[a]);
+      continue;
+    }
+    std::int64_t const samples = axis.count - (is_cell_centred ? 1 : 0);
+    for (Block const& block : *described.blocks) {
+      require(block.level == 0, "domain must have no refined block to be put on nodes");
+      require_nodes(box, a, block.lower[a],
+                    std::min(samples, block.lower[a] + block.cells[a] + (reaches_next ? 1 : 0)));
+    }
+    wraps[a] = layout.boundaries[a] == Boundary::periodic;
+    if (wraps[a]) require_nodes(box, a, 0, samples);
+  }
+  return wraps;
 }
 
 }  // namespace
 
+Domain Domain::on_nodes(Field const& nodes) const {
+  Domain placed = *this;
+  together(*this, [&] {
+    require(!is_curved(*this), "nodes must be a domain's first map");
+    require(dimension() > 1 && static_cast<int>(nodes.arrays.size()) == dimension(),
+            "nodes must have an array for each of two or three coordinates");
+    Wraps const wraps = with_space<2>(execution(), dimension(), [&](auto const& space, auto dim) {
+      return check_indices(description(), Parts::of(*this, space, dim), nodes.arrays.front());
+    });
+    // What lies beyond one period is left out, such as a last node that repeats the first.
+    Field period = nodes;
+    for (Samples& array : period.arrays) {
+      for (int a = 0; a < dimension(); ++a) {
+        if (!wraps[a]) continue;
+        require(array.lower[a] == 0, "nodes must start at index 0 along a periodic axis");
+        array.extents[a] = std::min(array.extents[a], description().axes[a].count - 1);
+      }
+    }
+    placed.nodes_ = std::make_shared<OwnedNodes>(copy_nodes(execution(), period, wraps));
+  });
+  return placed;
+}
+
 Domain Domain::curvilinear(Execution const& exec, Field const& nodes) {
   require(nodes.arrays.size() == 2 || nodes.arrays.size() == 3,
           "nodes must have an array for each of two or three coordinates");
+  Field whole = nodes;
   std::vector<Axis> axes;
-  for (std::size_t a = 0; a < nodes.arrays.size(); ++a) axes.push_back({nodes.arrays.front().extents[a]});
-  Domain domain(exec, axes);
-  auto const owned = std::make_shared<OwnedNodes>();
-  domain.curved_ = with_space<2>(exec, domain.dimension(), [&](auto const& space, auto dim) {
-    return std::shared_ptr<void const>(
-        std::make_shared<CurvedGrid<decltype(dim)::value>>(copy_nodes(space, dim, domain, nodes, *owned)));
-  });
-  domain.nodes_ = {owned, &owned->field};
+  for (Samples& array : whole.arrays) {
+    array.lower = {};
+    axes.push_back({nodes.arrays.front().extents[axes.size()]});
+  }
+  Domain const domain = Domain(exec, axes).on_nodes(whole);
+  require(std::isfinite(owned_nodes(domain)->survey.largest_coordinate), "nodes must be finite");
+  require(owned_nodes(domain)->survey.signed_volume != 0, "nodes must enclose a volume");
   return domain;
 }
 
 void place_on_nodes(Mesh const& mesh, Field const& nodes) {
   require(nodes.type == io::Number::float64 && static_cast<int>(nodes.arrays.size()) == mesh.dimension,
           "nodes must have an array of doubles for each coordinate");
-  with_space<2>(mesh.exec, mesh.dimension,
-                [&](auto const& space, auto dim) { place(space, dim, mesh, nodes); });
+  OwnedNodes const owned = copy_nodes(mesh.exec, nodes, {});
+  move_to_world(mesh, Map::none, &owned);
 }
 
 }  // namespace isoblock::runtime

@@ -150,6 +150,15 @@ Domain Domain::window(Index const& start, Index const& extents, Index const& mar
   return part;
 }
 
+#ifdef ISOBLOCK_HAS_MPI
+detail::Collective* ranks_of(Domain const& domain) {
+  return with_space(domain.execution(), domain.dimension(), [&](auto const& space, auto dim) {
+    auto const& spread = Parts::of(domain, space, dim).spread;
+    return spread ? &detail::SpreadAccess::state(*spread).ranks : nullptr;
+  });
+}
+#endif
+
 double scratch_bytes(std::vector<std::int64_t> const& extents, std::size_t levels) {
   return with_dimension(static_cast<int>(extents.size()), [&](auto dim) {
     using Shape = detail::Shape<decltype(dim)::value>;

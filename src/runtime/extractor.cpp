@@ -1,9 +1,9 @@
 #include "extractor_interface.hpp"
 #include "maps.hpp"
+#include "typed_domain.hpp"
 
 #include <isoblock/base/errors.hpp>
 #include <isoblock/formula/formula.hpp>
-#include <isoblock/runtime/curvilinear.hpp>
 
 #include <set>
 
@@ -46,26 +46,19 @@ Mesh Extractor::extract(Domain const& domain, Field const& field, std::vector<do
   detail::require(options.real == io::Number::float32 || options.real == io::Number::float64,
                   "real must be float32 or float64");
   require_distinct_names(carried);
-  bool const is_moved = domain.map() != Map::none || domain.nodes() != nullptr;
   Options needed = options;
   needed.interpolation |= !carried.empty();
   for (Carried const& other : carried) needed.carries_formulas |= other.field.formula != nullptr;
-  if (is_moved) needed.real = io::Number::float64;
+  if (is_curved(domain)) needed.real = io::Number::float64;
   Mesh mesh = typed_for(domain).extract(domain, field, levels, needed);
   for (Carried const& other : carried) mesh.attributes.push_back({other.name, interpolate(other.field)});
-  if (domain.map() != Map::none) apply(domain.map(), mesh);
-  if (domain.nodes() != nullptr) place_on_nodes(mesh, *domain.nodes());
+  if (is_curved(domain)) together(domain, [&] { move_to_world(mesh, domain.map(), owned_nodes(domain)); });
   return with_precision(mesh, options.real);
 }
 
 Array Extractor::interpolate(Field const& field) {
   detail::require(typed_ != nullptr, "interpolate must follow an extraction with Options::interpolation");
   return typed_->interpolate(field);
-}
-
-Measures Extractor::measure(Domain const& domain, Field const& field, double level, Inside inside) {
-  detail::require(domain.map() == Map::none, "domain must have no map to be measured; measure its mesh");
-  return typed_for(domain).measure(domain, field, level, inside);
 }
 
 }  // namespace isoblock::runtime

@@ -2,6 +2,8 @@
 
 #include <isoblock/runtime/extractor.hpp>
 
+#include <functional>
+
 namespace isoblock::runtime {
 
 /// An extractor for one dimension and one execution space instance.
@@ -20,7 +22,12 @@ class Extractor::Typed {
   virtual Mesh extract(Domain const& domain, Field const& field, std::vector<double> const& levels,
                        Options const& options) = 0;
   virtual Array interpolate(Field const& field) = 0;
-  virtual Measures measure(Domain const& domain, Field const& field, double level, Inside inside) = 0;
+  /// This rank's share, with no integrals or fluxes.
+  virtual std::vector<LevelMeasures> measure(Domain const& domain, Field const& field,
+                                             std::vector<double> const& levels,
+                                             MeasureOptions const& options) = 0;
+  /// Calls `work`, whose extractions do not count as the last for `interpolate` afterwards.
+  virtual void keeping_last(std::function<void()> const& work) = 0;
 
  private:
   Execution exec_;

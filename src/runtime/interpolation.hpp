@@ -2,6 +2,8 @@
 
 // Extraction notes where each vertex's two samples are stored. Any number of fields are then read from there.
 
+#include "maps.hpp"
+
 #include <isoblock/detail/field/crossing.hpp>
 
 namespace isoblock::runtime {
@@ -76,6 +78,8 @@ struct Interpolate {
   VertexSamples<Dim> const* samples;
   VertexPlaces<Dim> const* places;  ///< Null if the reader needs no coordinate.
   double* values;
+  bool is_of_position;  ///< Then it is evaluated at the vertex itself.
+  AnyMap<Dim> map;
 
   KOKKOS_FUNCTION void operator()(std::int64_t vertex) const {
     VertexSamples<Dim> const stored = samples[vertex];
@@ -90,8 +94,8 @@ struct Interpolate {
       }
       return detail::read(reader, site);
     };
-    values[vertex] = reader.is_of_position ? reader.value(placed.position)
-                                           : detail::blend(sample(0), sample(1), stored.weight);
+    values[vertex] = is_of_position ? reader.value(map(placed.position))
+                                    : detail::blend(sample(0), sample(1), stored.weight);
   }
 };
 

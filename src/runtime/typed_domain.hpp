@@ -5,7 +5,6 @@
 #include "memory.hpp"
 
 #include <isoblock/blocks.hpp>
-#include <isoblock/domain/curvilinear.hpp>
 
 #ifdef ISOBLOCK_HAS_MPI
 #include <isoblock/mpi/blocks.hpp>
@@ -67,9 +66,6 @@ struct TypedDomain {
 #endif
 };
 
-template <int Dim>
-using CurvedGrid = Grid<Dim, Mapped<Dim, Uniform<Dim>, StoredNodes<Dim, isoblock::Samples<double, Dim>>>>;
-
 /// The space and the dimension must be the domain's own.
 struct Parts {
   template <int Dim, class ExecutionSpace>
@@ -77,12 +73,20 @@ struct Parts {
                                                     Dimension<Dim> /*dimension*/) {
     return *static_cast<TypedDomain<Dim, ExecutionSpace> const*>(domain.typed_.get());
   }
-
-  template <int Dim, class ExecutionSpace>
-  static CurvedGrid<Dim> const& curved(Domain const& domain, ExecutionSpace const& /*space*/,
-                                       Dimension<Dim> /*dimension*/) {
-    return *static_cast<CurvedGrid<Dim> const*>(domain.curved_.get());
-  }
 };
+
+#ifdef ISOBLOCK_HAS_MPI
+/// Those that the domain is spread over, or null.
+detail::Collective* ranks_of(Domain const& domain);
+#endif
+
+/// Calls `work`, and raises its error on all the ranks that the domain is spread over.
+template <class Work>
+void together([[maybe_unused]] Domain const& domain, Work const& work) {
+#ifdef ISOBLOCK_HAS_MPI
+  if (detail::Collective* const ranks = ranks_of(domain)) return ranks->together(work);
+#endif
+  work();
+}
 
 }  // namespace isoblock::runtime

@@ -29,6 +29,28 @@ struct ExactPosition {
   KOKKOS_FUNCTION isoblock::Point<Dim> operator()(Vertex<Dim> const& vertex) const { return vertex.position; }
 };
 
+/// Measures through a map. The passes before the last keep the kernels that they have without one.
+template <class Source, int Dim = Source::dimension>
+struct CurvedGoal : detail::MeasureGoal<Source, detail::EvaluatorList<>> {
+  AnyMap<Dim> map;
+
+  template <class Workspace, class SomeInputs>
+  [[nodiscard]] auto measurement(Workspace const& workspace, SomeInputs const& inputs) const {
+    auto const flat = detail::MeasureGoal<Source, detail::EvaluatorList<>>::measurement(workspace, inputs);
+    using Curved =
+        detail::Source<Dim, decltype(Source::locator), CurvedGeometry<Dim, typename Source::geometry_type>,
+                       typename Source::reader_type>;
+    return detail::Measurement<Curved, detail::EvaluatorList<>>{
+        {flat.source.locator, {flat.source.geometry, map}, flat.source.reader},
+        {},
+        flat.cases,
+        flat.level,
+        flat.mirrored,
+        flat.orientation,
+        flat.rows};
+  }
+};
+
 template <int Dim, class ExecutionSpace>
 class TypedExtractor final : public Extractor::Typed {
  public:
@@ -85,33 +107,52 @@ class TypedExtractor final : public Extractor::Typed {
     with_field<false>(last_->domain, field, {}, {}, [&](auto const& typed_domain, auto const& typed_field) {
       auto reader = detail::reader_for<ExecutionSpace>(typed_field, typed_domain);
       run_and_wait(exec_, "isoblock::interpolate", last_->vertex_count,
-                   Interpolate<Dim, decltype(reader)>{reader, samples, places, data_of<double>(values)});
+                   Interpolate<Dim, decltype(reader)>{reader, samples, places, data_of<double>(values),
+                                                      field.formula && field.inputs->empty(),
+                                                      AnyMap<Dim>::of(last_->domain)});
     });
     return values;
   }
 
-  Measures measure(Domain const& domain, Field const& field, double level, Inside inside) override {
+  std::vector<LevelMeasures> measure(Domain const& domain, Field const& field,
+                                     std::vector<double> const& levels,
+                                     MeasureOptions const& given) override {
     Options options;
-    options.inside = inside;
-    std::array<double, 5> sums{};
+    options.inside = given.inside;
+    std::vector<LevelMeasures> measures(levels.size());
+    auto& workspace = detail::ExtractorAccess::workspace(local());
     auto const add_up = [&](auto const& typed_domain, auto const& typed_field) {
-      auto const own =
-          isoblock::measure(local(), typed_domain, typed_field, level, isoblock::Options{inside});
-      Point const moment = padded(own.moment);
-      sums = {own.area, own.volume, moment[0], moment[1], moment[2]};
-#ifdef ISOBLOCK_HAS_MPI
-      if (auto const& spread = parts(domain).spread)
-        detail::sum_in_order(detail::SpreadAccess::state(*spread).ranks, sums);
-#endif
+      for (std::size_t n = 0; n < levels.size(); ++n) {
+        auto inputs =
+            detail::inputs_to_measure<ExecutionSpace>(typed_domain, typed_field, levels[n], given.inside);
+        using Source = decltype(inputs.source);
+        if constexpr (Dim > 1 && detail::is_formula<typename Source::reader_type>) {
+          if (is_curved(domain))
+            detail::run_passes(workspace, inputs, CurvedGoal<Source>{{}, AnyMap<Dim>::of(domain)});
+        }
+        if (!is_curved(domain))
+          detail::run_passes(workspace, inputs, detail::MeasureGoal<Source, detail::EvaluatorList<>>{});
+        if (workspace.schedule.rounds.empty()) continue;
+        double const* const sums = workspace.total_sums();
+        measures[n].area = sums[0];
+        measures[n].volume = sums[1];
+        std::copy_n(sums + 2, Dim, measures[n].moment.begin());
+      }
     };
-    if (domain.nodes() == nullptr) {
-      with_field<true>(domain, field, {level}, options, add_up);
-    } else if constexpr (Dim > 1) {
-      auto const& indices = parts(domain).grid;
-      add_up(Parts::curved(domain, exec_, Dimension<Dim>()),
-             computer_.finish(indices, computer_.begin(domain, indices, field, rounding_for(inside))));
+    Kokkos::Profiling::ScopedRegion const region("isoblock::measure");
+    with_field<true>(domain, field, levels, options, add_up, /*as_formula=*/is_curved(domain));
+    return measures;
+  }
+
+  void keeping_last(std::function<void()> const& work) override {
+    std::optional<Last> const last = last_;
+    try {
+      work();
+    } catch (...) {
+      last_ = last;
+      throw;
     }
-    return {sums[0], sums[1], {sums[2], sums[3], sums[4]}};
+    last_ = last;
   }
 
  private:
@@ -153,7 +194,7 @@ class TypedExtractor final : public Extractor::Typed {
   /// Calls `work(domain, field)` with the core's types. A field that `IsContoured` is compared with levels.
   template <bool IsContoured, class Work>
   void with_field(Domain const& domain, Field const& field, std::vector<double> const& levels,
-                  Options const& options, Work const& work) {
+                  Options const& options, Work const& work, [[maybe_unused]] bool as_formula = false) {
     Rounding const rounding = IsContoured ? rounding_for(options.inside) : Rounding::nearest;
     auto const& typed = parts(domain);
     auto const finish = [&](auto const& samples, auto const& begun, auto const&... /*rest*/) {
@@ -161,9 +202,9 @@ class TypedExtractor final : public Extractor::Typed {
     };
     auto const begin = [&](auto const& samples, auto const& next) {
       if constexpr (IsContoured && reads_natively<Dim, std::decay_t<decltype(samples)>>) {
-        if (!field.formula && field.type == io::Number::float32)
+        if (!as_formula && !field.formula && field.type == io::Number::float32)
           return next(computer_.readers().template field<float>(field, samples, rounding));
-        if (!field.formula && field.type == io::Number::float64)
+        if (!as_formula && !field.formula && field.type == io::Number::float64)
           return next(computer_.readers().template field<double>(field, samples, rounding));
       }
       next(computer_.begin(domain, samples, field, rounding));

@@ -190,9 +190,10 @@ def test_positions_on_a_curvilinear_grid_are_those_of_its_nodes(more: tuple[str,
     assert np.median(np.abs(points @ [1, 0, 2] - 3.01)) < 1e-12
 
 
-def test_a_position_on_a_spherical_grid_is_refused() -> None:
+def test_a_position_on_a_spherical_grid_is_cartesian() -> None:
     write_athena("run", Run(lower=(1.0, 0.25, 0.0)), "spherical_polar")
-    assert "spherical" in refused("extract", "run", "--formula", "rho * z", "--level", 20)
+    points = mesh_of("run", "--formula", "0 * rho + hypot(x, y, z)", "--level", 1.4)["points"]
+    assert len(points) > 0 and np.abs(np.linalg.norm(points, axis=1) - 1.4).max() < 1e-5
 
 
 def test_a_mistake_is_pointed_at_and_the_names_are_listed() -> None:

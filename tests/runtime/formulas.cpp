@@ -86,7 +86,6 @@ TEST(Formulas, ThatDoNotFitAreRefused) {
   };
   EXPECT_THROW(extract(grid, "z"), std::invalid_argument);
   EXPECT_THROW(extract(grid, "x", Number::int32), std::invalid_argument);
-  EXPECT_THROW(extract(grid.mapped(rt::Map::cylindrical), "x"), std::invalid_argument);
   EXPECT_THROW(extract(rt::Domain({}, {{1 << 25}}), "x", Number::float32), std::invalid_argument);
   EXPECT_EQ(extract(grid, "x"), 11);
   EXPECT_THROW(static_cast<void>(extractor.interpolate(rt::formula_field(Formula("y")))),

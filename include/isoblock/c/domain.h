@@ -97,7 +97,7 @@ isoblock_status isoblock_blocks_create(isoblock_context const* context, int dime
                                        int64_t block_count, isoblock_block_layout const* layout,
                                        isoblock_domain** domain);
 
-/// Makes a domain with each point sent through a map. Its meshes can be measured, though it cannot.
+/// Makes a domain with each point sent through a map.
 /// \param domain A grid or blocks, which stay as they are.
 /// \param map What the domain's coordinates mean.
 /// \param[out] mapped The new handle.

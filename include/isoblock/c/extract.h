@@ -71,7 +71,7 @@ isoblock_status isoblock_extract(isoblock_extractor* extractor, isoblock_domain 
 /// \param level A finite value of the field.
 /// \param inside Which side the volume is of.
 /// \param[out] measures The numbers.
-/// \retval ISOBLOCK_INVALID_ARGUMENT As for `isoblock_extract`, or the domain is mapped.
+/// \retval ISOBLOCK_INVALID_ARGUMENT As for `isoblock_extract`.
 isoblock_status isoblock_measure(isoblock_extractor* extractor, isoblock_domain const* domain,
                                  isoblock_field const* field, double level, isoblock_inside inside,
                                  isoblock_measures* measures);

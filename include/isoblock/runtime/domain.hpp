@@ -94,13 +94,23 @@ class Domain {
   ///   volume.
   [[nodiscard]] static Domain curvilinear(Execution const& exec, Field const& nodes);
 
+  /// The domain, which is in index space, on the stored nodes of a curvilinear grid. It must be a grid with
+  /// origin 0 and spacing 1, a window of one, or blocks of level 0 whose samples lie at the whole numbers.
+  /// The nodes must close on themselves along a periodic axis, or be longitudes that run through a full turn.
+  /// @param nodes An array for each of two or three coordinates, of any type, which the domain copies. They
+  /// are
+  ///   one box from `Samples::lower` on, which holds the samples of the domain's cells, all of a periodic
+  ///   axis, and for normals one more layer where the grid has it. Those that no surface touches may be NaN.
+  /// @throws std::invalid_argument if the domain or the nodes are not so, or the domain is curved already.
+  [[nodiscard]] Domain on_nodes(Field const& nodes) const;
+
   /// As `Grid::window`.
   /// @param start,extents,margin_below,margin_above As for `isoblock::Grid::window`, with the same errors.
   /// @throws std::invalid_argument also for blocks or a curvilinear grid.
   [[nodiscard]] Domain window(Index const& start, Index const& extents, Index const& margin_below = {},
                               Index const& margin_above = {}) const;
 
-  /// The domain with each point sent through `map`. It can be extracted and analysed, but not measured.
+  /// The domain with each point sent through `map`.
   /// @param map Cylindrical in two or three dimensions, or spherical in three.
   /// @throws std::invalid_argument if it is neither, a radius is negative, or the domain is curved already.
   [[nodiscard]] Domain mapped(Map map) const;
@@ -122,7 +132,6 @@ class Domain {
   bool needs_edge_ids_ = false;
   std::shared_ptr<void const> typed_;
   std::shared_ptr<Field const> nodes_;
-  std::shared_ptr<void const> curved_;  ///< The core's grid on `nodes_`.
 };
 
 }  // namespace isoblock::runtime

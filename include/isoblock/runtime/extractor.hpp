@@ -26,6 +26,21 @@ struct Measures {
   Point moment{};
 };
 
+/// What one measurement computes besides area, volume and moment, and where.
+struct MeasureOptions {
+  Inside inside = Inside::below;
+  std::vector<Field> integrals{};            ///< To integrate over the surface.
+  std::vector<std::vector<Field>> fluxes{};  ///< Outwards through it. Each has a field for each world axis.
+  /// As for `within`: only the cells whose lowest corner is in it count, so that regions that tile a domain
+  /// add up to the whole.
+  std::optional<Block> region{};
+};
+
+/// One level's measures, with its integrals and fluxes in the order asked for.
+struct LevelMeasures : Measures {
+  std::vector<double> integrals, fluxes;
+};
+
 /// As `isoblock::Extractor`, on the execution space and in the dimension of each call's domain. It never
 /// overwrites an array that is still held. A warm call allocates nothing while at most one earlier mesh is.
 class Extractor {
@@ -51,11 +66,20 @@ class Extractor {
   ///   its domain.
   [[nodiscard]] Array interpolate(Field const& field);
 
-  /// As `isoblock::measure`. Across ranks it gives the whole surface's on each.
-  /// @param domain,field As for `extract`, with the same errors.
+  /// As `isoblock::measure`, for each level. Across ranks it gives the whole surface's, with the same bits on
+  /// each. Integrals and fluxes take the memory of a mesh. A volume is NaN if a node of an inside cell is.
+  /// @param domain,field,levels As for `extract`, with the same errors.
+  /// @param options The inside, the integrals and fluxes, and the region.
+  /// @throws std::invalid_argument also if a flux has not one field for each axis, a block is finer than the
+  ///   region, or ranks differ in the options.
+  [[nodiscard]] std::vector<LevelMeasures> measure(Domain const& domain, Field const& field,
+                                                   std::vector<double> const& levels,
+                                                   MeasureOptions const& options);
+
+  /// The same for one level.
+  /// @param domain,field As above, with the same errors.
   /// @param level The field's value on the surface.
   /// @param inside Which side of it is inside.
-  /// @throws std::invalid_argument also if `domain` has a map.
   [[nodiscard]] Measures measure(Domain const& domain, Field const& field, double level,
                                  Inside inside = Inside::below);
 
@@ -71,6 +95,8 @@ class Extractor {
 
  private:
   Typed& typed_for(Domain const& domain);
+  void integrate(Domain const& domain, Field const& field, std::vector<double> const& levels,
+                 MeasureOptions const& options, std::vector<LevelMeasures>& measures);
 
   std::shared_ptr<Typed> typed_;
 };
