@@ -132,11 +132,20 @@ Json read_refined(std::string const& path, io::ReadOptions const& options, Setti
     }
     range = file.finite_range(chosen);
   }
+  std::vector<Json> centres;
+  std::array<std::int64_t, 3> root_cells{1, 1, 1};
+  for (std::size_t a = 0; a < grid.axes.size(); ++a) root_cells[a] = grid.axes[a].cells;
+  for (std::size_t a = 0; a < grid.axes.size() && file.is_curvilinear(); ++a) {
+    io::SampleData coordinate;
+    file.read_nodes(a, part_of(root_cells, settings), coordinate);
+    centres.push_back(describe(coordinate));
+  }
   std::array<std::string, 3> const geometries{"cartesian", "cylindrical", "spherical"};
   return object({{"format", file.format()},
                  {"axes", list(grid.axes, axis)},
                  {"geometry", geometries[static_cast<std::size_t>(grid.geometry)]},
-                 {"geometry_problem", grid.geometry_problem},
+                 {"states_periodicity", grid.states_periodicity},
+                 {"nodes", list(centres)},
                  {"ratio", grid.ratio},
                  {"levels", list(grid.levels)},
                  {"boxes", list(grid.boxes, box)},

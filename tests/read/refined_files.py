@@ -35,6 +35,7 @@ class Run:
     lower: tuple[float, ...] = (1.0, 0.25, -1.0)
     upper: tuple[float, ...] = (4.0, 1.25, 2.0)
     ratios: tuple[int, ...] = (2, 2)
+    block: tuple[int, ...] = (4, 4, 2)
     ghosts: int = 0
     dtype: str = "<f8"
     stretch: Callable[[Array], Array] | None = None  # of x1, from and to 0..1
@@ -62,13 +63,14 @@ class Run:
 
     def tree(self) -> list[Box]:
         """Equal blocks, of which the last of each level is split."""
-        cells = tuple(min(size, root) for size, root in zip((4, 4, 2), self.root, strict=True))
+        cells = tuple(min(size, root) for size, root in zip(self.block, self.root, strict=True))
         starts = [range(0, root, size) for root, size in zip(self.root, cells, strict=True)]
         boxes = [Box(0, lower, cells) for lower in product(*starts)]
         for level in range(1, len(self.ratios) + 1):
             boxes[-1].is_leaf = False
             halves = [
-                {2 * n, 2 * n + c} if c > 1 else {0} for n, c in zip(boxes[-1].lower, cells, strict=True)
+                {2 * n, 2 * n + c} if root > 1 else {0}
+                for n, c, root in zip(boxes[-1].lower, cells, self.root, strict=True)
             ]
             boxes += [Box(level, lower, cells) for lower in sorted(product(*halves))]
         return boxes
@@ -129,7 +131,8 @@ def write_parthenon(path: str, run: Run, system: str = "UniformCartesian", versi
         info = file.create_group("Info")
         write_mesh_blocks(file, info, run, boxes, ["Locations/x", "Locations/y", "Locations/z"])
         info.attrs["RootGridDomain"] = np.column_stack([run.lower, run.upper, np.ones(3)]).ravel()
-        info.attrs["OutputFormatVersion"] = version
+        if version > 1:
+            info.attrs["OutputFormatVersion"] = version
         info.attrs["NumDims"] = run.dimension
         info.attrs["IncludesGhost"] = int(run.ghosts > 0)
         info.attrs["NGhost"] = run.ghosts or 2
@@ -138,8 +141,8 @@ def write_parthenon(path: str, run: Run, system: str = "UniformCartesian", versi
         info.attrs["OutputDatasetNames"] = ["cons", "p"]
         info.attrs["NumComponents"] = [2, 1]
         info.attrs["ComponentNames"] = NAMES
-        file["cons"] = values[:, :2] if version >= 3 else np.moveaxis(values[:, :2], 1, -1)
-        file["p"] = values[:, 2] if version >= 3 else values[:, 2, ..., None]
+        file["cons"] = values[:, :2] if version >= 2 else np.moveaxis(values[:, :2], 1, -1)
+        file["p"] = {1: values[:, 2, ..., None], 2: values[:, 2:]}.get(version, values[:, 2])
 
 
 def records(entries: dict[str, Any], dtype: str) -> NDArray[np.void]:
@@ -244,6 +247,51 @@ def write_amrex(path: str, run: Run, system: int = 0, first: int = 0, version: i
     lines = [" ".join(map(str, row)) if isinstance(row, tuple) else str(row) for row in rows]
     Path(path, "Header").write_text("\n".join(lines) + "\n")
     Path(path, "job_info").write_text("geometry.is_periodic(nvals = 3)  :: [0, 1, 0]\n")
+
+
+def displacement(axis: int, x1: Any, x2: Any, x3: Any) -> Array:
+    """Multilinear, so that its mean over a cell's nodes is its value at the centre."""
+    return np.asarray(0.01 * (axis + 1) * (x1 + 2 * x1 * x2) + 0 * x3)
+
+
+def node_positions(run: Run, box: Box) -> list[Array]:
+    """Each with the axes (x3, x2, x1). An axis that the run does not use has one node."""
+    lines = [run.faces(box, a) if run.root[a] > 1 else run.faces(box, a)[:1] for a in range(3)]
+    return list(np.meshgrid(*lines[::-1], indexing="ij"))[::-1]
+
+
+def add_amrex_displacements(path: str, run: Run, scale: float = 1) -> None:
+    number_format = "((8, (64 11 52 0 1 12 0 1023)),(8, (8 7 6 5 4 3 2 1)))"
+    used = range(run.dimension)
+    rows: list[Any] = [1, run.dimension, *(f"amrexvec_nu_{'xyz'[a]}" for a in used)]
+    for level, boxes in enumerate(run.patches()):
+        rows.append(f"Level_{level}/Nu_nd")
+        ends = [([b.lower[a] for a in used], [b.lower[a] + b.cells[a] for a in used]) for b in boxes]
+        texts = [f"({tuple(low)} {tuple(high)} {(1,) * run.dimension})" for low, high in ends]
+        listed = [1, 1, run.dimension, 0, f"({len(boxes)} 0", *texts, ")", len(boxes)]
+        with Path(path, f"Level_{level}/Nu_nd_D_00000").open("wb") as file:
+            for box, text in zip(boxes, texts, strict=True):
+                listed.append(f"FabOnDisk: Nu_nd_D_00000 {file.tell()}")
+                file.write(f"FAB {number_format}{text} {run.dimension}\n".encode())
+                file.write(
+                    np.array([scale * displacement(a, *node_positions(run, box)) for a in used]).tobytes()
+                )
+        Path(path, f"Level_{level}/Nu_nd_H").write_text("".join(f"{line}\n" for line in listed))
+    with Path(path, "Header").open("a") as header:
+        header.writelines(f"{row}\n" for row in rows)
+
+
+def add_parthenon_positions(path: str, run: Run, scale: float = 1) -> None:
+    """A variable `nodes`, as one with the flag CoordinatesVec is stored."""
+    blocks = [node_positions(run, box) for box in run.leaves()]
+    with h5py.File(path, "a") as file:
+        file["nodes"] = [
+            [x[a] + scale * (a < run.dimension) * displacement(a, *x) for a in range(3)] for x in blocks
+        ]
+        file["nodes"].attrs["TopologicalLocation"] = "Node"
+        file["Info"].attrs["OutputDatasetNames"] = ["cons", "p", "nodes"]
+        file["Info"].attrs["NumComponents"] = [2, 1, 3]
+        file["Info"].attrs["ComponentNames"] = [*NAMES, "nodes_0", "nodes_1", "nodes_2"]
 
 
 WRITERS: dict[str, Callable[..., None]] = {

@@ -1,12 +1,13 @@
 """Each value of a refined file must come out at the place for which it was written."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
-from read_support import DATA, array_of, listed, needs_data, read
-from refined_files import NAMES, TIME, WRITERS, Box, Run, members, value, write_athena, write_chombo
+from read_support import DATA, array_of, listed, needs_data, read, refusal
+from refined_files import NAMES, TIME, WRITERS, Box, Run, members, records, value, write_athena, write_chombo
 
 PLANE = Run(root=(12, 8, 1))
 LINE = Run(root=(12, 1, 1))
@@ -76,7 +77,7 @@ def test_one_ratio_with_skipped_levels(kind, ratios, ratio, levels):
     check_values(file, 0)
 
 
-@pytest.mark.parametrize(("kind", "version"), [("Parthenon", 2), ("AMReX", 2)])
+@pytest.mark.parametrize(("kind", "version"), [("Parthenon", 1), ("Parthenon", 2), ("AMReX", 2)])
 def test_other_versions_of_a_format(kind, version):
     WRITERS[kind]("run", Run(ghosts=1, dtype=">f4"), version=version)
     for variable, name in enumerate(NAMES):
@@ -148,11 +149,13 @@ def test_geometry(kind, system, run, geometry, to_file):
 @pytest.mark.parametrize(("kind", "system"), [("Athena", "gr_user"), ("Parthenon", "GRCoordinates")])
 def test_a_geometry_that_cannot_be_applied(kind, system):
     WRITERS[kind]("run", Run(), system)
-    file = read("run", dataset="rho")
-    assert system in file["geometry_problem"]
-    assert (file["geometry"], file["warnings"]) == ("cartesian", [file["geometry_problem"]])
-    check_values(file, 0)
-    assert listed("run", index_space=True)["warnings"] == []
+    message = refusal("run", dataset="rho")
+    assert system in message
+    assert "option index_space" in message
+    check_values(
+        read("run", dataset="rho", index_space=True, origin="1.125,0.3125,-0.625", spacing="0.25,0.125,0.75"),
+        0,
+    )
 
 
 def test_origin_and_spacing_place_the_first_centre():
@@ -195,17 +198,112 @@ def test_a_slice_is_a_plane(axis):
 def test_a_spherical_slice_is_flat_only_at_the_equator(axis, last_theta, is_flat):
     run = Run(upper=(4, last_theta, 2))
     write_athena("run", run, "spherical_polar", sliced(run, axis))
-    file = listed("run")
-    assert file["geometry"] == ("cylindrical" if is_flat else "cartesian")
-    assert ("not flat" in file["geometry_problem"]) != is_flat
+    if is_flat:
+        assert listed("run")["geometry"] == "cylindrical"
+    else:
+        assert "not flat; option index_space" in refusal("run", dataset="rho")
 
 
-def test_a_sub_domain_with_ghosts():
+@pytest.mark.parametrize("setting", ["gid = 3", "single_file_per_rank = true"])
+def test_a_part_that_the_run_asked_for(setting):
     run = Run(ghosts=2)
     write_athena("run", run, boxes=run.leaves()[-3:])
+    assert "damaged" in refusal("run", dataset="rho")
+    with h5py.File("run", "a") as file:
+        file.attrs["Header"] = ["<output1>", setting]
     file = read("run", dataset="rho")
     check_values(file, 0)
     assert file["notes"] == ["the file's blocks cover only part of its domain"]
+
+
+@pytest.mark.parametrize("block", [(4, 4, 2), (1, 1, 1)])
+def test_athenaks_coarsened_output(block):
+    run = Run(root=(8, 4, 2), ratios=(2,), block=block)
+    write_athena("run", run)
+    with h5py.File("run", "a") as file:
+        mesh, blocks = ([f"nx{a + 1} = {4 * n}" for a, n in enumerate(cells)] for cells in (run.root, block))
+        file.attrs["Header"] = ["<mesh>", *mesh, "<meshblock>", *blocks]
+    file = read("run", dataset="rho")
+    assert (len(file["axes"]), file["notes"]) == (3, [])
+    check_values(file, 0)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("names", [["v"], [f"v_{n}" for n in range(8)]])
+def test_a_parthenon_vector_as_long_as_a_block_is_wide(version, names):
+    WRITERS["Parthenon"]("run", Run(root=(16, 8, 8), ratios=(), block=(8, 8, 8)), version=version)
+    with h5py.File("run", "a") as file:
+        file["v"] = np.concatenate(
+            [file["p"][...] + 1000 * (n - 2) for n in range(8)], 1 if version == 2 else -1
+        )
+        file["Info"].attrs.update(OutputDatasetNames=["v"], NumComponents=[len(names)], ComponentNames=names)
+    check_values(read("run", dataset="v_5"), 5)
+
+
+def test_one_flash_block_has_guard_cells_unless_it_joins_those_of_all_processes():
+    WRITERS["FLASH"]("run", Run(root=(4, 4, 1), ratios=(), ghosts=2))
+    file = read("run", dataset="rho")
+    assert file["boxes"][0]["cells"] == [4, 4, 1]
+    check_values(file, 0)
+    with h5py.File("run", "a") as file:
+        file["integer runtime parameters"] = records({"iprocs": 2, "jprocs": 2}, "i4")
+    assert listed("run")["boxes"][0]["cells"] == [8, 8, 1]
+
+
+@pytest.mark.parametrize(("axis", "is_shown_even"), [("x", True), ("y", False)])
+def test_a_flash_run_whose_settings_stretch_an_axis(axis, is_shown_even):
+    WRITERS["FLASH"]("run", replace(PLANE, ratios=()))
+    with h5py.File("run", "a") as file:
+        del file["string runtime parameters"]
+        file["string runtime parameters"] = records({f"{axis}_stretch_type": "SG_TANH"}, "S80")
+    if is_shown_even:
+        assert listed("run")["warnings"] == []
+    else:
+        assert "stretched nodes; option index_space" in refusal("run", dataset="rho")
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("job_info", "[*] geometry.is_periodic = 1 0 1"),
+        ("warpx_job_info", "geometry.is_periodic(nvals = 3)  :: [1, 0, 1]"),
+        ("inputs", "geometry.is_periodic = 1 0 1  # y = 0: walls\n# geometry.is_periodic = 0 0 0"),
+        ("job_info", "geometry.is_periodic = 0 0 0\ngeometry.is_periodic = true false true"),
+    ],
+)
+def test_where_a_plotfile_says_that_it_is_periodic(name, lines):
+    WRITERS["AMReX"]("run", Run(ratios=()))
+    Path("run/job_info").unlink()
+    assert not listed("run")["states_periodicity"]
+    Path("run", name).write_text(lines)
+    file = listed("run")
+    assert file["states_periodicity"]
+    assert [axis["periodic"] for axis in file["axes"]] == [True, False, True]
+
+
+@pytest.mark.parametrize(("turn", "periodic"), [(2 * np.pi, True), (np.pi, False)])
+def test_a_full_turn_is_periodic(turn, periodic):
+    write_athena("run", Run(lower=(1, 0.25, -1), upper=(4, 1.25, turn - 1), dtype="f4"), "spherical_polar")
+    assert [axis["periodic"] for axis in listed("run")["axes"]] == [False, False, periodic]
+
+
+@pytest.mark.parametrize("name", ["vfrac", "volFrac"])
+def test_cells_within_a_solid_are_missing(name):
+    class WithSolid(Run):
+        def values(self, box):
+            values = super().values(box)
+            values[2] = np.clip(values[0] - 20, 0, 1)
+            return values
+
+    WRITERS["AMReX"]("run", WithSolid(ghosts=1))
+    header = Path("run/Header")
+    header.write_text(header.read_text().replace("\np\n", f"\n{name}\n"))
+    gas, shares = (
+        np.concatenate([box["values"] for box in read("run", dataset=variable)["samples"]])
+        for variable in ("rho", name)
+    )
+    assert 0 < np.mean(shares == 0) < 1
+    np.testing.assert_array_equal(np.isnan(gas), shares == 0)
 
 
 def test_athenak_keeps_its_boundaries_in_its_input():
@@ -292,4 +390,4 @@ def test_real_files(name, variable, root, upper, boxes, periodic):
     assert [axis["nodes"][-1] for axis in file["axes"]] == upper
     assert {axis["periodic"] for axis in file["axes"]} == {periodic}
     assert len(file["boxes"]) == len(file["samples"]) == boxes
-    assert file["notes"] == []
+    assert file["notes"] == file["warnings"] == file["nodes"] == []

@@ -27,7 +27,8 @@ def rewrite(name, change):
     [
         ("Athena", "@RootGridSize", None, "without its mesh data"),
         ("Athena", "@RootGridSize", lambda old: old + 1, "do not divide"),
-        ("Athena", "Levels", lambda old: old[:-1], "'LogicalLocations' has"),
+        ("Athena", "Levels", lambda old: old[:-1], "holds 11 of its 12 blocks"),
+        ("Athena", "LogicalLocations", lambda old: old[:-1], "'LogicalLocations' has"),
         ("Athena", "Levels", lambda old: old + 99, "level is 99"),
         ("Athena", "Levels", lambda old: 0 * old, "does not lie within the domain"),
         ("Athena", "prim", lambda old: old[:, :-1], "does not fit its blocks"),
@@ -45,6 +46,11 @@ def rewrite(name, change):
         ("FLASH", "logical scalars", lambda _: records({"corners": 1}, "i4"), "corners"),
         ("Chombo", "level_1/data:datatype=0", lambda old: old[:-1], "too short"),
         ("Chombo", "level_1/data:offsets=0", lambda old: 2 * old, "not cell-centred"),
+        ("FLASH", "rho ", lambda old: old[:, :, :-1], "3 cells along y"),
+        ("FLASH", "integer scalars", lambda _: records({"globalnumblocks": 15}, "i4"), "14 of its 15"),
+        ("Chombo", "level_1/boxes", lambda old: old[:-1], "damaged"),
+        ("Chombo", "level_2/boxes", lambda old: old[:0], "values and no boxes"),
+        ("Chombo", "level_1/data:datatype=0", lambda old: np.append(old, 1), "longer than its boxes"),
         ("Chombo", "level_2", None, "no group 'level_2'"),
         ("Chombo", "@component_1", None, "'component_1'"),
         ("Chombo", "level_1@prob_domain", lambda old: members(old.dtype.names, (0, 0, 23, 31)), "alike"),
@@ -102,6 +108,16 @@ def test_nodal_data_are_refused():
 def test_ratios_that_are_no_powers_of_one():
     WRITERS["Chombo"]("run", Run(root=(12, 8, 1), ratios=(2, 3)))
     assert "1, 2, 6 times as fine" in refusal("run", dataset="rho")
+
+
+def test_a_plotfile_that_is_not_refined_along_z_has_its_root_grid():
+    class Layered(Run):
+        def split(self, level):
+            return [2**level, 2**level, 1]
+
+    write_amrex("run", Layered())
+    assert "option max_level = 0" in refusal("run", dataset="rho")
+    assert run("read", "run", dataset="rho", max_level=0)["levels"] == [0]
 
 
 def test_sums_of_blocks_behind_one_another():

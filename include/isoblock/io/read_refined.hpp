@@ -28,7 +28,7 @@ struct RefinedAxis {
   double origin = 0;  ///< The first node: the lower face of the first cell.
   double spacing = 1;
   std::vector<double> nodes;  ///< If not empty, the `cells + 1` nodes, in place of origin and spacing.
-  bool periodic = false;      ///< The file says that the axis wraps round.
+  bool periodic = false;      ///< The file says that the axis wraps round, or it is an angle of a full turn.
 
   /// @param index From 0 to `cells`.
   [[nodiscard]] double node(std::int64_t index) const {
@@ -52,14 +52,45 @@ struct RefinedGrid {
   std::vector<RefinedAxis> axes;
   Geometry geometry = Geometry::cartesian;
   std::string coordinates;  ///< The file's coordinate system, and how it is placed in space, in words.
-  /// If not empty, why that system cannot be applied. `geometry` is then `cartesian`.
-  std::string geometry_problem;
+  /// If false, the file does not say which axes wrap round, and a `periodic` that is false is only a default.
+  bool states_periodicity = false;
   int ratio = 2;  ///< Level n has `ratio` to the power n times the cells of the root grid along every axis.
   /// For each of the file's levels, its `RefinedBox::level`: a file that refines by 2 and then 4 has 0, 1, 3.
   std::vector<int> levels;
   std::vector<RefinedBox> boxes;
   std::optional<double> time;
 };
+
+/// A box of cells by where it lies, in its grid's coordinates. The size of its cells gives its level.
+struct EdgeBox {
+  std::array<double, 3> lower{};
+  std::array<double, 3> upper{1, 1, 1};
+  std::array<std::int64_t, 3> cells{1, 1, 1};
+};
+
+/// A refined grid as another reader knows it, such as yt. It always has three axes, in any order.
+struct GridDescription {
+  /// `cartesian`, with axes labelled x, y, z; `cylindrical` or `polar`, with r, z, and theta or phi;
+  /// `spherical`, with r, theta, phi; or `geographic`, with longitude, latitude and altitude or depth.
+  std::string system = "cartesian";
+  std::array<RefinedAxis, 3> axes;  ///< With no labels, they are in the order above.
+  std::vector<EdgeBox> edge_boxes;
+  std::vector<RefinedBox> boxes;  ///< In place of `edge_boxes`.
+  int ratio = 2;                  ///< Between the levels of `boxes`.
+};
+
+/// A grid in the library's terms. Its boxes are in the order in which they were given.
+struct PlacedGrid {
+  RefinedGrid grid;
+  std::vector<std::size_t> source_axes;  ///< For each of the grid's axes, which of the given three it is.
+  bool has_gaps = false;                 ///< The boxes cover only part of the domain.
+};
+
+/// Places a grid just as `RefinedReader` places a file's.
+/// @param description The grid.
+/// @param options Only `index_space`, `origin` and `spacing` apply.
+/// @throws std::invalid_argument if the levels cannot be joined, or the grid cannot be placed in space.
+PlacedGrid place_grid(GridDescription const& description, ReadOptions const& options = {});
 
 /// One number for each cell of each box.
 struct RefinedVariable {
@@ -86,8 +117,8 @@ class RefinedReader {
   /// @param path The file, or the folder of an AMReX plotfile.
   /// @param options `index_space`, `origin` and `spacing` place the centres of the root grid's cells as they
   ///   do a field's samples. `max_level` counts the file's own levels.
-  /// @throws std::invalid_argument if the file cannot be used, or the options have a `slice`, `axes` or
-  ///   `coordinates`.
+  /// @throws std::invalid_argument if the file cannot be used, or the options have a `slice`, `axes`, or
+  ///   `coordinates` other than a Parthenon file's node positions.
   /// @throws std::runtime_error on a failure inside HDF5.
   explicit RefinedReader(std::string const& path, ReadOptions const& options = {});
 
@@ -96,7 +127,7 @@ class RefinedReader {
   [[nodiscard]] std::vector<RefinedVariable> const& variables() const;
   /// A message for each variable that is left out, such as one on cell faces.
   [[nodiscard]] std::vector<std::string> const& failures() const;
-  /// What the file holds that was not used as a reader of it might expect, `geometry_problem` included.
+  /// What the file holds that was not used as a reader of it might expect.
   [[nodiscard]] std::vector<std::string> const& warnings() const;
   /// What is worth knowing and is no fault, such as that the file is a slice.
   [[nodiscard]] std::vector<std::string> const& notes() const;
@@ -106,7 +137,7 @@ class RefinedReader {
   /// @throws std::invalid_argument if it finds none. The message lists the names.
   [[nodiscard]] std::size_t variable(std::string const& name) const;
 
-  /// Reads a box's own cells, without any ghosts that the file holds.
+  /// Reads a box's own cells, without any ghosts that the file holds. Those within a solid are NaN.
   /// @param variable,box Positions in `variables()` and in `grid().boxes`.
   /// @param samples Gets the values. Its memory is reused.
   /// @throws std::invalid_argument if a position is out of range, or the file cannot be read.
@@ -120,6 +151,18 @@ class RefinedReader {
   /// Over all boxes, with the cells that lie under finer ones.
   /// @param variable A position in `variables()`. It throws as `read` does.
   [[nodiscard]] FiniteRange finite_range(std::size_t variable) const;
+
+  /// Whether the file moves the nodes of its grid, as over terrain. It then has one level, `read_nodes` has
+  /// the positions, and `grid().axes` has those before the move.
+  [[nodiscard]] bool is_curvilinear() const;
+  /// Reads one coordinate of the centres of cells, which is NaN where the boxes leave a gap.
+  /// @param coordinate 0 for x.
+  /// @param box Which cells of the root grid.
+  /// @param nodes Gets their coordinate.
+  /// @throws std::invalid_argument if the grid is not curvilinear, there is no such coordinate, `box` leaves
+  /// the
+  ///   grid, or the file cannot be read.
+  void read_nodes(std::size_t coordinate, SampleBox const& box, SampleData& nodes) const;
 
  private:
   struct State;

@@ -35,13 +35,22 @@ class Words {
 
   std::int64_t integer(char const* what) { return whole_number(next<double>(what), what); }
 
-  RefinedBox box(std::size_t dimension) {
+  /// The next word that holds a slash.
+  std::string path(char const* what) {
+    std::string word;
+    while (word.find('/') == std::string::npos) word = next<std::string>(what);
+    return word;
+  }
+
+  /// A box of nodes has their count in place of that of cells.
+  RefinedBox box(std::size_t dimension, bool on_nodes = false) {
     RefinedBox box;
     for (std::size_t a = 0; a < dimension; ++a) box.lower[a] = integer("a box's corner");
     for (std::size_t a = 0; a < dimension; ++a) box.cells[a] = integer("a box's corner") - box.lower[a] + 1;
     for (std::size_t a = 0; a < dimension; ++a) {
-      if (integer("a box's centring") != 0)
-        refuse("its data lie on nodes or faces, and are not cell-centred");
+      if (integer("a box's centring") == (on_nodes ? 1 : 0)) continue;
+      if (on_nodes) refuse_damaged("'", source_, "' must lie on nodes");
+      refuse("its data lie on nodes or faces, and are not cell-centred");
     }
     return box;
   }
@@ -87,6 +96,7 @@ struct FabBox {
   std::int64_t offset = 0;
   std::vector<std::int64_t> shape;  ///< Components, then cells with their ghosts.
   Triple ghosts{};
+  bool on_nodes = false;
   std::optional<StoredType> type;  ///< If not, a line at `offset` gives it.
 
   [[nodiscard]] ArrayPointer open(std::size_t dimension) const {
@@ -96,12 +106,110 @@ struct FabBox {
     if (line.rfind("FAB (", 0) != 0) refuse_damaged("'", file, "' has no box at byte ", offset);
     Words words(line.substr(3), file);
     StoredType const stated = words.number_format();
-    Triple const cells = words.box(dimension).cells;
+    Triple const cells = words.box(dimension, on_nodes).cells;
     if (shape != std::vector{words.integer("a count of components"), cells[2], cells[1], cells[0]})
       refuse_damaged("the box at byte ", offset, " of '", file, "' is not the one that its level lists");
     return open_binary(file, {shape, stated, false, offset + static_cast<std::int64_t>(line.size()) + 1});
   }
 };
+
+/// The boxes of one or more levels, and where their values lie.
+struct MultiFab {
+  std::vector<RefinedBox> boxes;
+  std::vector<FabBox> stored;
+};
+
+/// From the text file that lists a level's boxes.
+void add_level(fs::path const& path, std::size_t dimension, std::size_t component_count, bool on_nodes,
+               MultiFab& fab) {
+  std::string const content = read_text(path);
+  std::istringstream lines(content);
+  std::array<std::string, 4> head;
+  for (std::string& line : head) std::getline(lines, line);
+  bool const has_box_lines = Words(head[0], path.string()).integer("a version") == 1;
+  std::int64_t const components = Words(head[2], path.string()).integer("a count of components");
+  if (components != static_cast<std::int64_t>(component_count))
+    refuse_damaged("'", path.string(), "' has ", components, " components, and needs ", component_count);
+  // One number stands for all axes.
+  Words layers(head[3].find('(') == std::string::npos ? text(head[3], ' ', head[3], ' ', head[3]) : head[3],
+               path.string());
+  FabBox stored;
+  stored.on_nodes = on_nodes;
+  for (std::size_t a = 0; a < dimension; ++a) stored.ghosts[a] = layers.integer("a count of ghosts");
+  if (*std::min_element(stored.ghosts.begin(), stored.ghosts.end()) < 0)
+    refuse_damaged("its ghosts are negative");
+  if (!has_box_lines)
+    stored.type = Words(content.substr(content.rfind("((") + 1), path.string()).number_format();
+
+  Words words(text(lines.rdbuf()), path.string());
+  std::int64_t const count = words.integer("a count of boxes");
+  words.next<std::string>("its list of boxes");
+  if (count < 1) return;
+  for (std::int64_t n = 0; n < count; ++n) fab.boxes.push_back(words.box(dimension, on_nodes));
+  if (words.integer("a count of stored boxes") != count)
+    refuse_damaged("'", path.string(), "' does not place each box");
+  for (std::int64_t n = 0; n < count; ++n) {
+    words.next<std::string>("a box's place");
+    stored.file = (path.parent_path() / words.next<std::string>("a box's file")).string();
+    stored.offset = words.integer("a box's offset");
+    if (stored.offset < 0) refuse_damaged("a box's offset is ", stored.offset);
+    stored.shape = {components};
+    for (std::size_t const a : {2, 1, 0})
+      stored.shape.push_back(fab.boxes[fab.stored.size()].cells[a] + 2 * stored.ghosts[a]);
+    fab.stored.push_back(stored);
+  }
+}
+
+std::vector<StoredVariable> variables_of(MultiFab const& fab, std::size_t dimension,
+                                         std::vector<std::string> const& names) {
+  if (fab.stored.empty()) refuse("it holds no box of cells");
+  // Opening the last box of each file finds those that are missing or cut off.
+  std::map<std::string, FabBox const*> last;
+  for (FabBox const& box : fab.stored) {
+    FabBox const*& found = last[box.file];
+    if (found == nullptr || box.offset > found->offset) found = &box;
+  }
+  ArrayHeader const header = fab.stored.front().open(dimension)->header();
+  for (auto const& entry : last) {
+    if (entry.second->open(dimension)->header().type.number != header.type.number)
+      refuse("its boxes have different number types");
+  }
+  auto const stored = std::make_shared<std::vector<FabBox>>(fab.stored);
+  std::vector<StoredVariable> variables;
+  for (std::size_t n = 0; n < names.size(); ++n) {
+    auto read = [stored, dimension, n](std::size_t index, BoxPart const& part, bool round_down,
+                                       SampleData& samples) {
+      FabBox const& box = (*stored)[index];
+      Selection selection{{static_cast<std::int64_t>(n), 1, 1}};
+      for (std::size_t const a : {2, 1, 0})
+        selection.push_back({box.ghosts[a] + part[a].first, part[a].count, part[a].step});
+      read_values(*box.open(dimension), selection, round_down, samples);
+    };
+    variables.push_back({describe_variable(names[n], header), std::move(read)});
+  }
+  return variables;
+}
+
+/// The format does not hold it, but most codes copy their inputs into the folder. The last line counts, of
+/// forms such as `[*] geometry.is_periodic = 1 1 0  # why` and `geometry.is_periodic(nvals = 2) :: [1, 0]`.
+void read_periodicity(fs::path const& folder, StoredGrid& stored_grid) {
+  for (char const* const name : {"inputs", "job_info", "warpx_job_info"}) {
+    std::ifstream file(folder / name);
+    for (std::string line; std::getline(file, line);) {
+      line.resize(std::min(line.find('#'), line.size()));
+      if (line.find("geometry.is_periodic") == std::string::npos) continue;
+      line = lower_case(line.substr(line.find_last_of("=:") + 1));
+      std::replace_if(
+          line.begin(), line.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, ' ');
+      std::istringstream words(line);
+      for (RefinedAxis& axis : stored_grid.axes) {
+        std::string word;
+        axis.periodic = words >> word && (word == "1" || word == "true");
+      }
+      stored_grid.states_periodicity = true;
+    }
+  }
+}
 
 class PlotfileParser {
  public:
@@ -120,16 +228,16 @@ class PlotfileParser {
     std::string before_domains;
     std::getline(lines, before_domains, '(');
     Words head(before_domains, "Header");
-    Words tail(text(lines.rdbuf()), "Header");
+    std::string const rest = text(lines.rdbuf());
+    Words tail(rest, "Header");
     std::vector<RefinedBox> const domains = read_domains(head, tail);
-    for (RefinedBox const& domain : domains) {
-      std::string level;
-      while (level.find('/') == std::string::npos) level = tail.next<std::string>("the path of a level");
-      read_level(folder_ / (level + "_H"), domain);
-    }
+    for (RefinedBox const& domain : domains) read_level(tail.path("the path of a level"), domain);
     stored_grid_.levels_overlap = true;
-    read_periodicity();
-    add_variables();
+    stored_grid_.variables = variables_of(cells_, dimension_, names_);
+    leave_out_solids(stored_grid_);
+    read_periodicity(folder_, stored_grid_);
+    if (std::size_t const at = rest.find("amrexvec_nu_x"); at != std::string::npos)
+      read_displacements(Words(rest.substr(at), "Header"), domains.size());
     return std::move(stored_grid_);
   }
 
@@ -157,88 +265,34 @@ class PlotfileParser {
     return domains;
   }
 
-  void read_level(fs::path const& path, RefinedBox const& domain) {
-    std::string const content = read_text(path);
-    std::istringstream lines(content);
-    std::array<std::string, 4> head;
-    for (std::string& line : head) std::getline(lines, line);
-    bool const has_box_lines = Words(head[0], path.string()).integer("a version") == 1;
-    std::int64_t const components = Words(head[2], path.string()).integer("a count of components");
-    if (components != static_cast<std::int64_t>(names_.size()))
-      refuse_damaged("'", path.string(), "' has ", components, " components, and 'Header' ", names_.size());
-    // One number stands for all axes.
-    Words layers(head[3].find('(') == std::string::npos ? text(head[3], ' ', head[3], ' ', head[3]) : head[3],
-                 path.string());
-    FabBox stored;
-    for (std::size_t a = 0; a < dimension_; ++a) stored.ghosts[a] = layers.integer("a count of ghosts");
-    if (*std::min_element(stored.ghosts.begin(), stored.ghosts.end()) < 0)
-      refuse_damaged("its ghosts are negative");
-    if (!has_box_lines)
-      stored.type = Words(content.substr(content.rfind("((") + 1), path.string()).number_format();
-
-    Words words(text(lines.rdbuf()), path.string());
-    std::int64_t const count = words.integer("a count of boxes");
-    words.next<std::string>("its list of boxes");
-    if (count < 1) return;
+  void read_level(std::string const& name, RefinedBox const& domain) {
+    std::size_t const first = cells_.boxes.size();
+    add_level(folder_ / (name + "_H"), dimension_, names_.size(), false, cells_);
+    if (cells_.boxes.size() == first) return;
     stored_grid_.refinements.push_back(refinement_between(root_cells_, domain.cells));
-    for (std::int64_t n = 0; n < count; ++n) {
-      RefinedBox& box = stored_grid_.boxes.emplace_back(words.box(dimension_));
+    for (std::size_t n = first; n < cells_.boxes.size(); ++n) {
+      RefinedBox& box = stored_grid_.boxes.emplace_back(cells_.boxes[n]);
       box.level = static_cast<int>(stored_grid_.refinements.size()) - 1;
       for (std::size_t a = 0; a < 3; ++a) box.lower[a] -= domain.lower[a];
     }
-    if (words.integer("a count of stored boxes") != count)
-      refuse_damaged("'", path.string(), "' does not place each box");
-    for (std::int64_t n = 0; n < count; ++n) {
-      words.next<std::string>("a box's place");
-      stored.file = (path.parent_path() / words.next<std::string>("a box's file")).string();
-      stored.offset = words.integer("a box's offset");
-      if (stored.offset < 0) refuse_damaged("a box's offset is ", stored.offset);
-      stored.shape = {components};
-      for (std::size_t const a : {2, 1, 0})
-        stored.shape.push_back(stored_grid_.boxes[stored_->size()].cells[a] + 2 * stored.ghosts[a]);
-      stored_->push_back(stored);
-    }
   }
 
-  /// The format does not hold it, but most codes copy their inputs into the folder.
-  void read_periodicity() {
-    for (char const* const name : {"job_info", "warpx_job_info"}) {
-      std::ifstream file(folder_ / name);
-      for (std::string line; std::getline(file, line);) {
-        if (line.find("geometry.is_periodic") == std::string::npos) continue;
-        std::size_t at = line.find_last_of("=:");
-        for (RefinedAxis& axis : stored_grid_.axes) {
-          if (at != std::string::npos) at = line.find_first_of("01", at + 1);
-          axis.periodic = at != std::string::npos && line[at] == '1';
-        }
-      }
-    }
-  }
-
-  void add_variables() {
-    if (stored_->empty()) refuse("it holds no box of cells");
-    // Opening the last box of each file finds those that are missing or cut off.
-    std::map<std::string, FabBox const*> last;
-    for (FabBox const& box : *stored_) {
-      FabBox const*& found = last[box.file];
-      if (found == nullptr || box.offset > found->offset) found = &box;
-    }
-    ArrayHeader const header = stored_->front().open(dimension_)->header();
-    for (auto const& entry : last) {
-      if (entry.second->open(dimension_)->header().type.number != header.type.number)
-        refuse("its boxes have different number types");
-    }
-    for (std::size_t n = 0; n < names_.size(); ++n) {
-      auto read = [stored = stored_, dimension = dimension_, n](std::size_t index, BoxPart const& part,
-                                                                bool round_down, SampleData& samples) {
-        FabBox const& box = (*stored)[index];
-        Selection selection{{static_cast<std::int64_t>(n), 1, 1}};
-        for (std::size_t const a : {2, 1, 0})
-          selection.push_back({box.ghosts[a] + part[a].first, part[a].count, part[a].step});
-        read_values(*box.open(dimension), selection, round_down, samples);
-      };
-      stored_grid_.variables.push_back({describe_variable(names_[n], header), std::move(read)});
-    }
+  /// After its levels, a `Header` may name a vector on the nodes of the same boxes, which moves them.
+  void read_displacements(Words listed, std::size_t levels) {
+    StoredNodes& nodes = stored_grid_.nodes.emplace();
+    nodes.name = "Nu_nd";
+    std::fill_n(nodes.beyond_cells.begin(), dimension_, 1);
+    MultiFab fab;
+    for (std::size_t level = 0; level < levels; ++level)
+      add_level(folder_ / (listed.path("the path of a level's nodes") + "_H"), dimension_, dimension_, true,
+                fab);
+    auto const surrounds = [&nodes](RefinedBox const& of_nodes, RefinedBox of_cells) {
+      for (std::size_t a = 0; a < 3; ++a) of_cells.cells[a] += nodes.beyond_cells[a];
+      return of_nodes.lower == of_cells.lower && of_nodes.cells == of_cells.cells;
+    };
+    if (!std::equal(fab.boxes.begin(), fab.boxes.end(), cells_.boxes.begin(), cells_.boxes.end(), surrounds))
+      refuse_damaged("the boxes of its displacements are not those of its cells");
+    nodes.components = variables_of(fab, dimension_, std::vector(dimension_, nodes.name));
   }
 
   fs::path folder_;
@@ -246,7 +300,7 @@ class PlotfileParser {
   Triple root_cells_{};
   std::vector<std::string> names_;
   StoredGrid stored_grid_;
-  std::shared_ptr<std::vector<FabBox>> stored_ = std::make_shared<std::vector<FabBox>>();
+  MultiFab cells_;
 };
 
 }  // namespace

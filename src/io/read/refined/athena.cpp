@@ -25,6 +25,16 @@ std::map<std::string, std::string> read_input(hid_t file) {
   return values;
 }
 
+/// Whether one of AthenaK's outputs is of a single block, or has a file for each rank.
+bool asks_for_part(std::map<std::string, std::string> const& input) {
+  return std::any_of(input.begin(), input.end(), [](auto const& entry) {
+    std::string const key = entry.first.substr(entry.first.find('>') + 1);
+    std::string const value = lower_case(entry.second);
+    return (key == "gid" && value != "-1") ||
+           (key == "single_file_per_rank" && (value == "1" || value == "true"));
+  });
+}
+
 void read_athena_system(hid_t file, StoredGrid& stored_grid) {
   std::map<std::string, System> const systems{
       {"cartesian", System::x_y_z},           {"minkowski", System::x_y_z},
@@ -74,10 +84,20 @@ StoredGrid read_athena(std::string const& path) {
   for (std::size_t a = 0; a < 3; ++a) {
     std::vector<double> const root = required_attribute(file, text("RootGridX", a + 1).c_str(), 3);
     axes[a] = {root[0], root[1], root[2], text("x", a + 1, "f"), std::nullopt};
-    if (int own = 0; std::istringstream(input[text("<meshblock>nx", a + 1)]) >> own)
-      axes[a].ghosts = (whole_number(stored[a], "MeshBlockSize") - own) / 2;
+    double block_cells = 0;
+    double root_cells = 0;
+    if (std::istringstream(input[text("<meshblock>nx", a + 1)]) >> block_cells) {
+      // Coarsened output keeps the run's input, and has fewer cells in the root grid and in each block.
+      if (std::istringstream(input[text("<mesh>nx", a + 1)]) >> root_cells)
+        block_cells = block_cells * required_attribute(file, "RootGridSize", 3)[a] / root_cells;
+      axes[a].ghosts =
+          (whole_number(stored[a], "MeshBlockSize") - whole_number(block_cells, "a block's size")) / 2;
+      axes[a].blocks_have_one_cell = block_cells == 1;
+    }
     stored_grid.axes[a].periodic = input[text("<mesh>ix", a + 1, "_bc")] == "periodic";
   }
+  stored_grid.states_periodicity = !input["<mesh>ix1_bc"].empty();
+  stored_grid.must_fill_domain = !asks_for_part(input);
   read_athena_system(file, stored_grid);
   read_athena_variables(file, read_mesh_blocks(file, file, axes, stored_grid), stored_grid);
   return stored_grid;

@@ -69,7 +69,9 @@ void read_root_grid(hid_t file, hid_t root, std::size_t dimension, StoredGrid& s
     double const cell_zero = scalar_attribute(root, text("domBeg", a + 1).c_str()).value_or(0);
     axis.origin =
         corner.empty() ? cell_zero + static_cast<double>(domain.lower[a]) * axis.spacing : corner[a];
-    axis.periodic = scalar_attribute(root, text("is_periodic_", a).c_str()).value_or(0) != 0;
+    std::optional<double> const periodic = scalar_attribute(root, text("is_periodic_", a).c_str());
+    axis.periodic = periodic.value_or(0) != 0;
+    stored_grid.states_periodicity |= periodic.has_value();
   }
 }
 
@@ -97,7 +99,12 @@ Triple read_ghosts(hid_t level, std::size_t dimension) {
 void read_level(hid_t level, std::size_t dimension, std::size_t components, StoredGrid& stored_grid,
                 std::vector<StoredBox>& stored) {
   Table const corners = read_table(level, "boxes");
-  if (corners.rows() == 0) return;
+  if (corners.rows() == 0) {
+    if (find_dataset(level, "data:datatype=0") &&
+        sample_count(select_all(open_numbers(level, "data:datatype=0")->header().shape)) > 0)
+      refuse_damaged("'", object_name(level), "' has values and no boxes");
+    return;
+  }
   if (corners.columns != 2 * dimension) refuse_damaged("its boxes do not have ", dimension, " dimensions");
   if (find_dataset(level, "data:datatype=1"))
     refuse("its levels have more than one dataset of values, as those with cut cells or split components do");
@@ -131,7 +138,7 @@ void read_level(hid_t level, std::size_t dimension, std::size_t components, Stor
     stored_grid.boxes.push_back(box);
     stored.push_back(std::move(place));
   }
-  if (!has_offsets && offsets.numbers.back() != static_cast<double>(shape[0]))
+  if (offsets.at(corners.rows()) != static_cast<double>(shape[0]))
     refuse_damaged("'", data->header().name, "' is longer than its boxes");
 }
 
@@ -203,6 +210,7 @@ StoredGrid read_chombo(std::string const& path) {
            read_box((*stored)[box], static_cast<std::int64_t>(n), rest...);
          }});
   }
+  leave_out_solids(stored_grid);
   return stored_grid;
 }
 

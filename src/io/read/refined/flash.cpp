@@ -44,15 +44,23 @@ Triple smallest_block(std::vector<ArrayPointer> const& arrays) {
   return smallest;
 }
 
-/// A uniform grid may be written as one block, whatever the size of the run's blocks.
-Triple count_ghosts(hid_t file, Triple const& stored, std::size_t blocks) {
-  std::map<std::string, double> const scalars = read_named_numbers(file, "integer scalars");
+Triple count_ghosts(std::map<std::string, double> const& integers, Triple const& stored, std::size_t blocks) {
+  auto const integer = [&integers](std::string const& name, std::int64_t otherwise) {
+    auto const found = integers.find(name);
+    return found == integers.end() ? otherwise : whole_number(found->second, name.c_str());
+  };
   Triple ghosts{};
-  for (std::size_t a = 0; a < 3 && blocks > 1; ++a) {
-    auto const own = scalars.find(text("n", "xyz"[a], "b"));
-    std::int64_t const extra =
-        own == scalars.end() ? 0 : stored[a] - whole_number(own->second, "a block's size");
-    if (extra < 0 || extra % 2 != 0) refuse("its variables do not have one value for each cell");
+  for (std::size_t a = 0; a < 3; ++a) {
+    std::int64_t const own = integer(text("n", "xyz"[a], "b"), stored[a]);
+    // A uniform grid may be written as one block, which joins those of all processes.
+    bool const is_joined =
+        (own > 0 && stored[a] % own == 0 && stored[a] / own == integer(text("ijk"[a], "procs"), 1)) ||
+        stored[a] == integer(text("ijk"[a], "gridsize"), 0);
+    if (blocks == 1 && is_joined) continue;
+    std::int64_t const extra = stored[a] - own;
+    if (extra < 0)
+      refuse_damaged("a variable has ", stored[a], " cells along ", "xyz"[a], " in a block of ", own);
+    if (extra % 2 != 0) refuse("its variables do not have one value for each cell");
     ghosts[a] = extra / 2;
   }
   return ghosts;
@@ -95,7 +103,18 @@ void place_axis(Table const& bounds, std::size_t a, StoredGrid& stored_grid) {
   }
 }
 
-void read_settings(hid_t file, StoredGrid& stored_grid) {
+/// Whether the bounding boxes show that an axis is even. A stretch about its middle shows only in three or
+/// more.
+bool is_shown_even(Table const& bounds, std::size_t a, RefinedAxis const& axis, std::int64_t block_cells) {
+  if (axis.cells < 3 * block_cells) return false;
+  double const width = axis.spacing * static_cast<double>(block_cells);
+  for (std::size_t n = 0; n < bounds.rows(); ++n) {
+    if (std::abs((bounds.at(n, 2 * a + 1) - bounds.at(n, 2 * a)) / width - 1) > 1e-4) return false;
+  }
+  return true;
+}
+
+void read_settings(hid_t file, Table const& bounds, Triple const& block_cells, StoredGrid& stored_grid) {
   std::map<std::string, std::string> words = read_named_words(file, "string scalars");
   words.merge(read_named_words(file, "string runtime parameters"));
   std::map<std::string, System> const systems{{"cartesian", System::x_y_z},
@@ -106,17 +125,17 @@ void read_settings(hid_t file, StoredGrid& stored_grid) {
   auto const found = systems.find(stored_grid.system_name);
   stored_grid.system = found == systems.end() ? System::unknown : found->second;
 
-  std::vector<char> stretched;
   for (std::size_t a = 0; a < 3; ++a) {
-    stored_grid.axes[a].periodic = words[text("xyz"[a], "l_boundary_type")] == "periodic";
+    RefinedAxis& axis = stored_grid.axes[a];
+    std::string const& boundary = words[text("xyz"[a], "l_boundary_type")];
+    axis.periodic = boundary == "periodic";
+    stored_grid.states_periodicity |= !boundary.empty();
+    // A run on an even grid may hold this setting too, unused.
     std::string const& stretch = words[text("xyz"[a], "_stretch_type")];
-    if (!stretch.empty() && stretch != "sg_uniform" && stored_grid.axes[a].cells > 1)
-      stretched.push_back("xyz"[a]);
-  }
-  if (!stretched.empty()) {
-    stored_grid.warnings.push_back(
-        "the run's settings stretch " + joined(stretched, " and ") +
-        ", but this file does not hold the stretched nodes, so cells are evenly spaced");
+    if (stretch.empty() || stretch == "sg_uniform" || axis.cells == 1) continue;
+    if (is_shown_even(bounds, a, axis, block_cells[a])) continue;
+    stored_grid.placement_problem =
+        text("with ", "xyz"[a], " stretched, and it does not hold the stretched nodes");
   }
   std::map<std::string, double> const reals = read_named_numbers(file, "real scalars");
   if (auto const time = reals.find("time"); time != reals.end()) stored_grid.time = time->second;
@@ -134,7 +153,14 @@ StoredGrid read_flash(std::string const& path) {
     refuse("its values were interpolated to the cells' corners, and only cell-centred blocks are joined");
   std::vector<ArrayPointer> const arrays = open_block_datasets(file, blocks);
   Triple const stored = smallest_block(arrays);
-  Triple const ghosts = count_ghosts(file, stored, blocks);
+  std::map<std::string, double> integers = read_named_numbers(file, "integer scalars");
+  integers.merge(read_named_numbers(file, "integer runtime parameters"));
+  if (blocks > 1 && integers["globalnumblocks"] > static_cast<double>(blocks))
+    refuse_damaged("it holds ", blocks, " of its ", integers["globalnumblocks"], " blocks");
+  Triple const ghosts = count_ghosts(integers, stored, blocks);
+
+  Triple block_cells{};
+  for (std::size_t a = 0; a < 3; ++a) block_cells[a] = stored[a] - 2 * ghosts[a];
 
   StoredGrid stored_grid;
   for (std::size_t n = 0; n < blocks; ++n) {
@@ -142,7 +168,7 @@ StoredGrid read_flash(std::string const& path) {
     if (level < 0 || level > max_flash_level) refuse_damaged("a block's level is ", level + 1);
     RefinedBox& box = stored_grid.boxes.emplace_back();
     box.level = static_cast<int>(level);
-    for (std::size_t a = 0; a < 3; ++a) box.cells[a] = stored[a] - 2 * ghosts[a];
+    box.cells = block_cells;
   }
   std::array const refined{stored[0] > 1, stored[1] > 1, stored[2] > 1};
   Table const bounds = read_table(file, "bounding box", blocks, refined[2] ? 6 : refined[1] ? 4 : 2);
@@ -174,7 +200,7 @@ StoredGrid read_flash(std::string const& path) {
     };
     stored_grid.variables.push_back(std::move(variable));
   }
-  read_settings(file, stored_grid);
+  read_settings(file, bounds, block_cells, stored_grid);
   return stored_grid;
 }
 

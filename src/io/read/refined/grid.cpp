@@ -9,25 +9,7 @@ namespace isoblock::io::reading {
 namespace {
 
 constexpr double quarter_turn = 1.57079632679489661923;
-
-void check_boxes(StoredGrid const& stored_grid) {
-  if (stored_grid.boxes.empty()) refuse("it holds no box of cells");
-  for (Triple const& refinement : stored_grid.refinements) {
-    for (std::size_t a = 0; a < 3; ++a) {
-      std::int64_t const root = stored_grid.axes[a].cells;
-      if (root < 1 || refinement[a] < 1 || refinement[a] > max_cells / root)
-        refuse_damaged("its root grid has ", root, " cells along an axis, each split into ", refinement[a]);
-    }
-  }
-  for (std::size_t n = 0; n < stored_grid.boxes.size(); ++n) {
-    RefinedBox const& box = stored_grid.boxes[n];
-    for (std::size_t a = 0; a < 3; ++a) {
-      std::int64_t const end = stored_grid.axes[a].cells * stored_grid.refinements.at(box.level)[a];
-      if (box.lower[a] < 0 || box.cells[a] < 1 || box.cells[a] > end - box.lower[a])
-        refuse_damaged("box ", n, ", on level ", box.level, ", does not lie within the domain");
-    }
-  }
-}
+constexpr double float_error = 1e-5;
 
 std::vector<std::size_t> thick_axes(StoredGrid const& stored_grid) {
   std::vector<std::size_t> axes;
@@ -85,8 +67,14 @@ void label_axes(std::array<RefinedAxis, 3>& axes, System system) {
   for (std::size_t a = 0; a < 3; ++a) axes[a].label = labels[static_cast<std::size_t>(system)][a];
 }
 
+/// A full turn wraps round whatever its source says, and a radius or an angle from the pole never does.
+void settle_periodicity(RefinedAxis& axis) {
+  double const turns = std::abs(axis.node(axis.cells) - axis.node(0)) / (4 * quarter_turn);
+  if (axis.label == "phi" && std::abs(turns - 1) < float_error) axis.periodic = true;
+  if (axis.label == "r" || axis.label == "theta") axis.periodic = false;
+}
+
 bool touches_equator(RefinedAxis const& theta) {
-  constexpr double float_error = 1e-5;
   return theta.node(0) < quarter_turn + float_error && theta.node(1) > quarter_turn - float_error;
 }
 
@@ -94,14 +82,15 @@ bool touches_equator(RefinedAxis const& theta) {
 void apply_system(StoredGrid const& stored_grid, std::array<RefinedAxis, 3>& axes, PlacedGrid& placed) {
   RefinedGrid& grid = placed.grid;
   std::vector<std::string> labels;
-  for (std::size_t const a : placed.file_axes) labels.push_back(axes[a].label);
+  for (std::size_t const a : placed.source_axes) labels.push_back(axes[a].label);
   std::string const kept = joined(labels, ", ");
   grid.coordinates = text(stored_grid.system_name, " (", kept, ")");
-  auto const cannot = [&](char const* reason) {
-    grid.geometry_problem = text("the coordinates are ", grid.coordinates, ", ", reason,
-                                 ", so positions and measures are in these coordinates and not in space");
+  auto const cannot = [&grid](std::string const& reason) {
+    refuse("its coordinates are ", grid.coordinates, ", ", reason,
+           "; option index_space takes its cells as even cubes");
   };
-  if (stored_grid.system == System::unknown) return cannot("which the file does not relate to space");
+  if (!stored_grid.placement_problem.empty()) cannot(stored_grid.placement_problem);
+  if (stored_grid.system == System::unknown) cannot("which it does not relate to space");
   if (stored_grid.system == System::x_y_z || labels.size() == 1) return;
   if (kept == "r, z") {
     grid.coordinates += ", as a plane through the axis";
@@ -119,7 +108,7 @@ void apply_system(StoredGrid const& stored_grid, std::array<RefinedAxis, 3>& axe
   } else if (labels[0] != "r" || (stored_grid.system == System::r_theta_phi && !touches_equator(axes[1]))) {
     cannot("on a surface that is not flat");
   } else {
-    if (kept == "r, z, phi") std::swap(placed.file_axes[1], placed.file_axes[2]);
+    if (kept == "r, z, phi") std::swap(placed.source_axes[1], placed.source_axes[2]);
     grid.geometry = Geometry::cylindrical;
   }
 }
@@ -173,6 +162,25 @@ bool has_gaps(StoredGrid const& stored_grid) {
 
 }  // namespace
 
+void check_boxes(StoredGrid const& stored_grid) {
+  if (stored_grid.boxes.empty()) refuse("it holds no box of cells");
+  for (Triple const& refinement : stored_grid.refinements) {
+    for (std::size_t a = 0; a < 3; ++a) {
+      std::int64_t const root = stored_grid.axes[a].cells;
+      if (root < 1 || refinement[a] < 1 || refinement[a] > max_cells / root)
+        refuse_damaged("its root grid has ", root, " cells along an axis, each split into ", refinement[a]);
+    }
+  }
+  for (std::size_t n = 0; n < stored_grid.boxes.size(); ++n) {
+    RefinedBox const& box = stored_grid.boxes[n];
+    for (std::size_t a = 0; a < 3; ++a) {
+      std::int64_t const end = stored_grid.axes[a].cells * stored_grid.refinements.at(box.level)[a];
+      if (box.lower[a] < 0 || box.cells[a] < 1 || box.cells[a] > end - box.lower[a])
+        refuse_damaged("box ", n, ", on level ", box.level, ", does not lie within the domain");
+    }
+  }
+}
+
 void drop_levels_above(int max_level, StoredGrid& stored_grid) {
   if (max_level < 0) refuse("option max_level must be 0 or more");
   auto const levels = static_cast<std::size_t>(max_level) + 1;
@@ -190,18 +198,22 @@ void drop_levels_above(int max_level, StoredGrid& stored_grid) {
 PlacedGrid place_grid(StoredGrid const& stored_grid, ReadOptions const& options) {
   check_boxes(stored_grid);
   PlacedGrid placed{{}, thick_axes(stored_grid), has_gaps(stored_grid)};
+  if (placed.has_gaps && stored_grid.must_fill_domain)
+    refuse_damaged("its ", stored_grid.boxes.size(), " blocks cover only part of its domain");
   RefinedGrid& grid = placed.grid;
+  grid.states_periodicity = stored_grid.states_periodicity;
   grid.time = stored_grid.time;
-  number_levels(stored_grid, placed.file_axes, grid);
+  number_levels(stored_grid, placed.source_axes, grid);
 
   std::array<RefinedAxis, 3> axes = stored_grid.axes;
   label_axes(axes, stored_grid.system);
+  for (RefinedAxis& axis : axes) settle_periodicity(axis);
   if (options.index_space) {
     grid.coordinates = "index";
   } else {
     apply_system(stored_grid, axes, placed);
   }
-  for (std::size_t const a : placed.file_axes) grid.axes.push_back(std::move(axes[a]));
+  for (std::size_t const a : placed.source_axes) grid.axes.push_back(std::move(axes[a]));
   apply_options(options, grid);
   for (RefinedAxis const& axis : grid.axes) check_nodes(axis);
 
@@ -209,8 +221,8 @@ PlacedGrid place_grid(StoredGrid const& stored_grid, ReadOptions const& options)
     RefinedBox& box = grid.boxes.emplace_back();
     box.level = grid.levels[stored.level];
     for (std::size_t a = 0; a < grid.axes.size(); ++a) {
-      box.lower[a] = stored.lower[placed.file_axes[a]];
-      box.cells[a] = stored.cells[placed.file_axes[a]];
+      box.lower[a] = stored.lower[placed.source_axes[a]];
+      box.cells[a] = stored.cells[placed.source_axes[a]];
     }
   }
   return placed;

@@ -4,13 +4,10 @@
 
 namespace isoblock::io::reading {
 
-/// A file's grid in the library's terms.
-struct PlacedGrid {
-  RefinedGrid grid;
-  std::vector<std::size_t> file_axes;  ///< For each of the grid's axes, which of the file's it is.
-  bool has_gaps = false;
-};
+/// Refuses boxes that do not lie within the domain.
+void check_boxes(StoredGrid const& stored_grid);
 
+/// Refuses where that would leave holes.
 void drop_levels_above(int max_level, StoredGrid& stored_grid);
 
 /// Checks a grid, drops its flat axes, gives its levels one ratio, and places it in space.

@@ -122,6 +122,9 @@ MeshBlockShape read_mesh_blocks(hid_t file, hid_t info, std::array<MeshBlockAxis
   std::vector<double> const stored = required_attribute(info, "MeshBlockSize", 3);
   Table const levels = read_table(file, "Levels");
   if (levels.rows() == 0) refuse("it holds no box of cells");
+  if (auto const stated = scalar_attribute(info, "NumMeshBlocks");
+      stated && *stated != static_cast<double>(levels.rows()))
+    refuse_damaged("it holds ", levels.rows(), " of its ", *stated, " blocks");
   Table const locations = read_table(file, "LogicalLocations", levels.rows(), 3);
   stored_grid.boxes.resize(levels.rows());
   for (std::size_t n = 0; n < levels.rows(); ++n) {
@@ -137,7 +140,7 @@ MeshBlockShape read_mesh_blocks(hid_t file, hid_t info, std::array<MeshBlockAxis
     shape.stored[a] = whole_number(stored[a], "MeshBlockSize");
     if (root[a] < 1 || stored[a] < 1) refuse_damaged("RootGridSize and MeshBlockSize must be 1 or more");
     AxisPlacer placer(file, axes[a], a, locations, shape.stored[a], stored_grid);
-    refined[a] = shape.stored[a] > 1;
+    refined[a] = shape.stored[a] > 1 || (axes[a].blocks_have_one_cell && root[a] > 1);
     if (refined[a]) {
       shape.ghosts[a] = placer.place();
     } else if (root[a] > 1) {

@@ -13,6 +13,7 @@ struct MeshBlockAxis {
   double growth = 1;  ///< Each cell's width over the last one's; negative for a spacing of the user's own.
   std::string faces;  ///< The dataset with the faces of each block's stored cells.
   std::optional<std::int64_t> ghosts;  ///< If the file does not say, the faces tell.
+  bool blocks_have_one_cell = false;   ///< If not, one stored cell is a slice.
 };
 
 /// How each block's cells are stored.

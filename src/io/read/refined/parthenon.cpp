@@ -1,11 +1,13 @@
-// .phdf and .rhdf. A dataset has the axes (block, components..., z, y, x), and before version 3 of the format
+// .phdf and .rhdf. A dataset has the axes (block, components..., z, y, x), and before version 2 of the format
 // (block, z, y, x, component).
 
 #ifdef ISOBLOCK_HAS_HDF5
 
 #include "mesh_blocks.hpp"
 
+#include <fstream>
 #include <numeric>
+#include <utility>
 
 namespace isoblock::io::reading {
 namespace {
@@ -53,14 +55,43 @@ std::vector<std::pair<std::string, std::vector<std::string>>> list_datasets(hid_
   return listed;
 }
 
+/// Notes a variable that has three components on the nodes, as one that is flagged `CoordinatesVec` has.
+void add_possible_nodes(std::string const& dataset, ArrayPointer const& array, MeshBlockShape const& block,
+                        StoredGrid& stored_grid) {
+  StoredNodes nodes{dataset, {}, {}, true};
+  std::vector<std::int64_t> shape{static_cast<std::int64_t>(stored_grid.boxes.size()), 3};
+  for (std::size_t const a : {2, 1, 0}) {
+    nodes.beyond_cells[a] = block.stored[a] > 1 ? 1 : 0;
+    shape.push_back(block.stored[a] + nodes.beyond_cells[a]);
+  }
+  if (array->header().shape != shape) return;
+  for (std::int64_t n = 0; n < 3; ++n)
+    nodes.components.push_back(variable_in_array(dataset, array, {{}, {n, 1, 1}}, 0, 2, block.ghosts));
+  stored_grid.possible_nodes.push_back(std::move(nodes));
+}
+
+/// The flag itself is not stored. It shows only in the .xdmf file, whose geometry then refers to the
+/// variable.
+void read_geometry_source(std::string const& path, StoredGrid& stored_grid) {
+  std::ifstream xdmf(path + ".xdmf");
+  std::string line;
+  while (std::getline(xdmf, line) && line.find("<Geometry") == std::string::npos) continue;
+  if (!xdmf) return;
+  std::string geometry = line;
+  while (line.find("</Geometry") == std::string::npos && std::getline(xdmf, line)) geometry += line + '\n';
+  for (StoredNodes& nodes : std::exchange(stored_grid.possible_nodes, {})) {
+    if (geometry.find(":/" + nodes.name + '\n') != std::string::npos) stored_grid.nodes = std::move(nodes);
+  }
+}
+
 void read_variables(hid_t file, hid_t info, MeshBlockShape const& block, StoredGrid& stored_grid) {
-  bool const is_early = scalar_attribute(info, "OutputFormatVersion").value_or(0) < 3;
+  bool const components_last = scalar_attribute(info, "OutputFormatVersion").value_or(0) < 2;
   std::map<std::string, std::string> const sparse = sparse_notes(file, stored_grid.boxes.size());
-  for (auto const& [dataset, names] : list_datasets(info)) {
+  for (auto& [dataset, names] : list_datasets(info)) {
     ArrayPointer const array = open_numbers(file, dataset);
     std::vector<std::int64_t> const& shape = array->header().shape;
     std::string const location = word_attribute(*find_dataset(file, dataset), "TopologicalLocation");
-    bool const components_last = is_early && block.lies_in(shape, 1);
+    if (location == "Node") add_possible_nodes(dataset, array, block, stored_grid);
     std::size_t const z_axis = components_last || shape.size() < 4 ? 1 : shape.size() - 3;
     if (!(location.empty() || location == "Cell") || !block.lies_in(shape, z_axis)) {
       stored_grid.failures.push_back(text("isoblock: '", dataset, "' does not have one value for each cell"));
@@ -68,6 +99,13 @@ void read_variables(hid_t file, hid_t info, MeshBlockShape const& block, StoredG
     }
     double const values = sample_count(select_all(shape));
     double const cells = sample_count(select_all({block.stored.begin(), block.stored.end()}));
+    // Release 0.7 gives a vector with no labels a single name.
+    constexpr std::int64_t most_components = 1024;
+    std::int64_t const components = shape.size() == 5 ? shape[components_last ? 4 : 1] : 1;
+    if (names.size() == 1 && components > 1 && components <= most_components) {
+      names.clear();
+      for (std::int64_t n = 0; n < components; ++n) names.push_back(text(dataset, '_', n));
+    }
     if (static_cast<std::size_t>(shape[0]) != stored_grid.boxes.size() ||
         values != cells * static_cast<double>(stored_grid.boxes.size() * names.size())) {
       refuse_damaged("the shape ", shape_text(shape), " of '", dataset, "' does not fit its blocks");
@@ -106,6 +144,9 @@ StoredGrid read_parthenon(std::string const& path) {
   }
   read_system(info, stored_grid);
   read_variables(file, info, read_mesh_blocks(file, info, axes, stored_grid), stored_grid);
+  read_geometry_source(path, stored_grid);
+  stored_grid.states_periodicity = !boundaries.empty();
+  stored_grid.must_fill_domain = true;
   return stored_grid;
 }
 

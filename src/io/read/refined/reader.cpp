@@ -1,5 +1,6 @@
 #include "../file.hpp"
 #include "grid.hpp"
+#include "moved_nodes.hpp"
 
 #include <algorithm>
 #include <string_view>
@@ -32,6 +33,22 @@ std::optional<std::size_t> find_variable(std::vector<std::string> const& names, 
   return static_cast<std::size_t>(found - names.begin());
 }
 
+/// Checks part of a box of `cells`, and gives it along the file's axes.
+BoxPart in_file_order(SampleBox const& part, Triple const& cells,
+                      std::vector<std::size_t> const& source_axes) {
+  BoxPart spans;
+  for (std::size_t a = 0; a < source_axes.size(); ++a) spans[source_axes[a]] = span_of(part, a, cells[a]);
+  return spans;
+}
+
+/// Along the grid's axes, for values that are packed with the file's first axis fastest.
+Triple packed_strides(BoxPart const& spans, std::vector<std::size_t> const& source_axes) {
+  Triple const in_file{1, spans[0].count, spans[0].count * spans[1].count};
+  Triple strides{};
+  for (std::size_t a = 0; a < source_axes.size(); ++a) strides[a] = in_file[source_axes[a]];
+  return strides;
+}
+
 }  // namespace
 
 std::string raw_dataset_warning(std::string const& path, std::string const& dataset) {
@@ -51,7 +68,7 @@ struct RefinedReader::State {
   std::string format_name;
   bool round_down;
   reading::StoredGrid stored_grid;
-  reading::PlacedGrid placed;
+  PlacedGrid placed;
   std::vector<RefinedVariable> variables;
 };
 
@@ -67,21 +84,22 @@ RefinedReader::RefinedReader(std::string const& path, ReadOptions const& options
     reading::recognise(path, options);
     refuse("'", path, "' is not an Athena, Parthenon, FLASH, Chombo or AMReX file");
   }
-  if (!options.slice.empty() || !options.axes.empty() || !options.coordinates.empty()) {
-    refuse("option slice, option axes and option coordinates do not apply to the variables of the ",
-           format->name, " file '", path, "', whose blocks have their own places");
+  if (!options.slice.empty() || !options.axes.empty()) {
+    refuse("option slice and option axes do not apply to the variables of the ", format->name, " file '",
+           path, "', whose blocks have their own places");
   }
   State state{path, format, format->name, options.round_down, {}, {}, {}};
   reading::naming_file(*format, path, [&] {
     state.stored_grid = format->read(path);
     if (options.max_level) reading::drop_levels_above(*options.max_level, state.stored_grid);
+    reading::check_boxes(state.stored_grid);
+    reading::choose_nodes(options, state.stored_grid);
     state.placed = reading::place_grid(state.stored_grid, options);
   });
   reading::StoredGrid& stored_grid = state.stored_grid;
   for (reading::StoredVariable const& variable : stored_grid.variables)
     state.variables.push_back(variable.info);
-  if (std::string const& problem = state.placed.grid.geometry_problem; !problem.empty())
-    stored_grid.warnings.push_back(problem);
+  if (stored_grid.nodes) state.placed.grid.coordinates += ", moved by " + stored_grid.nodes->name;
   if (state.placed.has_gaps)
     stored_grid.notes.emplace_back("the file's blocks cover only part of its domain");
   state_ = std::make_shared<State>(std::move(state));
@@ -116,16 +134,27 @@ void RefinedReader::read(std::size_t variable, std::size_t box, SampleBox const&
                          SampleData& samples) const {
   if (variable >= variables().size()) refuse("variable must be below ", variables().size());
   if (box >= grid().boxes.size()) refuse("box must be below ", grid().boxes.size());
-  std::vector<std::size_t> const& file_axes = state_->placed.file_axes;
-  reading::BoxPart spans;
-  for (std::size_t a = 0; a < file_axes.size(); ++a)
-    spans[file_axes[a]] = reading::span_of(part, a, grid().boxes[box].cells[a]);
+  std::vector<std::size_t> const& source_axes = state_->placed.source_axes;
+  reading::BoxPart const spans = reading::in_file_order(part, grid().boxes[box].cells, source_axes);
   reading::naming_file(*state_->format, state_->path, [&] {
     state_->stored_grid.variables[variable].read(box, spans, state_->round_down, samples);
   });
-  reading::Triple const strides{1, spans[0].count, spans[0].count * spans[1].count};
-  samples.strides = {};
-  for (std::size_t a = 0; a < file_axes.size(); ++a) samples.strides[a] = strides[file_axes[a]];
+  samples.strides = reading::packed_strides(spans, source_axes);
+}
+
+bool RefinedReader::is_curvilinear() const { return state_->stored_grid.nodes.has_value(); }
+
+void RefinedReader::read_nodes(std::size_t coordinate, SampleBox const& box, SampleData& nodes) const {
+  if (!is_curvilinear()) refuse("read_nodes needs a curvilinear grid");
+  std::vector<std::size_t> const& source_axes = state_->placed.source_axes;
+  if (coordinate >= source_axes.size()) refuse("coordinate must be below ", source_axes.size());
+  reading::Triple cells{};
+  for (std::size_t a = 0; a < source_axes.size(); ++a) cells[a] = grid().axes[a].cells;
+  reading::BoxPart const spans = reading::in_file_order(box, cells, source_axes);
+  nodes.values = reading::naming_file(*state_->format, state_->path, [&] {
+    return reading::moved_centres(state_->stored_grid, source_axes[coordinate], spans);
+  });
+  nodes.strides = reading::packed_strides(spans, source_axes);
 }
 
 FiniteRange RefinedReader::finite_range(std::size_t variable) const {

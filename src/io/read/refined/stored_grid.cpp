@@ -1,6 +1,7 @@
 #include "stored_grid.hpp"
 
 #include <cmath>
+#include <limits>
 
 namespace isoblock::io::reading {
 
@@ -46,6 +47,33 @@ StoredVariable variable_in_array(std::string name, ArrayPointer array, Selection
               selection[z_axis + 2 - a] = {ghosts[a] + part[a].first, part[a].count, part[a].step};
             read_values(*array, selection, round_down, samples);
           }};
+}
+
+void leave_out_solids(StoredGrid& stored_grid) {
+  std::vector<StoredVariable>& variables = stored_grid.variables;
+  auto const fraction = std::find_if(variables.begin(), variables.end(), [](StoredVariable const& variable) {
+    std::string const name = lower_case(variable.info.name);
+    return name == "vfrac" || name == "volfrac";
+  });
+  if (fraction == variables.end()) return;
+  for (StoredVariable& variable : variables) {
+    if (&variable == &*fraction) continue;
+    variable.info.notes.push_back(
+        text("cells where '", fraction->info.name, "' is 0 lie within a solid, and are missing data"));
+    variable.read = [read = variable.read, read_fraction = fraction->read](
+                        std::size_t box, BoxPart const& part, bool round_down, SampleData& samples) {
+      SampleData shares;
+      read_fraction(box, part, false, shares);
+      read(box, part, round_down, samples);
+      std::visit(
+          [](auto& values, auto const& fluid) {
+            for (std::size_t n = 0; n < values.size(); ++n) {
+              if (fluid[n] == 0) values[n] = std::numeric_limits<float>::quiet_NaN();
+            }
+          },
+          samples.values, shares.values);
+    };
+  }
 }
 
 }  // namespace isoblock::io::reading

@@ -26,17 +26,32 @@ struct StoredVariable {
   std::function<void(std::size_t box, BoxPart const& part, bool round_down, SampleData& samples)> read;
 };
 
+/// Arrays that move the nodes of each box. Their parts count nodes.
+struct StoredNodes {
+  std::string name;
+  std::vector<StoredVariable> components;  ///< Along the file's first axes.
+  Triple beyond_cells{};                   ///< 1 along an axis that has a node more than cells, else 0.
+  bool are_positions = false;              ///< If not, they are displacements.
+};
+
 /// A refined grid as its file has it: always with three axes, and with the file's own level numbers.
 struct StoredGrid {
   /// An axis that a slice cuts has one cell, which says where the cut is.
   std::array<RefinedAxis, 3> axes;
   System system = System::x_y_z;
   std::string system_name = "cartesian";
+  /// If not empty, why the axes do not give the cells' places, so that only index space is left.
+  std::string placement_problem;
+  bool states_periodicity = false;
+  std::optional<StoredNodes> nodes;
+  /// Arrays that may or may not be the positions of the nodes, for the user to choose from.
+  std::vector<StoredNodes> possible_nodes;
   /// For each level, the cells that one root cell is split into.
   std::vector<Triple> refinements;
   std::vector<RefinedBox> boxes;
   /// Coarse boxes have values under the finer ones, which follow them in `boxes`.
   bool levels_overlap = false;
+  bool must_fill_domain = false;  ///< Gaps between the boxes are damage.
   std::optional<double> time;
   std::vector<StoredVariable> variables;
   std::vector<std::string> failures;
@@ -68,6 +83,10 @@ RefinedVariable describe_variable(std::string name, ArrayHeader const& header);
 /// the three of their cells. `others` picks one sample on the remaining axes.
 StoredVariable variable_in_array(std::string name, ArrayPointer array, Selection others, std::size_t box_axis,
                                  std::size_t z_axis, Triple const& ghosts);
+
+/// Where a variable gives the share of each cell that is not within an embedded solid, the other variables
+/// become missing in the cells that have none.
+void leave_out_solids(StoredGrid& stored_grid);
 
 struct RefinedFormat {
   char const* name;
