@@ -13,6 +13,7 @@ from cli_support import (
     mesh_of,
     needs,
     noise,
+    refused,
     report,
     reports,
     saved,
@@ -91,11 +92,11 @@ def test_summary_names_axes_coordinates_and_outputs() -> None:
     assert "wrote a.obj" in summary
 
 
-def test_far_origin_warns_until_precision_is_double() -> None:
+def test_far_origin_needs_double_precision() -> None:
     far = ["extract", saved(BALL), "--level", 4.5, "--origin", "1e6,0,0", "--spacing", "0.01,0.01,0.01"]
-    assert "--precision double" in succeed(*far, "-o", "a.vtp").stderr
+    assert "--precision double" in refused(*far, "--precision", "float", "-o", "a.vtp")
     assert succeed(*far, "--precision", "double", "-o", "a.vtp").stderr == ""
-    assert "warning" in succeed(*far, "--precision", "double", "-o", "a.stl").stderr
+    assert "STL" in refused(*far, "--precision", "double", "-o", "a.stl")
 
 
 @pytest.mark.parametrize("shape", [(500,), (40, 70), (20, 37, 41)])

@@ -26,12 +26,12 @@ def stl_sides(path: str) -> Counter[tuple[bytes, bytes]]:
     return Counter((t[n].tobytes(), t[(n + 1) % 3].tobytes()) for t in triangles for n in range(3))
 
 
-def test_clean_makes_an_stl_with_ties_watertight() -> None:
+def test_an_stl_with_ties_is_watertight() -> None:
     file = saved((np.mgrid[-7:8, -7:8, -7:8] ** 2).sum(axis=0))
     plain = report(file, "--level", 25, "-o", "plain.stl")
-    assert any(a == b for a, b in stl_sides("plain.stl"))
     clean = report(file, "--level", 25, "--clean", "-o", "clean.stl")
     sides = stl_sides("clean.stl")
+    assert stl_sides("plain.stl") == sides
     assert all(a != b and count == sides[b, a] == 1 for (a, b), count in sides.items())
     assert clean["vertices"] == len({a for a, _ in sides}) < plain["vertices"]
     assert (clean["simplices"], clean["measure"]) == (2 * clean["vertices"] - 4, plain["measure"])

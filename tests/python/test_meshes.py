@@ -52,9 +52,9 @@ def test_a_file_holds_the_mesh(tmp_path):
         mesh.write(tmp_path / "missing" / "ball.vtp")
 
 
-def test_a_format_of_floats_warns_far_from_the_origin(tmp_path):
+def test_a_format_of_floats_is_refused_far_from_the_origin(tmp_path):
     mesh = isoblock.extract(ball(), 4.5, origin=1e6, spacing=0.01, dtype=float)
-    with pytest.warns(UserWarning, match="float"):
+    with pytest.raises(ValueError, match="float"):
         mesh.write(tmp_path / "far.stl")
 
 

@@ -85,7 +85,6 @@ def test_stl(tmp_path: Path) -> None:
     path = tmp_path / "mesh.stl"
     warnings = write("mesh", path, 3, "double", 50, "pair")
     assert "'pair' is left out" in warnings
-    assert "cannot resolve" not in warnings
     found, expected = read(path), strip(3, 50)
     corners = expected.points[expected.cells]
     np.testing.assert_array_equal(found.points[found.cells], corners)

@@ -55,6 +55,30 @@ def test_one_piece_a_step(index: Path, steps: Steps) -> None:
     assert_holds(index, steps)
 
 
+def assert_opens_in_pyvista(index: Path, steps: Steps) -> None:
+    reader = pytest.importorskip("pyvista").get_reader(index)
+    assert reader.time_values == list(steps)
+    for at, counts in steps.items():
+        reader.set_active_time_value(at)
+        assert sum(piece.n_points for piece in reader.read().recursive_iterator()) == sum(counts)
+
+
+def test_pyvista_opens_a_pvd_of_one_process_and_then_of_several(tmp_path: Path) -> None:
+    index = tmp_path / "run.pvd"
+    steps: Steps = {}
+    parts: list[tuple[Steps, str]] = [
+        ({1: [5], 2: [0]}, ".vtp"),
+        ({3: [0, 4, 6]}, ".vtm"),
+        ({4: [7]}, ".vtm"),
+    ]
+    for more, form in parts:
+        write(*arguments(index, more))
+        steps |= more
+        assert index.read_text().count(f'{form}"') == len(steps)
+        assert_holds(index, steps)
+        assert_opens_in_pyvista(index, steps)
+
+
 def test_a_moved_series_still_reads(index: Path, tmp_path: Path) -> None:
     write(*arguments(index, {1: [5, 6]}))
     assert_holds(index.parent.rename(tmp_path / "moved") / index.name, {1: [5, 6]})

@@ -16,13 +16,14 @@ from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
 from vtkmodules.vtkIOGeometry import vtkOBJReader, vtkSTLReader
 from vtkmodules.vtkIOHDF import vtkHDFReader
 from vtkmodules.vtkIOPLY import vtkPLYReader
-from vtkmodules.vtkIOXML import vtkXMLPolyDataReader, vtkXMLPPolyDataReader
+from vtkmodules.vtkIOXML import vtkXMLMultiBlockDataReader, vtkXMLPolyDataReader, vtkXMLPPolyDataReader
 
 Array = NDArray[Any]
 HAS_HDF5 = os.environ.get("ISOBLOCK_HAS_HDF5") == "1"
 READERS: dict[str, Any] = {
     ".vtp": vtkXMLPolyDataReader,
     ".pvtp": vtkXMLPPolyDataReader,
+    ".vtm": vtkXMLMultiBlockDataReader,
     ".vtkhdf": vtkHDFReader,
     ".ply": vtkPLYReader,
     ".stl": vtkSTLReader,
@@ -109,6 +110,8 @@ def update(reader: Any, dimension: int, time: float | None = None) -> Surface:
         return join(
             [surface_of(output.GetPartition(n), dimension) for n in range(output.GetNumberOfPartitions())]
         )
+    if output.IsA("vtkMultiBlockDataSet"):
+        return join([surface_of(output.GetBlock(n), dimension) for n in range(output.GetNumberOfBlocks())])
     return surface_of(output, dimension)
 
 
@@ -123,8 +126,9 @@ def read(path: Path, dimension: int = 3, reader: Any = None) -> Surface:
 def read_series(index: Path, dimension: int = 3) -> dict[float, Surface]:
     """Each step by its time. One reader serves them all, as in a viewer."""
     if index.suffix == ".pvd":
-        reader: Any = vtkXMLPPolyDataReader()
         steps = [entry.attrib for entry in ElementTree.parse(index).iter("DataSet")]
+        (form,) = {Path(step["file"]).suffix for step in steps}  # ParaView needs one kind of data
+        reader: Any = READERS[form]()
         return {
             float(step["timestep"]): read(index.parent / step["file"], dimension, reader) for step in steps
         }

@@ -150,13 +150,65 @@ TEST_F(Write, RefusalsLeaveNothing) {
   EXPECT_TRUE(fails_with("Is a directory", [&] { io::write(folder / "a.ply", strip<float>(3, 5)); }));
 }
 
-TEST_F(Write, WarnsWhereNumbersAreRounded) {
-  EXPECT_NE(io::write(folder / "a.stl", strip<double>(3, 10, 1e7)).back().find("cannot resolve"),
-            std::string::npos);
+TEST_F(Write, RefusesAMeshThatItsNumbersCollapse) {
+  io::MeshData const collapsed = strip<float>(3, 50, 5.4e6);
+  for (auto const& extension : extensions) {
+    EXPECT_TRUE(
+        fails_with("option precision = double", [&] { io::write(folder / ("a" + extension), collapsed); }));
+  }
+  EXPECT_TRUE(fails_with("cannot resolve", [&] { io::write(folder / "a.vtp", strip<float>(2, 50, 5.4e6)); }));
+  EXPECT_TRUE(fails_with("doubles cannot", [&] { io::write(folder / "a.vtp", strip<double>(3, 50, 1e17)); }));
+  EXPECT_TRUE(
+      fails_with("STL's floats cannot", [&] { io::write(folder / "a.stl", strip<double>(3, 50, 5.4e6)); }));
+  EXPECT_TRUE(listing().empty());
+  EXPECT_TRUE(fails_with("cannot resolve", [&] { io::Series(folder / "run.pvd").append(0, collapsed); }));
+  EXPECT_TRUE(io::write(folder / "a.vtp", strip<double>(3, 50, 5.4e6)).empty());
+  EXPECT_TRUE(io::write(folder / "a.vtp", strip<float>(3, 50, 1e5)).empty());
+
+  // As when a droplet is about to vanish.
+  std::vector<float> const one_place(30, 100);
+  mesh.vertices.data = one_place.data();
+  EXPECT_TRUE(io::write(folder / "a.vtp", mesh).empty());
+}
+
+TEST_F(Write, AnStlHasNoTriangleWithTwoCornersAtOnePlace) {
+  mesh = strip<double>(3, 10);
+  auto const* const first = static_cast<double const*>(mesh.vertices.data);
+  std::vector<double> vertices(first, first + 30);
+  for (int axis = 0; axis < 3; ++axis) vertices[15 + axis] = vertices[12 + axis] * (1 + 1e-12);
+  mesh.vertices.data = vertices.data();
+  io::write(folder / "a.stl", mesh);
+  std::string const bytes = contents(folder / "a.stl");
+  EXPECT_EQ(bytes.size(), 84U + 6 * 50);
+  EXPECT_EQ(bytes[80], 6);
+}
+
+TEST_F(Write, PlyKeepsLongIntegersExactly) {
   EXPECT_TRUE(io::write(folder / "a.ply", mesh).empty());
   std::vector<std::int64_t> const ids(10, (std::int64_t{1} << 53) + 1);
   mesh.edge_ids.data = ids.data();
-  EXPECT_NE(io::write(folder / "a.ply", mesh).at(0).find("'edge_id' is rounded"), std::string::npos);
+  EXPECT_NE(io::write(folder / "a.ply", mesh).at(0).find("'edge_id' is stored in two"), std::string::npos);
+  std::string const bytes = contents(folder / "a.ply");
+  EXPECT_NE(bytes.find("property uint edge_id_0\nproperty uint edge_id_1\n"), std::string::npos);
+  EXPECT_NE(bytes.find(std::string(reinterpret_cast<char const*>(ids.data()), 8)), std::string::npos);
+}
+
+TEST_F(Write, ASignalHandlerCanRemoveTheStagedFiles) {
+  std::ofstream(folder / "old.obj") << "earlier";
+  io::write(folder / "done.ply", mesh);
+  auto const handler = std::signal(SIGTERM, [](int /*signal*/) { io::remove_staged_files(); });
+  io::StagedFiles some;
+  io::StagedFiles others;
+  for (char const* name : {"old.obj", "new.ply"}) io::write(some, folder / name, mesh);
+  others.stage(folder / "table.csv");
+  EXPECT_EQ(listing().size(), 5U);
+  std::raise(SIGTERM);
+  std::signal(SIGTERM, handler);
+  EXPECT_EQ(listing(), (std::set<std::string>{"done.ply", "old.obj"}));
+  EXPECT_TRUE(fails_with("old.obj", [&] { some.commit(); }));
+  EXPECT_EQ(contents(folder / "old.obj"), "earlier");
+  io::write(folder / "later.ply", mesh);
+  EXPECT_EQ(listing().size(), 3U);
 }
 
 TEST_F(Write, AFullDiskLeavesTheEarlierFileWhole) {

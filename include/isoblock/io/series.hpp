@@ -8,8 +8,9 @@
 namespace isoblock::io {
 
 /// A surface at many times: an index that lists the steps, and a folder for each step beside it. A step
-/// counts once the index, which is replaced whole, lists it; no stored step is ever changed or removed. So a
-/// run that is killed loses at most its last step, and a new `Series` on the same path carries on.
+/// counts once the index, which is replaced whole, lists it; no stored file of a step is ever changed or
+/// removed. So a run that is killed loses at most its last step, and a new `Series` on the same path carries
+/// on.
 ///
 /// One process writes a step by `append` or `insert`. Many write one by `begin`, `write_piece` and `commit`.
 class Series {
@@ -53,7 +54,8 @@ class Series {
   /// @param step What `begin` gave.
   /// @param piece A number of this process's own, such as its rank.
   /// @param mesh Its part of the surface.
-  /// @throws std::invalid_argument if `piece` is negative, `step` was committed, or `mesh` is inconsistent.
+  /// @throws std::invalid_argument if `piece` is negative, `step` was committed, or `mesh` is inconsistent
+  ///   or has collapsed far from the origin.
   /// @throws std::runtime_error if the file cannot be written.
   [[nodiscard]] std::string write_piece(std::int64_t step, int piece, MeshData const& mesh) const;
 

@@ -1,7 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
+
+namespace isoblock::detail {
+class PartFile;
+}
 
 namespace isoblock::io {
 
@@ -12,7 +17,7 @@ class StagedFiles {
   StagedFiles() = default;
   StagedFiles(StagedFiles const&) = delete;
   StagedFiles& operator=(StagedFiles const&) = delete;
-  ~StagedFiles();
+  ~StagedFiles() = default;
 
   /// The name of an empty file to write in place of a target. Call it early to fail before the work.
   /// @param path The target. A second call with it gives the same file.
@@ -28,9 +33,14 @@ class StagedFiles {
   struct Entry {
     std::string path;    ///< As the caller wrote it, for messages.
     std::string target;  ///< With links resolved.
-    std::string staged;
+    std::shared_ptr<detail::PartFile> staged;
   };
   std::vector<Entry> entries_;
 };
+
+/// Removes every file that this process has staged and not committed, whose commits then fail. It is safe in
+/// a signal handler, on any thread: the library installs none, so a program that ends on a signal calls it
+/// there.
+void remove_staged_files() noexcept;
 
 }  // namespace isoblock::io

@@ -22,7 +22,7 @@ void check_format(std::string const& path, int dimension);
 /// @param path Its extension names the format.
 /// @param mesh What `describe` gave.
 /// @throws std::invalid_argument if the format is unknown or cannot hold the mesh, or the mesh is
-///   inconsistent.
+///   inconsistent, or its coordinates collapse it far from the origin.
 /// @throws std::runtime_error if the file cannot be written.
 Warnings write(StagedFiles& files, std::string const& path, MeshData const& mesh);
 

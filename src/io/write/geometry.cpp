@@ -3,6 +3,7 @@
 #include "output_text.hpp"
 #include "writers.hpp"
 
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -15,6 +16,49 @@ void warn_of_arrays(std::string const& format, io::MeshData const& mesh, io::War
     for (auto const& array : *arrays)
       warnings.push_back(format + " holds no arrays, so '" + array.name + "' is left out");
   }
+  if (mesh.problem_count > 1) warnings.push_back(format + " does not tell the problems of a batch apart");
+}
+
+using StlCorners = std::array<std::array<float, 3>, 3>;
+
+template <class Real, class Int>
+StlCorners stl_corners(Real const* vertices, Int const* triangle) {
+  StlCorners corners{};
+  for (int n = 0; n < 3; ++n) {
+    for (int axis = 0; axis < 3; ++axis) {
+      // Readers join triangles by their corners' bytes, and adding 0 makes one place of -0 and +0.
+      corners[n][axis] =
+          static_cast<float>(vertices[3 * static_cast<std::size_t>(triangle[n]) + axis]) + 0.0F;
+    }
+  }
+  return corners;
+}
+
+/// Calls `visit` with the corners of each triangle that has three. Leaving out the others opens no hole,
+/// since STL knows a vertex only by its place.
+void for_each_facet(io::MeshData const& mesh, std::function<void(StlCorners const&)> const& visit) {
+  io::visit_number(mesh.simplices.type, [&](auto zero) {
+    for (std::int64_t row = 0; row < mesh.simplex_count; ++row) {
+      auto const* const triangle = static_cast<decltype(zero) const*>(mesh.simplices.data) + 3 * row;
+      StlCorners const p = mesh.vertices.type == io::Number::float32
+                               ? stl_corners(static_cast<float const*>(mesh.vertices.data), triangle)
+                               : stl_corners(static_cast<double const*>(mesh.vertices.data), triangle);
+      if (p[0] != p[1] && p[1] != p[2] && p[2] != p[0]) visit(p);
+    }
+  });
+}
+
+std::array<float, 3> facet_normal(StlCorners const& p) {
+  auto const side = [&p](int corner, int axis) {
+    return static_cast<double>(p[corner][axis % 3]) - p[0][axis % 3];
+  };
+  std::array<double, 3> cross{};
+  for (int axis = 0; axis < 3; ++axis)
+    cross[axis] = side(1, axis + 1) * side(2, axis + 2) - side(1, axis + 2) * side(2, axis + 1);
+  double const length = std::sqrt(cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2]);
+  std::array<float, 3> normal{};
+  for (int axis = 0; axis < 3 && length > 0; ++axis) normal[axis] = static_cast<float>(cross[axis] / length);
+  return normal;
 }
 
 void write_obj_rows(OutputFile& file, char const* tag, io::ArrayData const& array, std::int64_t rows) {
@@ -62,53 +106,34 @@ void write_obj(OutputFile& file, io::MeshData const& mesh, io::Warnings& warning
 }
 
 void write_stl(OutputFile& file, io::MeshData const& mesh, io::Warnings& warnings) {
-  auto const refusal = [&file](char const* cause) {
+  auto const refusal = [&file](std::string const& cause) {
     return std::invalid_argument("isoblock: cannot write '" + file.path() + "': " + cause + "; use .vtp");
   };
   if (mesh.simplex_count > std::numeric_limits<std::uint32_t>::max())
     throw refusal("too many triangles for STL");
+  if (mesh.vertices.type == io::Number::float64) {
+    auto const* const coordinates = static_cast<double const*>(mesh.vertices.data);
+    auto const overflows = [](double x) { return std::abs(x) > std::numeric_limits<float>::max(); };
+    if (std::any_of(coordinates, coordinates + 3 * mesh.vertex_count, overflows))
+      throw refusal("a coordinate is too large for STL's floats");
+    if (std::string const cause = collapse_in(io::Number::float32, mesh); !cause.empty())
+      throw refusal("STL's " + cause);
+  }
   warn_of_arrays("STL", mesh, warnings);
   if (mesh.levels.size() > 1) warnings.emplace_back("STL does not tell the levels apart");
 
   char const header[80] = "isoblock";
-  auto const count = static_cast<std::uint32_t>(mesh.simplex_count);
+  std::uint32_t count = 0;
+  for_each_facet(mesh, [&count](StlCorners const& /*corners*/) { ++count; });
   file.write(header, sizeof header);
   file.write(&count, sizeof count);
-
-  double largest_rounding = 0;
-  double side_sum = 0;
-  for (std::int64_t row = 0; row < mesh.simplex_count; ++row) {
-    float facet[4][3];  // the normal, then the corners
-    double p[3][3];
-    for (int n = 0; n < 3; ++n) {
-      for (int axis = 0; axis < 3; ++axis) {
-        p[n][axis] = mesh.vertices.at<double>(mesh.simplices.at<std::int64_t>(row, n), axis);
-        if (std::abs(p[n][axis]) > std::numeric_limits<float>::max())
-          throw refusal("a coordinate is too large for STL's floats");
-        facet[n + 1][axis] = static_cast<float>(p[n][axis]);
-        largest_rounding = std::max(largest_rounding, std::abs(p[n][axis] - facet[n + 1][axis]));
-      }
-    }
-    double const u[] = {p[1][0] - p[0][0], p[1][1] - p[0][1], p[1][2] - p[0][2]};
-    double const v[] = {p[2][0] - p[0][0], p[2][1] - p[0][1], p[2][2] - p[0][2]};
-    double const cross[] = {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
-    double const length = std::hypot(cross[0], cross[1], cross[2]);
-    for (int axis = 0; axis < 3; ++axis)
-      facet[0][axis] = length > 0 ? static_cast<float>(cross[axis] / length) : 0;
-    side_sum += std::hypot(u[0], u[1], u[2]);
-
-    char record[sizeof facet + 2] = {};
-    std::memcpy(record, facet, sizeof facet);
+  for_each_facet(mesh, [&file](StlCorners const& corners) {
+    std::array<float, 3> const normal = facet_normal(corners);
+    char record[sizeof normal + sizeof corners + 2] = {};
+    std::memcpy(record, &normal, sizeof normal);
+    std::memcpy(record + sizeof normal, &corners, sizeof corners);
     file.write(record, sizeof record);
-  }
-
-  double const side = count > 0 ? side_sum / count : 0;
-  if (side > 0 && largest_rounding > side / 100) {
-    warnings.push_back("STL's floats cannot resolve this mesh: they move vertices by up to " +
-                       shortest_text(static_cast<float>(largest_rounding)) +
-                       ", and a triangle's side is about " + shortest_text(static_cast<float>(side)) +
-                       "; .vtp, .vtkhdf, .ply and .obj keep doubles");
-  }
+  });
 }
 
 }  // namespace isoblock::detail

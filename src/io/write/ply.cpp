@@ -10,7 +10,7 @@ bool is_printable(unsigned char c) { return c > ' ' && c < 127; }
 
 using io::Number;
 
-/// PLY has no 64-bit integers, so those become doubles.
+/// PLY has no 64-bit integers. They become doubles, or if those would round one, their low and high 32 bits.
 Column without_long_integers(Column column, io::Warnings& warnings) {
   if (column.type != Number::int64 && column.type != Number::uint64) return column;
   auto const as_doubles = [column](std::int64_t first, std::int64_t count, char* to) {
@@ -28,9 +28,12 @@ Column without_long_integers(Column column, io::Warnings& warnings) {
       rounded = rounded || number >= 0x1p53 || number <= -0x1p53;
     }
   });
-  if (rounded)
-    warnings.push_back("PLY has no 64-bit integers, so '" + column.name + "' is rounded to doubles");
-  return converted;
+  if (!rounded) return converted;
+  warnings.push_back("PLY has no 64-bit integers, so '" + column.name +
+                     "' is stored in two parts, with the low 32 bits first");
+  column.type = Number::uint32;
+  column.components *= 2;
+  return column;
 }
 
 /// The vertices, faces or edges of a file: some columns, whose rows are interleaved.
@@ -58,13 +61,14 @@ class Element {
   }
 
   /// An array with several components is stored as name_0, name_1 and so on.
-  void add_array(Column const& column, io::Warnings& warnings) {
+  void add_array(Column const& given, io::Warnings& warnings) {
+    Column const column = without_long_integers(given, warnings);
     std::vector<std::string> names;
     for (int n = 0; n < column.components; ++n) {
       names.push_back(
           claim_name(rules_, column.name + (column.components > 1 ? "_" + std::to_string(n) : ""), warnings));
     }
-    add(without_long_integers(column, warnings), names);
+    add(column, names);
   }
 
   [[nodiscard]] std::string const& header() const { return header_; }

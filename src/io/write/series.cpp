@@ -94,7 +94,7 @@ detail::StoredStep gather(SeriesIndex const& index, std::int64_t step, double ti
                           std::vector<Receipt> const& receipts) {
   Format const format = format_of(index);
   PolyData const layout = detail::empty_with_layout(receipts.front().layout);
-  detail::StoredStep stored{"", step, time};
+  detail::StoredStep stored{index.step_name(step), step, time};
   std::vector<StoredPiece> pieces;
   for (auto const& receipt : receipts) {
     pieces.push_back({format.piece_name(receipt.piece), receipt.points, receipt.cells});
@@ -165,8 +165,8 @@ std::string keep_former(SeriesIndex const& index, detail::SeriesContents const& 
          " step(s) are now listed only in '" + index.former_path(number).native() + "'";
 }
 
-Warnings replace_index(SeriesIndex const& index, detail::SeriesContents contents, Warnings warnings) {
-  write_whole(index.path(), [&](OutputFile& file) { index.write(file, std::move(contents)); });
+Warnings replace_index(SeriesIndex const& index, detail::SeriesContents const& contents, Warnings warnings) {
+  write_whole(index.path(), [&](OutputFile& file) { index.write(file, contents); });
   for (auto& warning : warnings) warning.insert(0, "'" + index.path() + "': ");
   return warnings;
 }
@@ -197,11 +197,12 @@ Warnings commit_step(SeriesIndex const& index, detail::SeriesContents const& for
       "another series, or use .pvd");
   std::size_t const replaced = former.steps.size() - contents.steps.size();
   contents.steps.insert(contents.steps.begin() + earlier, gather(index, step, time, pieces));
+  index.choose_step_files(contents.steps, receipts.size() > 1);
 
   Warnings warnings = pieces.front().warnings;
   if (later == Later::leave && replaced > 0 && time < former.steps.back().time)
     warnings.push_back(keep_former(index, former, step, replaced));
-  return replace_index(index, std::move(contents), std::move(warnings));
+  return replace_index(index, contents, std::move(warnings));
 }
 
 /// Removes the files of a step that failed, unless it failed so late that the index may list it.
@@ -275,8 +276,7 @@ Warnings Series::rewind(double time) const {
   while (!contents.steps.empty() && contents.steps.back().time > time) contents.steps.pop_back();
   std::size_t const leaving = former.steps.size() - contents.steps.size();
   if (leaving == 0) return {};
-  return replace_index(index, std::move(contents),
-                       {keep_former(index, former, next_number(former), leaving)});
+  return replace_index(index, contents, {keep_former(index, former, next_number(former), leaving)});
 }
 
 }  // namespace isoblock::io

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 using io::Number;
 
 /// Raise it when the index or the folders change in a way that an older library would get wrong. In version
-/// 1, steps were only added at the end.
+/// 1, steps were only added at the end, and a .pvd file named each step's .pvtp file.
 constexpr int format_version = 2;
 
 /// Reads the number after the next `key` in `line`, if there is one, and drops the line up to its end.
@@ -101,7 +101,7 @@ std::string SeriesIndex::text(SeriesContents const& contents, int version) const
       add("step ", std::to_string(step.number), " time ", time, " pieces ", std::to_string(step.pieces),
           " points ", std::to_string(step.points), " cells ", std::to_string(step.cells), "\n");
     } else {
-      add("<DataSet timestep=\"", time, "\" file=\"", folder, "/", step_name(step.number), "\"/>\n");
+      add("<DataSet timestep=\"", time, "\" file=\"", folder, "/", step.file, "\"/>\n");
     }
   }
   if (!is_hdf5()) add("</Collection>\n</VTKFile>\n");
@@ -122,7 +122,10 @@ SeriesContents SeriesIndex::parse(std::string_view text, int& version) const {
                         read_after(line, "time ", step.time) && read_after(line, "pieces ", step.pieces) &&
                         read_after(line, "points ", step.points) && read_after(line, "cells ", step.cells)
                   : read_after(line, "timestep=\"", step.time) && read_after(line, "/", step.number);
-    if (is_step) contents.steps.push_back(step);
+    if (!is_step) continue;
+    step.file = is_hdf5() ? step_name(step.number)
+                          : step_folder_name(step.number).append(line.substr(0, line.find('"')));
+    contents.steps.push_back(std::move(step));
   }
   return contents;
 }
@@ -151,10 +154,29 @@ SeriesContents SeriesIndex::read() const {
   return contents;
 }
 
-void SeriesIndex::write(OutputFile& file, SeriesContents contents) const {
+void SeriesIndex::choose_step_files(std::vector<StoredStep>& steps, bool has_many_writers) const {
+  if (is_hdf5()) return;
+  auto const has_form = [](StoredStep const& step, std::string_view extension) {
+    return std::string_view(step.file).substr(step.file.rfind('.') + 1) == extension;
+  };
+  auto const pieces_of = [this](StoredStep const& step) { return pvtp_pieces(step_path(step.number)); };
+  bool const as_blocks =
+      has_many_writers || std::any_of(steps.begin(), steps.end(), [&](StoredStep const& step) {
+        return has_form(step, "vtm") || (has_form(step, "pvtp") && pieces_of(step).size() > 1);
+      });
+  for (StoredStep& step : steps) {
+    if (has_form(step, as_blocks ? "vtm" : "vtp")) continue;
+    std::vector<std::string> const pieces = pieces_of(step);
+    if (pieces.empty()) continue;  // The user may have deleted old steps.
+    step.file = step_folder_name(step.number) + "/" + (as_blocks ? "step.vtm" : pieces.front());
+    if (as_blocks)
+      write_whole(steps_folder() / step.file, [&](OutputFile& file) { write_vtm(file, pieces); });
+  }
+}
+
+void SeriesIndex::write(OutputFile& file, SeriesContents const& contents) const {
 #ifdef ISOBLOCK_HAS_HDF5
   if (is_hdf5()) {
-    for (auto& step : contents.steps) step.file = step_name(step.number);
     return write_vtkhdf_series(file, steps_folder(), empty_with_layout(contents.layout), contents.steps,
                                text(contents, format_version));
   }

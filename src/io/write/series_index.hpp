@@ -12,7 +12,7 @@ std::string layout_text(PolyData const& poly);
 /// An empty surface with such a layout.
 PolyData empty_with_layout(std::string const& layout);
 
-/// What an index says. A .pvd file keeps only the number and time of each step.
+/// What an index says. A .pvd file keeps only the number, time and file of each step.
 struct SeriesContents {
   std::string layout;
   std::vector<StoredStep> steps;
@@ -34,17 +34,20 @@ class SeriesIndex {
   [[nodiscard]] std::filesystem::path step_path(std::int64_t number) const {
     return steps_folder() / step_name(number);
   }
+  /// The same, relative to `steps_folder()`.
+  [[nodiscard]] std::string step_name(std::int64_t number) const;
   /// Where the index is kept as it was before step `number` replaced some of its steps.
   [[nodiscard]] std::filesystem::path former_path(std::int64_t number) const;
 
   /// With no steps if there is no index yet. It throws for a file that `write` did not make, since rewriting
   /// that would lose what it says.
   [[nodiscard]] SeriesContents read() const;
-  void write(OutputFile& file, SeriesContents contents) const;
+  void write(OutputFile& file, SeriesContents const& contents) const;
+  /// Makes the steps of a .pvd file name their only pieces, or if any has several, .vtm files, which it
+  /// writes. PyVista cannot open .pvtp, and ParaView needs one kind of data at all times.
+  void choose_step_files(std::vector<StoredStep>& steps, bool has_many_writers) const;
 
  private:
-  /// Relative to `steps_folder()`.
-  [[nodiscard]] std::string step_name(std::int64_t number) const;
   /// The .pvd file, or the manifest within the .vtkhdf file.
   [[nodiscard]] std::string text(SeriesContents const& contents, int version) const;
   [[nodiscard]] SeriesContents parse(std::string_view text, int& version) const;

@@ -2,13 +2,14 @@
 
 #include "flush.hpp"
 #include "output_file.hpp"
+#include "part_file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <filesystem>
-#include <random>
+#include <optional>
 #include <set>
 
 namespace isoblock::io {
@@ -16,13 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using detail::throw_cannot_write;
-
-/// Random, because processes on several machines may share the folder.
-std::string unused_name_beside(fs::path const& target) {
-  std::random_device random;
-  return target.parent_path() /
-         (".isoblock-" + std::to_string(random()) + std::to_string(random()) + ".part");
-}
 
 /// The file that opening `path` would make or change. A link counts even if its target is not there yet.
 fs::path file_behind(std::string const& path) {
@@ -40,15 +34,11 @@ fs::path file_behind(std::string const& path) {
 
 }  // namespace
 
-StagedFiles::~StagedFiles() {
-  for (auto const& entry : entries_) std::remove(entry.staged.c_str());
-}
-
 std::string StagedFiles::stage(std::string const& path) {
   if (path.empty()) throw_cannot_write(path, ENOENT);
   fs::path const target = file_behind(path);
   for (auto const& entry : entries_) {
-    if (entry.target == target.native()) return entry.staged;
+    if (entry.target == target.native()) return entry.staged->path();
   }
 
   // A rename would replace a device or a read-only file, which writing in place does not.
@@ -59,45 +49,45 @@ std::string StagedFiles::stage(std::string const& path) {
     throw_cannot_write(path, S_ISDIR(earlier.st_mode) ? EISDIR : ENOTSUP);
   if (exists && ::access(target.c_str(), W_OK) != 0) throw_cannot_write(path);
 
-  std::string staged = unused_name_beside(target);
-  int const descriptor = ::open(staged.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  auto const staged = std::make_shared<detail::PartFile>(target);
+  int const descriptor = ::open(staged->path().c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) throw_cannot_write(path);
   if (exists) ::fchmod(descriptor, (earlier.st_mode & 0777) | S_IWUSR);
   ::close(descriptor);
   entries_.push_back({path, target, staged});
-  return staged;
+  return staged->path();
 }
 
 void StagedFiles::commit() {
   // Otherwise a crash of the machine could leave the new name on an empty file.
-  for (auto const& entry : entries_) detail::flush_file(entry.staged, entry.path);
+  for (auto const& entry : entries_) detail::flush_file(entry.staged->path(), entry.path);
 
   // A second name for each earlier file, to put it back. The last move needs none, as nothing follows it.
-  std::vector<std::string> kept(entries_.size());
+  std::vector<std::optional<detail::PartFile>> kept(entries_.size());
   std::size_t moved = 0;
   std::error_code error;
   for (; moved < entries_.size(); ++moved) {
     Entry const& entry = entries_[moved];
     if (moved + 1 < entries_.size() && fs::is_regular_file(entry.target, error)) {
-      kept[moved] = unused_name_beside(entry.target);
-      fs::create_hard_link(entry.target, kept[moved], error);
-      if (error) fs::copy_file(entry.target, kept[moved], error);  // not every file system has links
+      std::string const& second_name = kept[moved].emplace(entry.target).path();
+      fs::create_hard_link(entry.target, second_name, error);
+      if (error) fs::copy_file(entry.target, second_name, error);  // not every file system has links
       if (error) break;
     }
-    fs::rename(entry.staged, entry.target, error);
+    fs::rename(entry.staged->path(), entry.target, error);
     if (error) break;
+    entry.staged->release();
   }
 
-  for (std::size_t n = 0; n < entries_.size(); ++n) {
-    bool const undo = error && n < moved;
-    if (undo && kept[n].empty()) {
+  for (std::size_t n = 0; error && n < moved; ++n) {
+    if (kept[n]) {
+      kept[n]->release();
+      std::rename(kept[n]->path().c_str(), entries_[n].target.c_str());
+    } else {
       std::remove(entries_[n].target.c_str());
-    } else if (undo) {
-      std::rename(kept[n].c_str(), entries_[n].target.c_str());
-    } else if (!kept[n].empty()) {
-      std::remove(kept[n].c_str());
     }
   }
+  kept.clear();
   if (error) throw_cannot_write(entries_[moved].path, error.value());
 
   std::set<std::string> folders;

@@ -1,6 +1,7 @@
 #include "output_text.hpp"
 #include "writers.hpp"
 
+#include <fstream>
 #include <limits>
 
 namespace isoblock::detail {
@@ -93,6 +94,24 @@ void write_pvtp(OutputFile& file, PolyData const& layout, std::vector<StoredPiec
   file.write("</PPoints>\n");
   for (auto const& piece : pieces) file.write("<Piece Source=\"" + xml_escaped(piece.file) + "\"/>\n");
   file.write("</PPolyData>\n</VTKFile>\n");
+}
+
+std::vector<std::string> pvtp_pieces(std::string const& path) {
+  std::string const start = "<Piece Source=\"";
+  std::vector<std::string> pieces;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    if (line.rfind(start, 0) == 0)
+      pieces.push_back(line.substr(start.size(), line.rfind('"') - start.size()));
+  }
+  return pieces;
+}
+
+void write_vtm(OutputFile& file, std::vector<std::string> const& pieces) {
+  file.write(file_start("vtkMultiBlockDataSet") + "<vtkMultiBlockDataSet>\n");
+  for (std::size_t n = 0; n < pieces.size(); ++n)
+    file.write("<DataSet index=\"" + std::to_string(n) + "\" file=\"" + pieces[n] + "\"/>\n");
+  file.write("</vtkMultiBlockDataSet>\n</VTKFile>\n");
 }
 
 }  // namespace isoblock::detail

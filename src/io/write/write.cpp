@@ -100,6 +100,12 @@ Warnings detail::check_mesh(MeshData const& mesh) {
   }
   require(mesh.levels.empty() || (vertices == mesh.vertex_count && simplices == mesh.simplex_count),
           "mesh.levels must add up to the mesh");
+  if (std::string const cause = collapse_in(mesh.vertices.type, mesh); !cause.empty()) {
+    throw std::invalid_argument(
+        "isoblock: " + cause + "; use " +
+        (mesh.vertices.type == io::Number::float32 ? "option precision = double, or " : "") +
+        "an origin nearer to 0");
+  }
 
   Warnings warnings;
   for (auto const& name : mesh.opaque_attributes) {

@@ -5,7 +5,11 @@
 
 namespace isoblock::detail {
 
-/// Throws unless the parts of `mesh` fit one another, and warns of what no format can hold.
+/// Why coordinates of the type `real` collapse a checked mesh; empty if they do not.
+std::string collapse_in(io::Number real, io::MeshData const& mesh);
+
+/// Throws unless the parts of `mesh` fit one another and its vertices' type resolves it. Warns of what no
+/// format can hold.
 io::Warnings check_mesh(io::MeshData const& mesh);
 
 /// Calls `write` with a file that then takes the place of `path`.
@@ -30,7 +34,7 @@ struct StoredPiece {
   std::int64_t cells = 0;
 };
 
-/// A step of a series: the file that gathers its pieces, and how much they hold.
+/// A step of a series: the file that its index names, and how much its pieces hold.
 struct StoredStep {
   std::string file;  ///< Relative to the folder of all steps.
   std::int64_t number = 0;
@@ -47,6 +51,10 @@ PolyData vtp_data(io::MeshData const& mesh, io::Warnings& warnings);
 void write_vtp(OutputFile& file, PolyData const& poly);
 /// Gathers .vtp pieces that all have the arrays of `layout`.
 void write_pvtp(OutputFile& file, PolyData const& layout, std::vector<StoredPiece> const& pieces);
+/// The files of the pieces in such a file; none if it cannot be read.
+std::vector<std::string> pvtp_pieces(std::string const& path);
+/// Gathers .vtp files as blocks.
+void write_vtm(OutputFile& file, std::vector<std::string> const& pieces);
 
 #ifdef ISOBLOCK_HAS_HDF5
 PolyData vtkhdf_data(io::MeshData const& mesh, io::Warnings& warnings);
