@@ -8,6 +8,7 @@ project(isoblock VERSION ${isoblock_version} LANGUAGES CXX
 
 option(ISOBLOCK_BUILD_IO "Build isoblock::io, the readers and writers" ON)
 option(ISOBLOCK_BUILD_RUNTIME "Build isoblock::runtime, also without the command line" OFF)
+option(ISOBLOCK_BUILD_PLAN "Build isoblock::plan, also without the command line" OFF)
 option(ISOBLOCK_BUILD_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(ISOBLOCK_BUILD_C "Build isoblock::c, the shared library for C" ${PROJECT_IS_TOP_LEVEL})
 option(ISOBLOCK_BUILD_FORTRAN "With isoblock::c, build isoblock::fortran where a compiler is found" ${PROJECT_IS_TOP_LEVEL})

@@ -7,7 +7,7 @@ install(DIRECTORY include/isoblock TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)
 
 # One export file a component, so that a user of the core needs none of the others' dependencies.
-foreach(component core write read io mpi surface runtime c fortran)
+foreach(component core write read io mpi surface runtime plan c fortran)
   if(TARGET isoblock_${component})
     install(TARGETS isoblock_${component} EXPORT isoblock-${component}
             INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -1,5 +1,4 @@
-#include "commands.hpp"
-#include "text.hpp"
+#include "command.hpp"
 
 #include <isoblock/runtime/self_check.hpp>
 
@@ -7,9 +6,9 @@
 
 namespace isoblock::cli {
 
-void run_check(CheckArguments const& arguments) {
+void run_check(Command const& command) {
   runtime::Session const session;
-  std::vector<runtime::Trial> const trials = runtime::self_check(arguments.points);
+  std::vector<runtime::Trial> const trials = runtime::self_check(command.points);
   std::cout << "back end: " << runtime::space_name(runtime::Space::device) << '\n';
   bool passed = true;
   for (runtime::Trial const& trial : trials) {

@@ -1,6 +1,10 @@
 #include "launcher.hpp"
 
-#include "text.hpp"
+#include "command.hpp"
+
+#ifdef ISOBLOCK_HAS_MPI
+#include <mpi.h>
+#endif
 
 #include <algorithm>
 #include <cerrno>
@@ -35,13 +39,33 @@ std::optional<bool> is_first_to_mark(std::string const& name) {
 
 }  // namespace
 
-bool is_one_of_several() {
 #ifdef ISOBLOCK_HAS_MPI
+
+bool is_one_of_several() {
   return !own_rank().empty() && variable({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) != "1";
-#else
-  return false;
-#endif
 }
+
+World::World(bool uses_mpi) {
+  if (!uses_mpi) return;
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  communicator_ = {MPI_Comm_c2f(MPI_COMM_WORLD)};
+}
+
+World::~World() {
+  if (!communicator_) return;
+  // A launcher ends all ranks when one exits with an error, so none leaves before the first has printed.
+  MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Finalize();
+}
+
+#else
+
+bool is_one_of_several() { return false; }
+World::World(bool /*uses_mpi*/) {}
+World::~World() = default;
+
+#endif
 
 int launched_on_this_machine() {
   return std::max(1, std::atoi(variable({"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS"}).c_str()));

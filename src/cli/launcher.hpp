@@ -1,7 +1,10 @@
 #pragma once
 
-// What an MPI launcher tells a process through its environment, with no need to start MPI.
+// What an MPI launcher tells a process through its environment, with no need to start MPI; and MPI itself.
 
+#include <isoblock/runtime/execution.hpp>
+
+#include <optional>
 #include <string>
 
 namespace isoblock::cli {
@@ -18,5 +21,19 @@ bool claim_mpi();
 
 /// True for one of the processes of a machine that run the same `command`.
 bool claim_command(std::string const& command);
+
+/// MPI from its start to its end, if it is used.
+class World {
+ public:
+  explicit World(bool uses_mpi);
+  World(World const&) = delete;
+  World& operator=(World const&) = delete;
+  ~World();
+
+  [[nodiscard]] std::optional<runtime::Communicator> const& communicator() const { return communicator_; }
+
+ private:
+  std::optional<runtime::Communicator> communicator_;
+};
 
 }  // namespace isoblock::cli

@@ -1,29 +1,37 @@
 #include "../io/read/array.hpp"
-#include "commands.hpp"
-#include "formulas.hpp"
+#include "command.hpp"
 #include "launcher.hpp"
-#include "text.hpp"
 
-#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <iostream>
 
+namespace isoblock::cli {
 namespace {
 
-std::string message_of(std::exception const& error) {
-  if (dynamic_cast<std::bad_alloc const*>(&error) != nullptr)
-    return "isoblock: out of memory; a lower --memory or a --slice needs less";
-  bool const has_lines = dynamic_cast<isoblock::cli::FormulaMistake const*>(&error) != nullptr;
-  std::vector<std::string> lines;
-  std::istringstream stream(error.what());
-  for (std::string line; std::getline(stream, line, has_lines ? '\n' : '\0');)
-    lines.push_back(isoblock::cli::printable(line));
-  std::string const message = isoblock::cli::joined(lines, "\n");
-  return message.rfind("isoblock: ", 0) == 0 ? message : "isoblock: " + message;
+std::string message_of(std::exception const& error, bool has_flags) {
+  bool const is_printable = dynamic_cast<plan::PlacedMistake const*>(&error) != nullptr;
+  std::string const reason = dynamic_cast<std::bad_alloc const*>(&error) != nullptr
+                                 ? "out of memory; a lower option memory or an option slice needs less"
+                             : is_printable ? plan::reason_of(error)
+                                            : printable(plan::reason_of(error));
+  return "isoblock: " + (has_flags ? with_flags(reason) : reason);
+}
+
+void run_command(int argc, char const* const* argv, plan::Ranks const& ranks) {
+  Command command;
+  ranks.together([&] { command = parse_command(argc, argv); });
+  ranks.require_same(command.words, "; they share one job, unless --alone makes each process work by itself");
+  if (command.name == "extract" || command.name == "run") run_plan(command, ranks);
+  ranks.on_first([&] {
+    if (command.name == "info") run_info(command);
+    if (command.name == "check") run_check(command);
+    if (!(std::cout << command.help << std::flush)) refuse("cannot write to standard output");
+  });
 }
 
 }  // namespace
+}  // namespace isoblock::cli
 
 int main(int argc, char** argv) {
   using namespace isoblock::cli;
@@ -33,32 +41,23 @@ int main(int argc, char** argv) {
 
   // This is settled before the words are parsed, so that the ranks report a mistake in them once.
   std::vector<std::string> const words(argv + 1, argv + argc);
-  bool const shares = is_one_of_several() && std::find(words.begin(), words.end(), "--alone") == words.end();
-  bool const extracts = !words.empty() && words.front() == "extract";
+  std::string const name = words.empty() ? "" : words.front();
+  bool const shares = is_one_of_several() && !isoblock::plan::contains(words, "--alone");
+  bool const works = name == "extract" || name == "run";
   std::error_code unknown;
-  if (shares && !extracts &&
-      !claim_command(text(std::filesystem::current_path(unknown), joined(words, "\n"))))
+  if (shares && !works && !claim_command(text(std::filesystem::current_path(unknown), joined(words, "\n"))))
     return 0;
-  bool const uses_mpi = shares && extracts && claim_mpi();
-  Ranks const ranks(uses_mpi);
+  World const world(shares && works && claim_mpi());
+  isoblock::plan::Ranks const ranks(world.communicator());
   try {
-    Arguments arguments;
-    ranks.together([&] { arguments = parse_arguments(argc, argv); });
-    ranks.require_same({{"the command", arguments.extract ? "a job" : "--help"}});
-    if (arguments.extract) run_extract(*arguments.extract, ranks);
-    if (arguments.extract && shares && !uses_mpi) {
+    run_command(argc, argv, ranks);
+    if (works && shares && !world.communicator()) {
       std::cerr << "isoblock: note: MPI starts only once under a launcher, so each process worked alone; "
-                   "launch each extract by itself\n";
+                   "launch each command by itself\n";
     }
-    ranks.together([&] {
-      if (!ranks.is_first()) return;
-      if (arguments.info) run_info(*arguments.info);
-      if (arguments.check) run_check(*arguments.check);
-      if (!(std::cout << arguments.help << std::flush)) refuse("cannot write to standard output");
-    });
     return 0;
   } catch (std::exception const& error) {
-    if (ranks.is_first()) std::cerr << message_of(error) + '\n';
+    if (ranks.is_first()) std::cerr << message_of(error, name != "run") + '\n';
     return 2;
   }
 }

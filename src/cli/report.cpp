@@ -1,79 +1,125 @@
 #include "report.hpp"
 
-#include "field_text.hpp"
-
-#include <cmath>
-#include <iomanip>
-#include <iostream>
+#include "../plan/sources/field_text.hpp"
+#include "json.hpp"
 
 namespace isoblock::cli {
 namespace {
 
-std::string hexadecimal(std::uint64_t fingerprint) {
-  return text(std::hex, std::setfill('0'), std::setw(16), fingerprint);
+using plan::counted;
+using plan::Outcome;
+
+Json cell_of(Table::Column const& column, std::size_t row) {
+  return std::visit([row](auto const& values) { return Json(values[row]); }, column.values);
 }
 
-void print_json(Job const& job, Level const& level, double seconds) {
-  Tally const& tally = level.tally;
+/// Such as "m^2". Empty if it is not known.
+std::string unit_of_area(plan::Description const& about) {
+  std::string const unit = about.dimension() > 1 ? printable(about.length_unit.value_or("")) : "";
+  return unit.empty() || about.dimension() == 2 ? unit : unit + "^2";
+}
+
+Json extraction_json(Outcome const& outcome, std::size_t row) {
+  Table const& table = outcome.table;
   // The digits beyond these depend on the order of the sum, and so on the slabs.
-  std::string const measure =
-      std::isfinite(tally.measure) ? text(std::setprecision(12), tally.measure) : "null";
-  std::vector<std::pair<std::string, std::string>> members{
-      {"level", exact(level.value)},
-      {"vertices", text(tally.vertices)},
-      {"simplices", text(tally.simplices)},
-      {"measure", measure},
-      {"fingerprint", json_string(hexadecimal(tally.fingerprint))},
-      {"execution_space", json_string(runtime::space_name(job.execution().space))},
-      {"seconds", text(seconds)}};
-  if (job.arguments.components) members.emplace_back("components", text(level.components));
-  if (job.arguments.step) members.emplace_back("time", exact(job.arguments.step->time));
-  std::cout << json_object(members) << '\n';
+  double const measure = std::strtod(
+      text(std::setprecision(12), table[plan::size_name(outcome.about.dimension() - 1)][row]).c_str(),
+      nullptr);
+  Json line{{"level", table["level"][row]},
+            {"vertices", cell_of(table["vertices"], row)},
+            {"simplices", cell_of(table["simplices"], row)},
+            {"measure", measure},
+            {"fingerprint", table["fingerprint"].text(row).substr(2)},
+            {"execution_space", runtime::space_name(outcome.about.exec.space)},
+            // The levels share their passes, and so their time.
+            {"seconds", outcome.seconds / static_cast<double>(table.row_count())}};
+  for (char const* const name : {"components", "time"}) {
+    if (Table::Column const* const column = table.find(name)) line[name] = cell_of(*column, row);
+  }
+  if (std::string const unit = unit_of_area(outcome.about); !unit.empty()) line["unit"] = unit;
+  return line;
 }
 
-void print_level(Job const& job, Level const& level) {
-  Tally const& tally = level.tally;
-  std::cout << "level " << exact(level.value) << ": ";
-  if (job.dimension() == 1) {
-    std::cout << counted(tally.vertices, "root");
-    Sketch const& sketch = level.sketch;
-    io::Axis const& axis = job.axes()[0];
-    for (std::size_t n = 0; n < sketch.root_count; ++n)
-      std::cout << (n == 0 ? ", at " : ", ") << position_text(sketch.roots[n], axis);
-    if (tally.vertices > static_cast<std::int64_t>(sketch.root_count)) std::cout << ", ...";
+void print_level(Outcome const& outcome, std::size_t row) {
+  Table const& table = outcome.table;
+  plan::Description const& about = outcome.about;
+  auto const count = [&](char const* name) { return static_cast<std::size_t>(table[name][row]); };
+  std::cout << "level " << table["level"].text(row) << ": ";
+  if (about.dimension() == 1) {
+    std::cout << counted(count("vertices"), "root");
+    std::vector<double> const& roots = outcome.first_roots[row];
+    for (std::size_t n = 0; n < roots.size(); ++n)
+      std::cout << (n == 0 ? ", at " : ", ") << plan::position_text(roots[n], about.axes[0]);
+    if (count("vertices") > roots.size()) std::cout << ", ...";
   } else {
-    std::cout << tally.vertices << " vertices, " << tally.simplices
-              << (job.dimension() == 2 ? " segments, length " : " triangles, area ") << tally.measure;
+    char const* const size = plan::size_name(about.dimension() - 1);
+    std::string const unit = unit_of_area(about);
+    std::cout << count("vertices") << " vertices, " << count("simplices")
+              << (about.dimension() == 2 ? " segments" : " triangles")
+              << (about.length_unit ? text(", ", size, ' ', table[size][row], unit.empty() ? "" : " ", unit)
+                                    : "");
   }
-  if (job.arguments.components) std::cout << ", " << counted(level.components, "component");
-  if (job.arguments.sifts())
-    std::cout << ", " << counted(level.dropped_components, "small component") << " dropped";
-  std::cout << ", fingerprint " << hexadecimal(tally.fingerprint) << '\n';
+  if (table.find("components") != nullptr) std::cout << ", " << counted(count("components"), "component");
+  if (table.find("dropped") != nullptr)
+    std::cout << ", " << counted(count("dropped"), "small component") << " dropped";
+  std::cout << ", fingerprint " << table["fingerprint"].text(row).substr(2) << '\n';
+}
+
+void print_extraction(Outcome const& outcome, int ranks) {
+  for (std::size_t row = 0; row < outcome.table.row_count(); ++row) print_level(outcome, row);
+  std::cout << text("extracted on ", runtime::space_name(outcome.about.exec.space), " in ",
+                    std::setprecision(3), outcome.seconds, " s");
+  if (outcome.about.part_count > 1) std::cout << ", in " << outcome.about.part_count << " slabs";
+  if (ranks > 1) std::cout << ", on " << ranks << " ranks";
+  std::cout << '\n';
+}
+
+void print_row(Outcome const& outcome, std::size_t row, bool as_json) {
+  Json line{{"name", outcome.name}};
+  std::vector<std::string> cells;
+  for (Table::Column const& column : outcome.table.columns) {
+    line[column.name] = cell_of(column, row);
+    std::string const cell = line[column.name].is_number_float() ? text(column[row]) : column.text(row);
+    if (column.name != "step" && column.name != "time" && !column.text(row).empty())
+      cells.push_back(column.name + ' ' + cell);
+  }
+  if (as_json) return print_json(line);
+  std::cout << printable(text("  ", outcome.name, ": ", joined(cells, ", "))) << '\n';
+}
+
+void print_formula(plan::Step const& step) {
+  std::optional<Formula> const& formula = step.request.quantities.front().formula;
+  if (!formula) return;
+  std::string line = step.expressions.front().text;
+  std::replace(line.begin(), line.end(), '\n', ';');
+  for (auto const& [name, value] : formula->parameters()) line += text("  ", name, '=', plan::exact(value));
+  std::cout << printable("formula  " + line) << '\n';
 }
 
 }  // namespace
 
-void print_report(Job const& job, std::vector<Level> const& levels, double seconds, int ranks) {
-  ExtractArguments const& arguments = job.arguments;
-  if (arguments.json) {
-    // The levels share their passes, and so their time.
-    for (Level const& level : levels) print_json(job, level, seconds / static_cast<double>(levels.size()));
-    return;
+void print_report(Command const& command, plan::FileRun const& run, plan::FileRun::Time const& time,
+                  std::vector<Outcome> const& outcomes, int ranks) {
+  bool const extracts = command.name == "extract";
+  if (!command.json && extracts && &time == run.times().data()) {
+    print_formula(*run.engine().steps().front());
+    for (std::string const& line : outcomes.front().about.summary) std::cout << with_flags(line) << '\n';
   }
-  std::optional<SeriesStep> const& step = arguments.step;
-  if (!step || step->is_first) {
-    for (std::string const& line : job.summary) std::cout << line << '\n';
+  if (!command.json && time.moment.time)
+    std::cout << "time " << plan::exact(*time.moment.time) << ": " << printable(time.file) << '\n';
+  for (Outcome const& outcome : outcomes) {
+    if (extracts && !command.json) print_extraction(outcome, ranks);
+    for (std::size_t row = 0; row < outcome.table.row_count(); ++row) {
+      if (!extracts) print_row(outcome, row, command.json);
+      if (extracts && command.json) print_json(extraction_json(outcome, row));
+    }
   }
-  if (step) std::cout << "time " << exact(step->time) << ": " << printable(arguments.file) << '\n';
-  for (Level const& level : levels) print_level(job, level);
-  std::cout << text("extracted on ", runtime::space_name(job.execution().space), " in ", std::setprecision(3),
-                    seconds, " s");
-  if (job.part_count() > 1) std::cout << ", in " << job.part_count() << " slabs";
-  if (ranks > 1) std::cout << ", on " << ranks << " ranks";
-  std::cout << '\n';
-  if (step && !step->is_last) return;
-  for (std::string const& path : arguments.outputs) std::cout << "wrote " << printable(path) << '\n';
-  if (!arguments.table.empty()) std::cout << "wrote " << printable(arguments.table) << '\n';
+  std::cout.flush();
+}
+
+void print_remarks(plan::Remarks const& remarks, Command const& command) {
+  for (std::string const& line : remarks.lines)
+    std::cerr << "isoblock: " << (command.name == "run" ? line : with_flags(line)) << '\n';
 }
 
 }  // namespace isoblock::cli

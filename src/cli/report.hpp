@@ -1,11 +1,12 @@
 #pragma once
 
-#include "job.hpp"
-#include "level.hpp"
+#include "../plan/run_files.hpp"
+#include "command.hpp"
 
 namespace isoblock::cli {
 
-/// The summary, or a line of JSON for each level. `seconds` is the extraction of them all.
-void print_report(Job const& job, std::vector<Level> const& levels, double seconds, int ranks);
+/// What one time gave: a summary, or a line of JSON for each level of each step.
+void print_report(Command const& command, plan::FileRun const& run, plan::FileRun::Time const& time,
+                  std::vector<plan::Outcome> const& outcomes, int ranks);
 
 }  // namespace isoblock::cli

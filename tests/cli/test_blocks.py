@@ -44,7 +44,7 @@ def components(*arguments):
 @pytest.mark.parametrize("kind", WRITERS)
 def test_a_plane_through_all_levels_is_one_sheet(kind):
     WRITERS[kind]("run", Run())
-    field = ["run", "--dataset", "rho", "--level", 45, "--field", "p"]
+    field = ["run", "--dataset", "rho", "--level", 45, "--field", "p", "--boundary", "open"]
     mesh = mesh_of(*field)
     np.testing.assert_allclose(mesh["points"] @ SLOPES, 45, atol=1e-4)
     np.testing.assert_allclose(mesh["p"], 2045, atol=1e-4)
@@ -54,11 +54,11 @@ def test_a_plane_through_all_levels_is_one_sheet(kind):
     assert (box["closed"], float(box["volume"])) == ("1", pytest.approx(9))
 
 
-def test_a_periodic_file_gets_a_note():
+def test_a_refined_file_has_walls_and_wraps_where_it_says():
     WRITERS["Chombo"]("run", Run())
-    field = ["extract", "run", "--dataset", "rho", "--level", 45]
-    assert "--boundary open,periodic,open" in succeed(*field).stderr
-    assert succeed(*field, "--boundary", "open").stderr == ""
+    field = ["run", "--dataset", "rho", "--level", 45]
+    assert report(*field) == report(*field, "--boundary", "wall,periodic,wall")
+    assert report(*field) != report(*field, "--boundary", "wall")
 
 
 def test_info_lists_variables_levels_and_blocks():
@@ -124,7 +124,7 @@ def test_a_spherical_grid_is_placed_in_space():
 
 def test_a_polar_plane_is_placed_in_space():
     write_athena("run", Run(root=(12, 8, 1)), "cylindrical")
-    mesh = mesh_of("run", "--dataset", "rho", "--level", 23, "--normals")
+    mesh = mesh_of("run", "--dataset", "rho", "--level", 23, "--normals", "--boundary", "open")
     x, y, _ = mesh["points"].T
     radius, angle = np.hypot(x, y), np.arctan2(y, x)
     np.testing.assert_allclose(radius + 7 * angle, 23 - 15.5)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from cli_support import mesh_of, needs, refused, report, reports, signed_volume, stored, succeed
+from cli_support import mesh_of, needs, refused, report, reports, signed_volume, stored
 
 SHAPE = (30, 33, 36)
 OPTIONS = ("--dataset", "f", "--coordinates", "x,y,z")
@@ -63,7 +63,7 @@ def test_nodes_may_be_missing_where_the_surface_is_not() -> None:
     assert "--index-space" in refused("extract", file, *OPTIONS, "--level", values[0, 0, 0] - 0.01)
 
 
-def test_far_nodes_get_a_warning_and_periodic_ones_a_refusal() -> None:
+def test_far_nodes_need_double_and_periodic_ones_must_meet() -> None:
     file = file_of(ball(sector()), sector(offset=1e6))
-    assert "--precision double" in succeed("extract", file, *OPTIONS, "--level", 0.7).stderr
-    assert "curvilinear" in refused("extract", file, *OPTIONS, "--level", 0.7, "--boundary", "periodic")
+    assert "--precision double" in refused("extract", file, *OPTIONS, "--level", 0.7, "--precision", "float")
+    assert "periodic" in refused("extract", file, *OPTIONS, "--level", 0.7, "--boundary", "periodic")

@@ -92,11 +92,12 @@ def test_summary_names_axes_coordinates_and_outputs() -> None:
     assert "wrote a.obj" in summary
 
 
-def test_far_origin_needs_double_precision() -> None:
-    far = ["extract", saved(BALL), "--level", 4.5, "--origin", "1e6,0,0", "--spacing", "0.01,0.01,0.01"]
-    assert "--precision double" in refused(*far, "--precision", "float", "-o", "a.vtp")
-    assert succeed(*far, "--precision", "double", "-o", "a.vtp").stderr == ""
-    assert "STL" in refused(*far, "--precision", "double", "-o", "a.stl")
+def test_a_far_origin_gets_double_vertices() -> None:
+    far = [saved(BALL), "--level", 4.5, "--origin", "5.4e6,0,0", "--spacing", 0.1]
+    assert report(*far) == report(*far, "--precision", "double")
+    assert succeed("extract", *far, "-o", "a.vtp").stderr == ""
+    assert "--precision double" in refused("extract", *far, "--precision", "float")
+    assert "STL" in refused("extract", *far, "--precision", "double", "-o", "a.stl")
 
 
 @pytest.mark.parametrize("shape", [(500,), (40, 70), (20, 37, 41)])

@@ -199,13 +199,14 @@ def test_a_position_on_a_spherical_grid_is_cartesian() -> None:
 def test_a_mistake_is_pointed_at_and_the_names_are_listed() -> None:
     stored(U, "wind speed")
     done = run("extract", winds(), "--formula", "hypot(U, W)", "--level", 1)
-    message, text, caret, hint = done.stderr.splitlines()
+    message, text, caret = done.stderr.splitlines()
     assert (done.returncode, done.stdout) == (2, "")
     assert "'W' is unknown" in message and "U, V" in message
     assert text[caret.index("^")] == "W"
-    assert "`wind speed`" in hint
+    assert "`wind speed`" in message
     assert (
-        "--field s" in run("extract", "field.h5", "--dataset", "U", "--field", "s=U +", "--level", 1).stderr
+        "s: formula, line 1"
+        in run("extract", "field.h5", "--dataset", "U", "--field", "s=U +", "--level", 1).stderr
     )
 
 

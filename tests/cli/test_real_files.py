@@ -35,7 +35,8 @@ def arguments(command: str) -> list[str]:
         ("openpmd_warp_2d.h5 --dataset /data/255/fields/rho --level 1e5", 248, 188.33),
         ("enzo_moving7_0010.cpu0000 --dataset /Grid00000001/Density --level 0.5", 384, 272.02),
         ("pyro_rayleigh_taylor.h5 --dataset /state/density/data --level 1.5", 386, 308.23),
-        ("ncl_nc4uvt.nc --dataset /U --level 30", 6991, 5187.3),
+        ("ncl_nc4uvt.nc --dataset /U --level 30 --boundary open", 6991, 5187.3),
+        ("ncl_nc4uvt.nc --dataset /U --level 30", 7034, None),
         ("nemo_sst.nc --level 15", 794, None),
         ("orca2_votemper.nc --level 15 --index-space", 331, None),
         (COMBUSTOR, 6432, None),
@@ -82,9 +83,13 @@ def test_components_are_those_of_scipy() -> None:
 @pytest.mark.parametrize(
     ("command", "vertices", "measure"),
     [
-        ("flash_INS_Rayleigh_hdf5_plt_cnt_0060 --dataset temp --level 0.5 --index-space", 4978, 4115.2),
+        (
+            "flash_INS_Rayleigh_hdf5_plt_cnt_0060 --dataset temp --level 0.5 --index-space --boundary open",
+            4978,
+            4115.2,
+        ),
         ("athenak_blast_smr.athdf --dataset eint --level 1.5", 2499, 0.78873),
-        ("amrex_droplets_plt --dataset phi --level 0", 4622, 0.92633),
+        ("amrex_droplets_plt --dataset phi --level 0 --boundary open", 4622, 0.92633),
         ("amrex_droplets_plt --dataset phi --level 0 --boundary periodic", 4743, 0.96219),
         ("chombo_mushy_layer.2d.hdf5 --dataset streamfunction --level 6", 91, 1.28265),
     ],

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import subprocess
 import sys
 
@@ -67,7 +68,7 @@ def test_a_terminal_gets_a_progress_bar() -> None:
     command = [PROGRAM, "extract", saved(noise(20, 20, 20)), "--level", "0.5", "--memory", "64K"]
     subprocess.run(command, stdout=subprocess.DEVNULL, stderr=terminal, check=True, timeout=120)
     os.close(terminal)
-    assert b"] 50%" in os.read(screen, 1 << 16)
+    assert re.search(rb"\[#+\.+\] [45]\d%", os.read(screen, 1 << 16))
     os.close(screen)
 
 

@@ -1,10 +1,9 @@
 #include <isoblock/base/errors.hpp>
 #include <isoblock/io/csv.hpp>
 
-#include "output_text.hpp"
+#include "csv_text.hpp"
 #include "writers.hpp"
 
-#include <cmath>
 #include <numeric>
 
 namespace isoblock::io {
@@ -16,11 +15,9 @@ struct CsvColumn {
   ArrayData const* array;
   int component;
 
-  /// An empty cell stands for no value.
   [[nodiscard]] std::string cell(std::int64_t vertex) const {
     return visit_number(array->type, [&](auto zero) {
-      auto const number = array->at<decltype(zero)>(vertex, component);
-      return std::isnan(static_cast<double>(number)) ? std::string() : detail::shortest_text(+number);
+      return detail::number_cell(array->at<decltype(zero)>(vertex, component));
     });
   }
 };
@@ -63,14 +60,15 @@ Warnings write_csv(StagedFiles& files, std::string const& path, MeshData const& 
   std::vector<std::int32_t> const levels = detail::level_of_each_vertex(mesh);
 
   detail::OutputFile file(files, path);
-  file.write(mesh.dimension == 1 ? "level" : "level,line,closed");
-  for (CsvColumn const& column : columns) file.write(',' + column.name);
-  file.write("\n");
-  auto const write_row = [&](std::int64_t vertex, std::string const& of_line) {
-    std::string row = mesh.levels.empty() ? "" : detail::shortest_text(mesh.levels[levels[vertex]].level);
-    row += of_line;
-    for (CsvColumn const& column : columns) row += ',' + column.cell(vertex);
-    file.write(row + '\n');
+  detail::Cells header{"level", "line", "closed"};
+  header.resize(mesh.dimension == 1 ? 1 : 3);
+  for (CsvColumn const& column : columns) header.push_back(column.name);
+  file.write(detail::csv_line(header));
+  auto const write_row = [&](std::int64_t vertex, detail::Cells row) {
+    row.insert(row.begin(),
+               mesh.levels.empty() ? "" : detail::number_cell(mesh.levels[levels[vertex]].level));
+    for (CsvColumn const& column : columns) row.push_back(column.cell(vertex));
+    file.write(detail::csv_line(row));
   };
   if (mesh.dimension == 1) {
     std::vector<std::int64_t> roots(levels.size());
@@ -80,11 +78,11 @@ Warnings write_csv(StagedFiles& files, std::string const& path, MeshData const& 
     };
     std::stable_sort(roots.begin(), roots.end(),
                      [&place](std::int64_t a, std::int64_t b) { return place(a) < place(b); });
-    for (std::int64_t const root : roots) write_row(root, "");
+    for (std::int64_t const root : roots) write_row(root, {});
   }
   for (std::size_t n = 0; n < lines.size() && mesh.dimension == 2; ++n) {
     LineData const& line = lines[n];
-    std::string const of_line = ',' + std::to_string(n) + (line.closed ? ",1" : ",0");
+    detail::Cells const of_line{std::to_string(n), line.closed ? "1" : "0"};
     for (std::int64_t const vertex : line.vertices) write_row(vertex, of_line);
     if (line.closed && !line.vertices.empty()) write_row(line.vertices.front(), of_line);
   }

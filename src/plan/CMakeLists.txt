@@ -1,0 +1,17 @@
+# toml++ is compiled in, so that users of the library do not need it.
+find_path(ISOBLOCK_TOML_INCLUDE_DIR toml++/toml.h REQUIRED DOC "The folder that holds toml++/")
+find_package(Threads REQUIRED)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+isoblock_add_component(plan STATIC ${sources})
+isoblock_enable_warnings(isoblock_plan)
+set_target_properties(isoblock_plan PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_include_directories(isoblock_plan SYSTEM PRIVATE ${ISOBLOCK_TOML_INCLUDE_DIR})
+# The writers come through the runtime, for linking only, which keeps these sources away from nvcc.
+target_link_libraries(isoblock_plan PUBLIC isoblock::runtime isoblock::read PRIVATE ${CMAKE_THREAD_LIBS_INIT})
+if(ISOBLOCK_HAS_PNG)
+  target_compile_definitions(isoblock_plan PRIVATE ISOBLOCK_HAS_PNG=1)
+endif()
+if(ISOBLOCK_HAS_MPI)
+  target_link_libraries(isoblock_plan PUBLIC MPI::MPI_CXX)
+  target_compile_definitions(isoblock_plan PUBLIC ISOBLOCK_HAS_MPI=1)
+endif()

@@ -1,0 +1,67 @@
+#include "run_files.hpp"
+
+#include <isoblock/io/read_steps.hpp>
+
+namespace isoblock::plan {
+
+FileRun::FileRun(Value const& plan, Client client, std::vector<std::string> const& files, Resources resources)
+    : engine_(plan, client, resources.ranks), resources_(std::move(resources)) {
+  Settings const& input = engine_.input();
+  resources_.exec.space = input["space"].word == "host" ? runtime::Space::host : runtime::Space::device;
+  if (input.has("memory")) resources_.memory = bytes_in(input["memory"]);
+  if (input["space"].word == "device" && !runtime::has_device()) {
+    remarks.note("this build has no GPU back end, so option space = device runs on " +
+                 runtime::space_name(runtime::Space::device));
+  }
+  resources_.ranks.together([&] { list_times(client, files); });
+  resources_.ranks.require_same({{"the number of steps", text(times_.size())}});
+}
+
+void FileRun::list_times(Client client, std::vector<std::string> const& files) {
+  io::ReadOptions const read = read_options(engine_.input());
+  FileSource const first(files.empty() ? "" : files.front(), read, engine_.input(), resources_);
+  engine_.bind(first);
+  std::vector<Output> const& first_outputs = engine_.steps().front()->outputs;
+  bool const has_steps =
+      client != Client::flags || std::any_of(first_outputs.begin(), first_outputs.end(),
+                                             [](Output const& output) { return output.is(".pvd"); });
+  if (!has_steps || files.empty()) {
+    times_.push_back({files.empty() ? "" : files.front(), read, has_steps ? Moment{0, 0.0} : Moment{}});
+    return;
+  }
+  io::ReadOptions of_grid = read;
+  of_grid.dataset = first.grid_dataset(engine_.steps().front()->request.quantities);
+  io::TimeSteps const found = io::list_steps(files, of_grid);
+  remarks.include({}, found.notes);
+  for (io::TimeStep const& step : found.steps) {
+    Moment moment{static_cast<std::int64_t>(times_.size()), step.time};
+    if (client == Client::flags) moment.step.reset();
+    times_.emplace_back(Time{step.path, step.options, moment}).read.dataset = read.dataset;
+  }
+  for (auto const& step : engine_.steps()) {
+    for (Output const& output : step->outputs) {
+      if (times_.size() > 1 && output.is_replaced())
+        refuse_at(output.place(), "there are ", times_.size(), " steps, so '", output.path({}),
+                  "' needs {step} in its name");
+    }
+  }
+}
+
+void FileRun::check() {
+  resources_.ranks.together([&] {
+    FileSource const source(times_.front().file, times_.front().read, engine_.input(), resources_);
+    for (auto const& step : engine_.steps()) static_cast<void>(step->open(source));
+  });
+}
+
+void FileRun::run(std::function<void(Time const&, std::vector<Outcome> const&)> const& report) {
+  for (Time const& time : times_) {
+    if (!engine_.is_due(time.moment)) continue;
+    FileSource const source(time.file, time.read, engine_.input(), resources_);
+    std::vector<Outcome> const outcomes = engine_.execute(source, time.moment, remarks);
+    resources_.ranks.on_first([&] { report(time, outcomes); });
+  }
+  engine_.finish(remarks);
+}
+
+}  // namespace isoblock::plan

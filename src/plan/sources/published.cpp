@@ -1,0 +1,147 @@
+#include "published.hpp"
+
+#include <cmath>
+
+namespace isoblock::plan {
+namespace {
+
+class PublishedFields final : public OpenFields {
+ public:
+  PublishedFields(runtime::Domain domain, std::vector<runtime::Field> fields)
+      : domain_(std::move(domain)), fields_(std::move(fields)) {}
+
+  void for_each_part(std::function<void(Part const&)> const& visit) override {
+    visit({domain_, [this](std::size_t quantity) { return fields_[quantity]; }, !about.is_spread});
+  }
+
+  [[nodiscard]] std::optional<runtime::Domain> wrapping() const override {
+    if (!about.is_spread) return domain_;
+    runtime::DomainDescription alone = domain_.description();
+    alone.blocks->clear();
+    return runtime::Domain::from(alone);
+  }
+
+  runtime::Field thinned(io::SampleBox const& box) override {
+    auto const thin = [&box](runtime::Field field) {
+      for (runtime::Samples& array : field.arrays) {
+        array.extents = box.count;
+        for (std::size_t a = 0; a < 3; ++a) array.strides[a] *= box.step[a];
+      }
+      return field;
+    };
+    runtime::Field const& own = fields_.front();
+    if (!own.formula) return thin(own);
+    std::vector<runtime::Field> inputs(own.inputs->size());
+    std::transform(own.inputs->begin(), own.inputs->end(), inputs.begin(), thin);
+    return runtime::formula_field(*own.formula, inputs);
+  }
+
+ private:
+  runtime::Domain domain_;
+  std::vector<runtime::Field> fields_;
+};
+
+}  // namespace
+
+Description describe(runtime::Domain const& domain, int finest_level) {
+  runtime::DomainDescription const& given = domain.description();
+  Description about;
+  about.exec = given.exec;
+  about.is_flat_array = !given.blocks && given.map == runtime::Map::none && domain.nodes() == nullptr;
+  double const refinement = std::pow(given.layout.refinement_ratio, finest_level);
+  for (runtime::Axis const& nodes : given.axes) {
+    io::Axis axis;
+    axis.count = static_cast<std::int64_t>(static_cast<double>(nodes.count - 1) * refinement) + 1;
+    axis.origin = nodes.first();
+    axis.spacing = nodes.nodes.empty() ? nodes.spacing / refinement
+                                       : (nodes.last() - nodes.first()) / static_cast<double>(axis.count - 1);
+    if (static_cast<std::int64_t>(nodes.nodes.size()) == axis.count) axis.coordinates = nodes.nodes;
+    about.axes.push_back(axis);
+  }
+  about.finest_cells = about.axes;
+  return about;
+}
+
+void Published::set_domain(runtime::DomainDescription description) { wanted_ = std::move(description); }
+
+void Published::set_domain(runtime::Domain const& domain) {
+  // Blocks are planned here for this analysis' ranks, and the plan is kept for as long as they are the same.
+  if (domain.description().blocks && domain.nodes() == nullptr) return set_domain(domain.description());
+  wanted_.reset();
+  domain_ = domain;
+  is_planned_here_ = false;
+}
+
+void Published::set_field(std::string const& name, Analysis::FieldOnBlocks field) {
+  if (name.empty()) refuse("a published field needs a name");
+  fields_[name] = {std::move(field)};
+}
+
+void Published::prepare() {
+  bool has_changed = false;
+  ranks_.together([&] {
+    if (!wanted_ && !domain_) refuse("no domain was published");
+    if (ranks_.size() > 1 && !(wanted_ && wanted_->blocks))
+      refuse("on several ranks the domain must be of blocks; a grid is one rank's alone");
+    has_changed = wanted_ && !(is_planned_here_ && domain_->description() == *wanted_);
+  });
+  for (auto& [name, entry] : fields_) {
+    entry.is_stale = entry.is_stale || (has_changed && !entry.is_new);
+    entry.is_new = false;
+  }
+  if (ranks_.greatest(has_changed ? 1 : 0) == 0) {
+    if (!wanted_) about_ = describe(*domain_, 0);
+    return;
+  }
+  is_planned_here_ = false;
+  domain_.reset();
+  // The axes are refused before the ranks meet to plan the blocks.
+  ranks_.together(
+      [&] { static_cast<void>(runtime::Domain(wanted_->exec, wanted_->axes).mapped(wanted_->map)); });
+  ranks_.require_same(
+      {{"the domain's dimension and map", text(wanted_->axes.size(), ' ', static_cast<int>(wanted_->map))}});
+  domain_ = runtime::Domain::from(*wanted_, ranks_.size() > 1 ? ranks_.communicator() : std::nullopt);
+  int finest = 0;
+  for (runtime::Block const& block : wanted_->blocks.value_or(std::vector<runtime::Block>()))
+    finest = std::max(finest, block.level);
+  about_ = describe(*domain_, static_cast<int>(ranks_.greatest(finest)));
+  about_.is_spread = ranks_.size() > 1;
+  about_.part_count = ranks_.size();
+  is_planned_here_ = true;
+}
+
+std::vector<std::string> Published::names() const {
+  std::vector<std::string> names;
+  for (auto const& entry : fields_) names.push_back(entry.first);
+  return names;
+}
+
+std::optional<std::string> Published::lack_of(std::string const& name) const {
+  if (fields_.count(name) > 0) return std::nullopt;
+  return text("no field '", name, "' was published");
+}
+
+std::unique_ptr<OpenFields> Published::open(Request const& request) const {
+  static std::vector<runtime::Block> const no_blocks;
+  auto const& blocks = domain_->description().blocks;
+  std::vector<runtime::Field> fields;
+  std::vector<PictureScale> scales;
+  for (Quantity const& quantity : request.quantities) {
+    std::vector<runtime::Field> inputs;
+    for (std::string const& name : quantity.stored) {
+      if (name.empty()) refuse("option field is needed, to say which published field has the levels");
+      Entry const& entry = fields_.at(name);
+      if (entry.is_stale)
+        refuse("the domain has changed since the field '", name, "' was published; publish it again");
+      inputs.push_back(entry.field(blocks ? *blocks : no_blocks));
+    }
+    fields.push_back(quantity.field(std::move(inputs)));
+    scales.push_back({quantity.formula ? "" : quantity.stored.front()});
+  }
+  auto open = std::make_unique<PublishedFields>(*domain_, std::move(fields));
+  open->about = about_;
+  open->about.scales = std::move(scales);
+  return open;
+}
+
+}  // namespace isoblock::plan

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "../ranks.hpp"
+#include "../source.hpp"
+
+#include <isoblock/plan/analysis.hpp>
+
+namespace isoblock::plan {
+
+/// A simulation's domain and fields, where they lie.
+class Published final : public Source {
+ public:
+  explicit Published(Ranks ranks) : ranks_(std::move(ranks)) {}
+
+  void set_domain(runtime::DomainDescription description);
+  void set_domain(runtime::Domain const& domain);
+  void set_field(std::string const& name, Analysis::FieldOnBlocks field);
+
+  /// Plans the domain, unless every rank has the blocks that it had. It is collective.
+  void prepare();
+
+  [[nodiscard]] std::vector<std::string> names() const override;
+  [[nodiscard]] std::optional<std::string> lack_of(std::string const& name) const override;
+  [[nodiscard]] std::unique_ptr<OpenFields> open(Request const& request) const override;
+
+ private:
+  struct Entry {
+    Analysis::FieldOnBlocks field;
+    bool is_new = true;     ///< It was published since the last `prepare`.
+    bool is_stale = false;  ///< It was published for other blocks.
+  };
+
+  Ranks ranks_;
+  std::optional<runtime::DomainDescription> wanted_;  ///< Of blocks, or of a grid that is not made yet.
+  std::optional<runtime::Domain> domain_;
+  bool is_planned_here_ = false;  ///< `domain_` was made from a description.
+  Description about_;
+  std::map<std::string, Entry> fields_;
+};
+
+/// What a domain says about itself, given the finest level that any rank has.
+Description describe(runtime::Domain const& domain, int finest_level);
+
+}  // namespace isoblock::plan

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "outputs.hpp"
+#include "vocabulary.hpp"
+
+namespace isoblock::plan {
+
+/// What a step gives each time. Its tables are the same on all ranks.
+struct Outcome {
+  std::string name;
+  Table table;  ///< A row for each level.
+  std::optional<Table> components{};
+  std::optional<runtime::Mesh> mesh{};
+
+  // For a report, on the first rank.
+  Description about{};
+  double seconds = 0;                              ///< Of the extraction, on the slowest rank.
+  std::vector<std::vector<double>> first_roots{};  ///< In 1D, the leftmost few of each level.
+};
+
+/// One `[[surface]]` or `[[measure]]` of a plan. A kind of step is one file in steps/, which declares its
+/// options, checks them and runs.
+class Step {
+ public:
+  /// Refuses what is wrong whatever the source.
+  explicit Step(Settings given, char const* kind);
+  Step(Step const&) = delete;
+  Step& operator=(Step const&) = delete;
+  virtual ~Step() = default;
+
+  /// Those that every step has, and then `own`.
+  static Options with_common_options(Options const& own);
+
+  /// Refuses what does not suit the fields, before any work.
+  virtual void check(Description const& about) = 0;
+  /// Its request's fields, checked.
+  std::unique_ptr<OpenFields> open(Source const& source);
+  /// Computes and writes. It is collective.
+  virtual Outcome run(OpenFields& fields, Occasion const& occasion) = 0;
+
+  Settings const settings;
+  std::string name;
+  std::vector<Expression> expressions;  ///< One for each of the request's quantities.
+  Request request;                      ///< It gets those when a source is first seen.
+  std::vector<Output> outputs;
+};
+
+struct StepKind {
+  char const* name;
+  Options options;
+  std::unique_ptr<Step> (*make)(Settings settings, Client client);
+};
+
+StepKind const& surface_kind();
+StepKind const& measure_kind();
+
+/// Builds a table column by column from rows of any type.
+template <class Row>
+class Columns {
+ public:
+  /// Starts with the moment's columns. `rows` must outlive this.
+  Columns(std::vector<Row> const& rows, Moment const& moment) : rows_(rows) {
+    if (moment.step) add("step", [&](Row const&) { return *moment.step; });
+    if (moment.time) add("time", [&](Row const&) { return *moment.time; });
+  }
+
+  template <class Cell>
+  void add(std::string name, Cell const& cell) {
+    using Given = std::decay_t<std::invoke_result_t<Cell, Row const&>>;
+    std::vector<std::conditional_t<std::is_integral_v<Given>, std::int64_t, Given>> values;
+    values.reserve(rows_.size());
+    for (Row const& row : rows_) values.push_back(std::invoke(cell, row));
+    table.columns.push_back({std::move(name), std::move(values)});
+  }
+
+  /// A column for each axis, such as `centroid_x`.
+  template <class Cell>
+  void add_point(char const* name, int dimension, Cell const& cell) {
+    for (int a = 0; a < dimension; ++a)
+      add(text(name, '_', "xyz"[a]), [&](Row const& row) { return std::invoke(cell, row)[a]; });
+  }
+
+  Table table;
+
+ private:
+  std::vector<Row> const& rows_;
+};
+
+/// What a table calls the size of something with 0 to 3 dimensions.
+inline char const* size_name(int dimensions) {
+  return std::array{"roots", "length", "area", "volume"}[dimensions];
+}
+
+/// The size of a surface, which has no meaning where the axes are in unlike units.
+inline double if_meaningful(double area, Description const& about) { return about.length_unit ? area : NAN; }
+
+}  // namespace isoblock::plan

@@ -1,0 +1,59 @@
+#include "precision.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
+
+namespace isoblock::plan {
+namespace {
+
+/// With fewer positions than this along a cell's edge, the surface shows steps and triangles collapse.
+constexpr double least_positions_in_a_cell = 8;
+
+template <class Real>
+bool resolves_cell(double from, double to) {
+  double const furthest = std::max(std::abs(from), std::abs(to));
+  if (furthest >= std::numeric_limits<Real>::max()) return false;
+  auto const far = static_cast<Real>(furthest);
+  double const gap = std::nextafter(far, std::numeric_limits<Real>::infinity()) - far;
+  return gap * least_positions_in_a_cell <= std::abs(to - from);
+}
+
+template <class Real>
+bool resolves(io::Axis const& axis) {
+  // Even cells are resolved worst at one of the ends.
+  std::int64_t const step = axis.coordinates.empty() ? std::max<std::int64_t>(axis.count - 2, 1) : 1;
+  for (std::int64_t cell = 0; cell + 1 < axis.count; cell += step) {
+    if (!resolves_cell<Real>(axis.position(cell), axis.position(cell + 1))) return false;
+  }
+  return true;
+}
+
+/// The axes along which `Real` resolves no cell, such as "x, z".
+template <class Real>
+std::string too_fine_for(Description const& about) {
+  std::set<char> letters;
+  for (std::size_t n = 0; n < about.finest_cells.size(); ++n) {
+    if (!resolves<Real>(about.finest_cells[n])) letters.insert("xyz"[n % about.axes.size()]);
+  }
+  return joined(letters, ", ");
+}
+
+}  // namespace
+
+io::Number choose_precision(Description const& about, std::optional<io::Number> asked) {
+  std::string const beyond_float = too_fine_for<float>(about);
+  if (beyond_float.empty()) return asked.value_or(io::Number::float32);
+  if (std::string const beyond = too_fine_for<double>(about); !beyond.empty()) {
+    refuse("even double vertices cannot resolve a cell along ", beyond,
+           " so far from 0; use an option origin nearer to 0, or option index_space");
+  }
+  if (asked == io::Number::float32) {
+    refuse("float vertices cannot resolve a cell along ", beyond_float,
+           " so far from 0; use option precision = double, or an option origin nearer to 0");
+  }
+  return io::Number::float64;
+}
+
+}  // namespace isoblock::plan
