@@ -79,7 +79,7 @@ void list_variables(Command const& command, io::ReadOptions const& read, bool gi
     range = reader.finite_range(chosen);
   }
   plan::Remarks remarks;
-  remarks.include(reader.warnings(), reader.notes());
+  remarks.include({}, reader.notes());
   print_remarks(remarks, command);
   for (std::string const& failure : reader.failures()) std::cerr << with_flags(printable(failure)) << '\n';
 

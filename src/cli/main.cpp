@@ -18,6 +18,13 @@ std::string message_of(std::exception const& error, bool has_flags) {
   return "isoblock: " + (has_flags ? with_flags(reason) : reason);
 }
 
+/// Ends the program as the signal would have, and leaves no unfinished file.
+void end_by(int signal) {
+  io::remove_staged_files();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
 void run_command(int argc, char const* const* argv, plan::Ranks const& ranks) {
   Command command;
   ranks.together([&] { command = parse_command(argc, argv); });
@@ -37,6 +44,9 @@ int main(int argc, char** argv) {
   using namespace isoblock::cli;
   // Past a limit on file size, a write should fail like any other, so that the unfinished file is removed.
   std::signal(SIGXFSZ, SIG_IGN);
+  for (int const signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(signal, end_by) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
   isoblock::io::reading::skip_hdf5_cleanup();
 
   // This is settled before the words are parsed, so that the ranks report a mistake in them once.

@@ -47,6 +47,7 @@ struct Description {
   std::int64_t part_count = 1;                  ///< On all ranks together.
   bool is_spread = false;      ///< Each rank has one part, of a domain whose calls are collective.
   bool is_flat_array = false;  ///< It has `OpenFields::thinned`.
+  bool may_wrap = false;  ///< Neither the file nor the plan says whether the ends of `axes` are periodic.
   Remarks remarks;
 
   [[nodiscard]] int dimension() const { return static_cast<int>(axes.size()); }

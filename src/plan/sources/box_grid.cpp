@@ -50,6 +50,13 @@ io::RefinedAxis cells_round(io::Axis const& axis) {
   return cells;
 }
 
+template <class Reader>
+BoxGrid::ReadNodes nodes_of(Reader const& reader) {
+  return [reader](std::size_t coordinate, io::SampleBox const& box, io::SampleData& nodes) {
+    reader.read_nodes(coordinate, box, nodes);
+  };
+}
+
 }  // namespace
 
 BoxGrid::BoxGrid(std::vector<io::Axis> samples, std::vector<Boundary> const& given)
@@ -67,14 +74,10 @@ BoxGrid::BoxGrid(std::vector<io::Axis> samples, std::vector<Boundary> const& giv
 BoxGrid::BoxGrid(io::FieldReader const& field, std::vector<Boundary> const& given)
     : BoxGrid(field.axes(), given) {
   storage_order_ = field.storage_order();
-  if (field.curvilinear().empty()) return;
-  use_indices([field](std::size_t coordinate, io::SampleBox const& box, io::SampleData& nodes) {
-    field.read_nodes(coordinate, box, nodes);
-  });
+  if (!field.curvilinear().empty()) use_indices(nodes_of(field));
 }
 
-BoxGrid::BoxGrid(io::RefinedGrid grid, std::vector<Boundary> const& given, ReadNodes read_nodes)
-    : grid_(std::move(grid)) {
+BoxGrid::BoxGrid(io::RefinedGrid grid, std::vector<Boundary> const& given) : grid_(std::move(grid)) {
   set_boundaries(given, Boundary::to_wall);
   std::set<int> levels;
   for (io::RefinedBox const& box : grid_.boxes) levels.insert(box.level);
@@ -88,7 +91,11 @@ BoxGrid::BoxGrid(io::RefinedGrid grid, std::vector<Boundary> const& given, ReadN
     axis.origin = root.node(0);
     axis.spacing = (root.node(root.cells) - root.node(0)) / static_cast<double>(axis.count - 1);
   }
-  if (read_nodes) use_indices(std::move(read_nodes));
+}
+
+BoxGrid::BoxGrid(io::RefinedReader const& reader, std::vector<Boundary> const& given)
+    : BoxGrid(reader.grid(), given) {
+  if (reader.is_curvilinear()) use_indices(nodes_of(reader));
 }
 
 void BoxGrid::set_boundaries(std::vector<Boundary> const& given, Boundary otherwise) {

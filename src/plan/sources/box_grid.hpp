@@ -26,7 +26,8 @@ class BoxGrid {
   /// says so, and else an array is open and a refined grid has walls.
   BoxGrid(std::vector<io::Axis> samples, std::vector<Boundary> const& given);
   BoxGrid(io::FieldReader const& field, std::vector<Boundary> const& given);
-  BoxGrid(io::RefinedGrid grid, std::vector<Boundary> const& given, ReadNodes read_nodes = nullptr);
+  BoxGrid(io::RefinedGrid grid, std::vector<Boundary> const& given);
+  BoxGrid(io::RefinedReader const& reader, std::vector<Boundary> const& given);
 
   [[nodiscard]] io::RefinedGrid const& boxes() const { return grid_; }
   [[nodiscard]] std::size_t dimension() const { return grid_.axes.size(); }

@@ -181,11 +181,13 @@ std::unique_ptr<StoredFields> FileSource::open_refined(Request const& request,
       remarks.include({}, variable.notes);
     }
   }
-  remarks.include(reader.warnings(), reader.notes());
-  auto fields = std::make_unique<StoredFields>(BoxGrid(reader.grid(), boundaries_in(input_)), request, inputs,
-                                               resources_);
+  remarks.include({}, reader.notes());
+  auto fields =
+      std::make_unique<StoredFields>(BoxGrid(reader, boundaries_in(input_)), request, inputs, resources_);
   fields->about.scales = scales;
   fields->about.remarks = remarks;
+  fields->about.may_wrap = !reader.grid().states_periodicity && !input_.has("boundary") &&
+                           reader.grid().geometry == io::Geometry::cartesian && !reader.is_curvilinear();
   std::vector<std::string>& summary = fields->about.summary = grid_summary(reader.grid());
   summary.insert(summary.begin(),
                  variable_text(reader.variables()[reader.variable(read.dataset)], reader.grid()));

@@ -15,6 +15,9 @@ class ComponentList {
   /// Counts a level's components, and drops those of other sizes. It is collective.
   void add(Level& level, bool takes_means, bool labels_vertices);
 
+  /// Refuses a count that would be another if an axis were periodic, where nobody has said whether it is.
+  void require_known_ends(Description const& about) const;
+
   /// On the first of the holders.
   [[nodiscard]] Table table(Moment const& moment, Description const& about) const;
 

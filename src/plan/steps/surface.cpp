@@ -319,6 +319,7 @@ class SurfaceStep final : public Step {
       outcome.first_roots.emplace_back(level.sketch.roots.begin(),
                                        level.sketch.roots.begin() + level.sketch.root_count);
     }
+    components.require_known_ends(about);
     outcome.table = table_of(levels, about, occasion.moment);
     if (lists_components_) outcome.components = components.table(occasion.moment, about);
 
