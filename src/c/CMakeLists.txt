@@ -3,11 +3,7 @@ isoblock_add_component(c SHARED ${sources})
 isoblock_enable_warnings(isoblock_c)
 target_include_directories(isoblock_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 # Kokkos comes through the runtime, for linking only, which keeps these sources away from nvcc.
-target_link_libraries(isoblock_c PRIVATE isoblock::runtime)
-if(ISOBLOCK_HAS_MPI)
-  target_link_libraries(isoblock_c PRIVATE MPI::MPI_CXX)
-  target_compile_definitions(isoblock_c PRIVATE ISOBLOCK_HAS_MPI=1)
-endif()
+target_link_libraries(isoblock_c PRIVATE isoblock::plan)
 target_link_options(isoblock_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(isoblock_c PROPERTIES OUTPUT_NAME isoblock VERSION ${PROJECT_VERSION} SOVERSION 0
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map INSTALL_RPATH_USE_LINK_PATH ON)

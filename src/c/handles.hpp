@@ -2,13 +2,18 @@
 
 // What the opaque handles hold. Each has its own share of what it needs, so they may go in any order.
 
-#include "ranks.hpp"
+#include "../plan/ranks.hpp"
+#include "boundary.hpp"
 
 #include <isoblock/runtime.hpp>
 
 #include <map>
 
 namespace isoblock::c {
+
+/// The arguments of a collective call are read inside `together`, so that a mistake on one rank does not
+/// leave the others waiting.
+using plan::Ranks;
 
 /// Keeps the arrays that a caller has been shown, under a name, in the memory that they were asked for in.
 class ShownArrays {
