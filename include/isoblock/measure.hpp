@@ -77,36 +77,47 @@ bool prunes(CutOrInside<Dim, Reader, Predicate> const& predicate) {
   return prunes(predicate.may_be_cut);
 }
 
-template <class ExecutionSpace, class Domain, class Field>
-auto inputs_to_measure(Domain const& domain, Field const& field, double level, Inside inside) {
-  auto inputs = make_inputs<ExecutionSpace>(domain, field, level, inside);
+template <class ExecutionSpace, class Domain, class Field, class Levels>
+auto inputs_to_measure(Domain const& domain, Field const& field, Levels const& levels, Inside inside) {
+  auto inputs = make_inputs<ExecutionSpace>(domain, field, levels, inside);
   using Given = decltype(inputs);
   if constexpr (Given::has_predicate) {
     using Widened = CutOrInside<Given::Dim, typename Given::Reader, decltype(inputs.predicate)>;
-    Widened const predicate{inputs.predicate, inputs.source.locator, inputs.source.reader,
+    Widened const predicate{inputs.predicate, inputs.sampled.locator, inputs.sampled.reader,
                             inputs.layout.start, inside};
-    return Inputs<typename Given::source_type, Widened, decltype(inputs.mover), 1>{
-        inputs.source, predicate, inputs.mover, inputs.layout, inputs.levels, inside};
+    return Inputs<typename Given::sampled_type, Widened, decltype(inputs.mover), Given::most_levels>{
+        inputs.sampled, predicate, inputs.mover, inputs.layout, inputs.levels, inside};
   } else {
     return inputs;
   }
 }
 
 /// The pipeline's goal for `measure`.
-template <class Source, class Evaluators>
+template <int Dim, class Evaluators, class Cells = AllCells>
 struct MeasureGoal {
   static constexpr Result result = Result::measures;
-  static constexpr int sums_per_tile = Measurement<Source, Evaluators>::count;
+  static constexpr int sums_per_tile = 2 + Dim + Evaluators::size;
 
   Evaluators evaluators;
+  Cells cells{};
 
   template <class SomeWorkspace, class SomeInputs>
-  [[nodiscard]] Measurement<Source, Evaluators> measurement(SomeWorkspace const& workspace,
-                                                            SomeInputs const& inputs) const {
-    bool const mirrored = inputs.layout.placement.mirrored;
+  [[nodiscard]] auto measurement(SomeWorkspace const& workspace, SomeInputs const& inputs,
+                                 Round<Dim> const& round) const {
+    return measurement_on(inputs.sampled, workspace, inputs, round);
+  }
+
+  /// `sampled` may have another map than the inputs' own.
+  template <class Sampled, class SomeWorkspace, class SomeInputs>
+  [[nodiscard]] Measurement<Sampled, Evaluators, SomeInputs::most_levels, Cells> measurement_on(
+      Sampled const& sampled, SomeWorkspace const& workspace, SomeInputs const& inputs,
+      Round<Dim> const& round) const {
+    Kokkos::Array<double, SomeInputs::most_levels> levels{};
+    for (int n = 0; n < round.level_count; ++n) levels[n] = inputs.levels[round.first_level_index + n];
+    bool const mirrored = inputs.layout.footprint.mirrored;
     double const orientation = mirrored == inputs.layout.order.is_odd() ? 1 : -1;
-    return {inputs.source, evaluators,  workspace.tables.cases(), inputs.levels[0],
-            mirrored,      orientation, workspace.schedule.sums};
+    return {sampled,  evaluators,  workspace.tables.cases(), levels, cells,
+            mirrored, orientation, workspace.schedule.sums};
   }
 };
 
@@ -117,8 +128,7 @@ Measures<Dim, sizeof...(Integrands)> measure_in(Workspace<Dim, ExecutionSpace>& 
   Kokkos::Profiling::ScopedRegion const region("isoblock::measure");
   auto inputs = inputs_to_measure<ExecutionSpace>(domain, field, level, options.inside);
   auto const evaluators = list_evaluators(integrands.template evaluator<ExecutionSpace>(domain)...);
-  run_passes(workspace, inputs,
-             MeasureGoal<decltype(inputs.source), std::decay_t<decltype(evaluators)>>{evaluators});
+  run_passes(workspace, inputs, MeasureGoal<Dim, std::decay_t<decltype(evaluators)>>{evaluators});
 
   Measures<Dim, sizeof...(Integrands)> measures;
   if (workspace.schedule.rounds.empty()) return measures;

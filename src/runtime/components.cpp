@@ -107,7 +107,7 @@ class TypedComponents final : public Components::Typed {
     Wrapping<Dim> wrapping{};
     if (domain != nullptr) {
       auto const& parts = Parts::of(*domain, exec_, Dimension<Dim>());
-      wrapping = {parts.blocks ? parts.blocks->lattice() : parts.grid.lattice(), parts.grid.period()};
+      wrapping = {parts.lattice(), parts.grid.period()};
       for (int a = 0; a < Dim; ++a) {
         if (wrapping.numbering.periodic[a])
           wrapping.lengths[a] = period_in_space(*domain, a, wrapping.lengths[a]);

@@ -35,22 +35,22 @@ TypedDomain<Dim, ExecutionSpace> make_grid(ExecutionSpace const& exec, std::vect
   }
   // Each kind of grid checks and places its own axes.
   Grid<Dim> const even(extents, coordinates.even.origin, coordinates.even.spacing);
-  auto placement = detail::DomainAccess<Grid<Dim>>::layout(even).placement;
+  auto footprint = detail::DomainAccess<Grid<Dim>>::layout(even).footprint;
   if (std::any_of(axes.begin(), axes.end(), [](Axis const& axis) { return !axis.nodes.empty(); })) {
     auto grid = rectilinear(exec, lists);
-    auto const listed = detail::DomainAccess<decltype(grid)>::layout(grid).placement;
-    placement.mirrored ^= listed.mirrored;
-    placement.largest_coordinate = std::max(placement.largest_coordinate, listed.largest_coordinate);
+    auto const listed = detail::DomainAccess<decltype(grid)>::layout(grid).footprint;
+    footprint.mirrored ^= listed.mirrored;
+    footprint.largest_coordinate = std::max(footprint.largest_coordinate, listed.largest_coordinate);
     coordinates.listed = grid.coordinates();
     for (int a = 0; a < Dim; ++a) {
-      if (!axes[a].nodes.empty()) placement.lengths[a] = listed.lengths[a];
+      if (!axes[a].nodes.empty()) footprint.lengths[a] = listed.lengths[a];
     }
   }
-  bool const fits_float = placement.largest_coordinate <= FLT_MAX;
+  bool const fits_float = footprint.largest_coordinate <= FLT_MAX;
   // The kernels always write float vertices, which the core would refuse even where only double ones are
   // used.
-  if (!fits_float) placement.largest_coordinate = FLT_MAX;
-  return {detail::DomainAccess<decltype(Typed::grid)>::make(extents, coordinates, placement), fits_float};
+  if (!fits_float) footprint.largest_coordinate = FLT_MAX;
+  return {detail::DomainAccess<decltype(Typed::grid)>::make(extents, coordinates, footprint), fits_float};
 }
 
 template <int Dim, class ExecutionSpace>

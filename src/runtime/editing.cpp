@@ -4,6 +4,7 @@
 
 #include <isoblock/components/clean.hpp>
 #include <isoblock/components/polylines.hpp>
+#include <isoblock/detail/domain/simplex.hpp>
 #include <isoblock/detail/support/scramble.hpp>
 #include <isoblock/runtime/analysis.hpp>
 
@@ -24,7 +25,7 @@ struct AddEnclosure {
 
   KOKKOS_FUNCTION void operator()(std::int64_t simplex, double& volume, double& unsigned_volume,
                                   std::uint64_t& rim) const {
-    double arm[Dim][Dim];
+    Kokkos::Array<isoblock::Point<Dim>, Dim> arm{};
     std::uint64_t hash[Dim];
     for (int corner = 0; corner < Dim; ++corner) {
       double const* const position = vertices + Dim * std::int64_t{simplices[Dim * simplex + corner]};
@@ -35,19 +36,13 @@ struct AddEnclosure {
       }
       hash[corner] = detail::scramble(bits);
     }
-    double cone = 0;
     if constexpr (Dim == 2) {
-      cone = (arm[0][0] * arm[1][1] - arm[0][1] * arm[1][0]) / 2;
       rim += hash[0] - hash[1];
     } else {
-      for (int n = 0; n < 3; ++n) {
-        int const next = (n + 1) % 3;
-        int const last = (n + 2) % 3;
-        cone += arm[0][n] * (arm[1][next] * arm[2][last] - arm[1][last] * arm[2][next]);
-        rim += hash[n] * (rotated(hash[next], 32) - rotated(hash[last], 32));
-      }
-      cone /= 6;
+      for (int n = 0; n < 3; ++n)
+        rim += hash[n] * (rotated(hash[(n + 1) % 3], 32) - rotated(hash[(n + 2) % 3], 32));
     }
+    double const cone = detail::cone_size(arm).value / (Dim == 3 ? 6 : 2);
     volume += cone;
     unsigned_volume += Kokkos::fabs(cone);
   }

@@ -1,6 +1,4 @@
-#include "extractor_interface.hpp"
-#include "maps.hpp"
-#include "typed_domain.hpp"
+#include "typed_extractor.hpp"
 
 #include <isoblock/base/errors.hpp>
 #include <isoblock/formula/formula.hpp>
@@ -36,8 +34,12 @@ Field formula_field(Formula const& formula, std::vector<Field> inputs, io::Numbe
 }
 
 Extractor::Typed& Extractor::typed_for(Domain const& domain) {
-  constexpr std::array makers{make_extractor<1>, make_extractor<2>, make_extractor<3>};
-  if (!typed_ || !typed_->serves(domain)) typed_ = makers.at(domain.dimension() - 1)(domain);
+  if (typed_ && typed_->serves(domain)) return *typed_;
+  typed_ = with_space(
+      domain.execution(), domain.dimension(), [&](auto const& space, auto dim) -> std::shared_ptr<Typed> {
+        return make_guarded<TypedExtractor<decltype(dim)::value, std::decay_t<decltype(space)>>>(domain,
+                                                                                                 space);
+      });
   return *typed_;
 }
 

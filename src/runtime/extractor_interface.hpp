@@ -34,8 +34,4 @@ class Extractor::Typed {
   int dimension_;
 };
 
-/// Compiled in two files, which build side by side.
-template <int Dim>
-std::shared_ptr<Extractor::Typed> make_extractor(Domain const& domain);
-
 }  // namespace isoblock::runtime

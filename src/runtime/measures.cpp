@@ -23,8 +23,14 @@ struct SimplexIntegral {
   std::int8_t const* directions;
   double const* values;
   int axis;
+  std::int64_t const* cell_ids;  ///< Null if all cells count.
+  detail::CellRange<Dim> region;
+  Lattice<Dim> lattice;
+  std::int64_t first = 0;  ///< The level's first simplex.
 
-  KOKKOS_FUNCTION double operator()(std::int64_t simplex) const {
+  KOKKOS_FUNCTION double operator()(std::int64_t in_level) const {
+    std::int64_t const simplex = first + in_level;
+    if (cell_ids != nullptr && !region.holds(lattice, cell_ids[simplex])) return 0;
     std::int32_t const* const corners = simplices + Dim * simplex;
     Kokkos::Array<isoblock::Point<Dim>, Dim> positions{};
     double sum = 0;
@@ -38,17 +44,24 @@ struct SimplexIntegral {
 };
 
 /// For each of the mesh's levels.
-std::vector<double> integrals_over(Mesh const& mesh, Array const& values, int axis) {
+std::vector<double> integrals_over(Mesh const& mesh, Domain const& domain, std::optional<Block> const& region,
+                                   Array const& values, int axis) {
   return with_space(mesh.exec, mesh.dimension, [&](auto const& space, auto dim) {
     constexpr int Dim = decltype(dim)::value;
+    auto const& parts = Parts::of(domain, space, dim);
     SimplexIntegral<Dim> term{reinterpret_cast<isoblock::Point<Dim> const*>(data_of<double>(mesh.vertices)),
-                              data_of<std::int32_t>(mesh.simplices), data_of<std::int8_t>(mesh.directions),
-                              data_of<double>(values), axis};
+                              data_of<std::int32_t>(mesh.simplices),
+                              data_of<std::int8_t>(mesh.directions),
+                              data_of<double>(values),
+                              axis,
+                              data_of<std::int64_t>(mesh.cell_ids),
+                              parts.cells_in(region),
+                              parts.lattice()};
     std::vector<double> sums;
     for (io::LevelData const& level : mesh.levels) {
       sums.push_back(
           detail::ordered_sum<double>(space, "isoblock::runtime::integral", level.simplex_count, term));
-      term.simplices += Dim * level.simplex_count;
+      term.first += level.simplex_count;
     }
     return sums;
   });
@@ -57,11 +70,15 @@ std::vector<double> integrals_over(Mesh const& mesh, Array const& values, int ax
 void check(Domain const& domain, MeasureOptions const& options) {
   for (std::vector<Field> const& flux : options.fluxes)
     require(static_cast<int>(flux.size()) == domain.dimension(), "fluxes must have a field for each axis");
-  require(!options.region, "region is not supported yet");
 #ifdef ISOBLOCK_HAS_MPI
   if (detail::Collective* const ranks = ranks_of(domain)) {
+    Block const box = options.region.value_or(Block{{}, {}, -1});
+    detail::Digest region(box.level);
+    for (int a = 0; a < domain.dimension(); ++a)
+      region.add(detail::Digest(box.lower[a], box.cells[a]).hash());
     detail::require_same(*ranks, {{detail::Digest(options.integrals.size(), options.fluxes.size()),
-                                   "every rank must ask for the same integrals and fluxes"}});
+                                   "every rank must ask for the same integrals and fluxes"},
+                                  {region, "region must be the same on every rank"}});
   }
 #endif
 }
@@ -95,17 +112,19 @@ void Extractor::integrate(Domain const& domain, Field const& field, std::vector<
                           MeasureOptions const& options, std::vector<LevelMeasures>& measures) {
   Options needed;
   needed.inside = options.inside;
+  needed.cells = options.region.has_value();
   needed.real = io::Number::float64;
   needed.interpolation = needed.carries_formulas = true;
   Mesh const mesh = extract(domain, field, levels, needed);
   for (Field const& integrand : options.integrals) {
-    std::vector<double> const sums = integrals_over(mesh, interpolate(integrand), whole_area);
+    std::vector<double> const sums =
+        integrals_over(mesh, domain, options.region, interpolate(integrand), whole_area);
     for (std::size_t n = 0; n < sums.size(); ++n) measures[n].integrals.push_back(sums[n]);
   }
   for (std::vector<Field> const& flux : options.fluxes) {
     for (LevelMeasures& level : measures) level.fluxes.push_back(0);
     for (int a = 0; a < domain.dimension(); ++a) {
-      std::vector<double> const sums = integrals_over(mesh, interpolate(flux[a]), a);
+      std::vector<double> const sums = integrals_over(mesh, domain, options.region, interpolate(flux[a]), a);
       for (std::size_t n = 0; n < sums.size(); ++n) measures[n].fluxes.back() += sums[n];
     }
   }

@@ -5,6 +5,7 @@
 #include "memory.hpp"
 
 #include <isoblock/blocks.hpp>
+#include <isoblock/detail/domain/cell_range.hpp>
 
 #ifdef ISOBLOCK_HAS_MPI
 #include <isoblock/mpi/blocks.hpp>
@@ -64,6 +65,26 @@ struct TypedDomain {
   std::optional<mpi::Blocks<Dim, Coordinates>> spread{};
   MPI_Comm comm = MPI_COMM_NULL;
 #endif
+
+  [[nodiscard]] Lattice<Dim> lattice() const { return blocks ? blocks->lattice() : grid.lattice(); }
+
+  /// The cells of a region, or all.
+  [[nodiscard]] detail::CellRange<Dim> cells_in(std::optional<Block> const& region) const {
+    if (!region) return {};
+    for (std::size_t n = 0; blocks && n < blocks->blocks().size(); ++n)
+      require(blocks->blocks()[n].level <= region->level, "region must be on the finest level");
+    detail::CellRange<Dim> range{true, region->level, first_of<Dim>(region->lower)};
+    Lattice<Dim> const numbering = lattice();
+    for (int a = 0; a < Dim; ++a) {
+      double const cells = std::pow(numbering.ratio, region->level) * static_cast<double>(numbering.cells[a]);
+      require(region->level >= 0 && (blocks || region->level == 0) && cells < 0x1p62,
+              "region must be on a level that the domain can have");
+      require(region->cells[a] >= 0 && region->lower[a] <= INT64_MAX - region->cells[a],
+              "region must have no negative extent, and end within 64-bit indices");
+      range.end[a] = region->lower[a] + region->cells[a];
+    }
+    return range;
+  }
 };
 
 /// The space and the dimension must be the domain's own.

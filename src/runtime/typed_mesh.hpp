@@ -35,18 +35,7 @@ struct Convert {
   KOKKOS_FUNCTION void operator()(std::int64_t n) const { to[n] = static_cast<To>(from[n]); }
 };
 
-/// Calls `visit(the runtime's array, the core's View, whether it has a row for each vertex)`, but not for
-/// attributes. It takes two of the runtime's meshes as well.
-template <class First, class Second, class Visit>
-void for_each_array(First& first, Second& second, Visit const& visit) {
-  visit(first.vertices, second.vertices, true);
-  visit(first.normals, second.normals, true);
-  visit(first.edge_ids, second.edge_ids, true);
-  visit(first.weights, second.weights, true);
-  visit(first.directions, second.directions, true);
-  visit(first.simplices, second.simplices, false);
-  visit(first.cell_ids, second.cell_ids, false);
-}
+using detail::for_each_array;
 
 /// The core's mesh on the same arrays.
 template <class Real, int Dim, class ExecutionSpace>

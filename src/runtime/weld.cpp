@@ -99,23 +99,14 @@ std::vector<std::int64_t> list_in_faces(ExecutionSpace const& exec,
 template <int Dim>
 struct MarkRegion {
   Lattice<Dim> lattice;
-  isoblock::Block<Dim> region;
+  detail::CellRange<Dim> region;
   std::int64_t const* cell_ids;
   std::int32_t const* simplices;
   bool* kept_simplices;
   bool* kept_vertices;
 
   KOKKOS_FUNCTION void operator()(std::int64_t simplex) const {
-    Edge<Dim> const cell = lattice.edge(Dim * cell_ids[simplex]);
-    std::int64_t const finest = lattice.refinement(region.level);
-    bool kept = true;
-    for (int a = 0; a < Dim; ++a) {
-      // A cell that starts at a wall counts as the nearest within the domain.
-      std::int64_t const start = cell.lower[a] * (finest / lattice.refinement(cell.sheet));
-      std::int64_t const place =
-          Kokkos::clamp(start, std::int64_t{0}, lattice.cells[a] * finest - 1) - region.lower[a];
-      kept = kept && place >= 0 && place < region.cells[a];
-    }
+    bool const kept = region.holds(lattice, cell_ids[simplex]);
     kept_simplices[simplex] = kept;
     for (int n = 0; kept && n < Dim; ++n)
       detail::analysis::poke(kept_vertices + simplices[Dim * simplex + n], true);
@@ -127,12 +118,10 @@ Mesh cut_to(ExecutionSpace const& exec, TypedDomain<Dim, ExecutionSpace> const& 
             Block const& region) {
   namespace analysis = detail::analysis;
   require(domain.blocks.has_value(), "domain must be of blocks; a grid has windows");
-  for (auto const& block : domain.blocks->blocks())
-    require(block.level <= region.level, "region must be on the finest level");
   auto const views = typed<double>(with_precision(mesh, io::Number::float64), exec, Dimension<Dim>());
   analysis::Scratch<ExecutionSpace> scratch(exec, lender<ExecutionSpace>);
-  MarkRegion<Dim> const mark{domain.blocks->lattice(),
-                             {first_of<Dim>(region.lower), first_of<Dim>(region.cells), region.level},
+  MarkRegion<Dim> const mark{domain.lattice(),
+                             domain.cells_in(region),
                              views.cell_ids.data(),
                              views.simplices.data(),
                              scratch.template take<bool>(views.simplex_count()),

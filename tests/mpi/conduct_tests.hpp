@@ -141,13 +141,13 @@ TEST(Domain, MayHaveNoBlocksAnywhere) {
   EXPECT_EQ(job.extractor.measure(job.domain, job.stored.field, 0.0, Options{}).volume, 0);
 }
 
-TEST(Domain, TakesLocalBlocksOnAnyCommunicator) {
+TEST(Domain, WorksOnAnyCommunicator) {
   Scene<3> const scene = slabs();
   Job job(scene);
   std::uint64_t const expected = mpi::fingerprint(Exec(), MPI_COMM_WORLD, job.run());
   MPI_Comm reversed = MPI_COMM_NULL;
   MPI_Comm_split(MPI_COMM_WORLD, 0, -rank(), &reversed);
-  job.domain = mpi::Blocks<3>(reversed, job.domain.local());
+  job.domain = mpi::Blocks<3>(reversed, scene.nodes(), scene.own_blocks(), scene.layout);
   MPI_Comm_free(&reversed);
   EXPECT_EQ(mpi::fingerprint(Exec(), MPI_COMM_WORLD, job.run()), expected);
 }

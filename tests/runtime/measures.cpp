@@ -131,6 +131,89 @@ TEST(RuntimeMeasures, TheFluxOfThePositionGivesTheVolume) {
   }
 }
 
+/// Two levels of blocks on 40 cells along the first two axes, which read the same noise wherever they are.
+struct TwoLevels {
+  std::vector<rt::Axis> nodes;
+  std::vector<rt::Block> blocks;
+  std::vector<double> values;
+  rt::Field field{Number::float64, rt::Space::host, {}};
+
+  explicit TwoLevels(int dimension) : values(Noise(3).values) {
+    for (int a = 0; a < dimension; ++a) nodes.push_back({a < 2 ? 41 : 5, 1, a == 1 ? -0.05 : 0.5});
+    blocks = {{{}, {40, 40, 4}, 0}, {{0, 20, 2}, {46, 50, 4}, 1}};
+    for (rt::Block const& block : blocks)
+      field.arrays.push_back({values.data(), block.cells, {3, 53, 1}, block.lower});
+  }
+
+  [[nodiscard]] rt::Domain domain() const {
+    return {{},
+            nodes,
+            blocks,
+            {Centring::cell,
+             0,
+             {Boundary::closed, Boundary::periodic, Boundary::to_wall},
+             2,
+             isoblock::Seams::stitched}};
+  }
+};
+
+TEST(RuntimeMeasures, LevelsThatShareAPassKeepTheirBits) {
+  std::vector<double> const levels{50, 5, 15, 25, 35, 45, 55, 65, 75, 200};
+  rt::Extractor extractor;
+  auto const expect_as_alone = [&](rt::Domain const& domain, rt::Field const& field) {
+    std::vector<rt::LevelMeasures> alone;
+    for (double const level : levels) alone.push_back({extractor.measure(domain, field, level), {}, {}});
+    EXPECT_GT(alone.front().area, 0);
+    EXPECT_EQ(numbers_of(extractor.measure(domain, field, levels, {})), numbers_of(alone));
+    EXPECT_TRUE(extractor.measure(domain, field, std::vector<double>{}, {}).empty());
+  };
+  for (int dimension = 1; dimension <= 3; ++dimension) {
+    Noise const noise(dimension);
+    expect_as_alone({{}, noise.axes}, noise.field());
+    expect_as_alone({{}, noise.axes}, of_position("x * x"));
+    TwoLevels const refined(dimension);
+    expect_as_alone(refined.domain(), refined.field);
+  }
+}
+
+TEST(RuntimeMeasures, RegionsHaveTheirShareOfTheMeshAndAddUp) {
+  rt::Extractor extractor;
+  auto const expect_sum = [&](rt::Domain const& domain, rt::Field const& field, int level) {
+    int const dimension = domain.dimension();
+    rt::MeasureOptions options = integrands(dimension, field);
+    std::vector<double> const whole = numbers_of(extractor.measure(domain, field, {30, 150}, options));
+    rt::Options with_cells;
+    with_cells.cells = true;
+    with_cells.real = Number::float64;
+    rt::Mesh const mesh = extractor.extract(domain, field, {30}, with_cells);
+    std::vector<double> sums(whole.size());
+    for (int part = 0; part < 1 << dimension; ++part) {
+      rt::Block& region = options.region.emplace(rt::Block{{}, {35, 37, 3}, level});
+      for (int a = 0; a < dimension; ++a) {
+        if ((part >> a & 1) != 0) region.lower[a] = std::exchange(region.cells[a], 80);
+      }
+      std::vector<double> const share = numbers_of(extractor.measure(domain, field, {30, 150}, options));
+      for (std::size_t n = 0; n < sums.size(); ++n) sums[n] += share[n];
+      if (level == 0) continue;
+      EXPECT_NEAR(share[0], rt::mesh_measure(rt::within(mesh, domain, region)), 1e-9);
+    }
+    expect_close(sums, whole);
+    options.region->level = 1 - level;
+    EXPECT_THROW(static_cast<void>(extractor.measure(domain, field, {30}, options)), std::invalid_argument);
+  };
+  for (int dimension = 1; dimension <= 3; ++dimension) {
+    TwoLevels const refined(dimension);
+    expect_sum(refined.domain(), refined.field, 1);
+    if (dimension > 1) expect_sum(refined.domain().mapped(rt::Map::cylindrical), refined.field, 1);
+    expect_sum({{}, std::vector<rt::Axis>(dimension, {70, -3})},
+               of_position(dimension < 3 ? "x + 0.1" : "hypot(x, y, z)"), 0);
+  }
+  rt::MeasureOptions corner;
+  corner.region = rt::Block{{1, 30, 2}, {40, 5, 9}};
+  rt::Domain const cube({}, {{70}, {70}, {70}});
+  EXPECT_DOUBLE_EQ(extractor.measure(cube, of_position("x"), {100}, corner)[0].volume, 40 * 5 * 9);
+}
+
 TEST(RuntimeMeasures, AFormulaOnAPolarGridSeesTheWorld) {
   rt::Domain const disc({}, {{41, 0, 0.1}, {129, 0, pi / 64}}, {{{}, {40, 128}}},
                         {Centring::cell, 0, {Boundary::open, Boundary::periodic}});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/detail/backend/strict.hpp>
+#include <isoblock/detail/domain/simplex.hpp>
 #include <isoblock/detail/mesh/rows.hpp>
 #include <isoblock/detail/support/ordered_sum.hpp>
 
@@ -23,21 +23,15 @@ struct SimplexSize {
   analysis::MeshRows<Dim, Real, Int> rows;
 
   KOKKOS_FUNCTION double operator()(std::int64_t row) const {
-    Strict side[Dim - 1][Dim];
-    for (int corner = 1; corner < Dim; ++corner) {
-      for (int axis = 0; axis < Dim; ++axis) {
-        side[corner - 1][axis] =
-            rows.corner_coordinate(row, corner, axis) - rows.corner_coordinate(row, 0, axis);
-      }
+    Kokkos::Array<Point<Dim>, Dim> corners{};
+    for (int corner = 0; corner < Dim; ++corner) {
+      for (int a = 0; a < Dim; ++a) corners[corner][a] = rows.corner_coordinate(row, corner, a);
     }
-    Strict const* const u = side[0];
+    auto const normal = simplex_normal(corners);
     if constexpr (Dim == 2) {
-      return scaled_norm(u[0], u[1], 0.0).value;
+      return scaled_norm(normal[1], normal[0], 0.0).value;
     } else {
-      Strict const* const v = side[1];
-      return product(
-          0.5,
-          scaled_norm(u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]).value);
+      return product(0.5, scaled_norm(normal[0], normal[1], normal[2]).value);
     }
   }
 };

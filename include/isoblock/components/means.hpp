@@ -56,7 +56,7 @@ struct MeanTerms {
         p[n][a] = side * component.units.axes[a].inverse;
       }
     }
-    Strict const area = component.units.area(simplex_normal<Dim>(p));
+    Strict const area = component.units.area(simplex_normal(p));
     tally.sums[0].add(area * sum);
     tally.sums[1].add(area * (Dim + 0.0));
   }

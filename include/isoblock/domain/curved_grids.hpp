@@ -38,20 +38,20 @@ template <class ExecutionSpace, std::size_t Axes>
 auto rectilinear(ExecutionSpace const& exec, std::array<std::vector<double>, Axes> const& nodes) {
   constexpr int Dim = static_cast<int>(Axes);
   Rectilinear<Dim, typename ExecutionSpace::memory_space> coordinates{};
-  detail::Placement<Dim> placement;
+  detail::Footprint<Dim> footprint;
   std::vector<double> joined;
   for (int a = 0; a < Dim; ++a) {
     std::vector<double> const& axis = nodes[a];
     detail::require(!axis.empty(), "nodes must not be empty along any axis");
-    placement.lengths[a] = axis.back() - axis.front();
-    bool const decreasing = placement.lengths[a] < 0;
+    footprint.lengths[a] = axis.back() - axis.front();
+    bool const decreasing = footprint.lengths[a] < 0;
     for (std::size_t n = 0; n < axis.size(); ++n) {
       detail::require(std::isfinite(axis[n] - axis[0]), "nodes must be finite");
       detail::require(n == 0 || (decreasing ? axis[n] < axis[n - 1] : axis[n] > axis[n - 1]),
                       "nodes must strictly increase or strictly decrease along each axis");
-      placement.largest_coordinate = std::max(placement.largest_coordinate, std::abs(axis[n]));
+      footprint.largest_coordinate = std::max(footprint.largest_coordinate, std::abs(axis[n]));
     }
-    placement.mirrored ^= decreasing;
+    footprint.mirrored ^= decreasing;
     coordinates.first[a] = static_cast<std::int64_t>(joined.size());
     coordinates.count[a] = static_cast<std::int64_t>(axis.size());
     joined.insert(joined.end(), axis.begin(), axis.end());
@@ -62,7 +62,7 @@ auto rectilinear(ExecutionSpace const& exec, std::array<std::vector<double>, Axe
                     Kokkos::View<double*, Kokkos::HostSpace>(joined.data(), joined.size()));
   exec.fence("isoblock::rectilinear");
   return detail::DomainAccess<Grid<Dim, decltype(coordinates)>>::make(coordinates.count, coordinates,
-                                                                      placement);
+                                                                      footprint);
 }
 
 /// A grid with each point sent through a map. It waits for `exec`.
@@ -86,10 +86,10 @@ Grid<Dim, Mapped<Dim, Base, Map>> mapped(ExecutionSpace const& exec, Grid<Dim, B
                           determinant);
   detail::require(std::isfinite(determinant) && determinant != 0,
                   "map must be finite and invertible on the grid");
-  detail::Placement<Dim> placement = Access::layout(grid).placement;
-  placement.mirrored ^= determinant < 0;
-  placement.largest_coordinate = 0;
-  return detail::DomainAccess<Grid<Dim, Coordinates>>::make(grid.extents(), coordinates, placement);
+  detail::Footprint<Dim> footprint = Access::layout(grid).footprint;
+  footprint.mirrored ^= determinant < 0;
+  footprint.largest_coordinate = 0;
+  return detail::DomainAccess<Grid<Dim, Coordinates>>::make(grid.extents(), coordinates, footprint);
 }
 
 }  // namespace isoblock

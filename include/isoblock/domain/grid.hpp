@@ -140,12 +140,12 @@ class Grid {
   struct FromParts {};
 
   Grid(FromParts /*unused*/, Index<Dim> const& extents, Coordinates const& coordinates,
-       detail::Placement<Dim> const& placement)
+       detail::Footprint<Dim> const& footprint)
       : whole_(extents),
         extents_(extents),
         stored_{{}, extents},
         coordinates_(coordinates),
-        placement_(placement) {
+        placement_(footprint) {
     detail::require_countable<Dim>(extents);
   }
 
@@ -154,7 +154,7 @@ class Grid {
   Index<Dim> extents_;
   detail::StoredRange<Dim> stored_;
   Coordinates coordinates_;
-  detail::Placement<Dim> placement_;
+  detail::Footprint<Dim> placement_;
 };
 
 namespace detail {
@@ -167,8 +167,8 @@ struct DomainAccess<Grid<Dim, Coordinates>> {
   static constexpr bool is_grid = true;
 
   static Domain make(Index<Dim> const& extents, Coordinates const& coordinates,
-                     Placement<Dim> const& placement) {
-    return Domain({}, extents, coordinates, placement);
+                     Footprint<Dim> const& footprint) {
+    return Domain({}, extents, coordinates, footprint);
   }
 
   static GridGeometry<Dim, Coordinates> geometry(Domain const& grid) {

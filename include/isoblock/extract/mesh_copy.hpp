@@ -10,13 +10,7 @@ namespace detail {
 /// Calls `visit(to.view, from.view)` for each View of two meshes, attributes too.
 template <class To, class From, class Visit>
 void for_each_view(To& to, From const& from, Visit visit) {
-  visit(to.vertices, from.vertices);
-  visit(to.simplices, from.simplices);
-  visit(to.normals, from.normals);
-  visit(to.edge_ids, from.edge_ids);
-  visit(to.weights, from.weights);
-  visit(to.cell_ids, from.cell_ids);
-  visit(to.directions, from.directions);
+  for_each_array(to, from, [&](auto& first, auto& second, bool /*of_vertices*/) { visit(first, second); });
   visit(to.problem_offsets, from.problem_offsets);
   to.attributes.resize(from.attributes.size());
   for (std::size_t n = 0; n < from.attributes.size(); ++n) {

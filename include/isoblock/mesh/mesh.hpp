@@ -72,4 +72,20 @@ struct Mesh {
   }
 };
 
+namespace detail {
+
+/// Calls `visit(array of a, array of b, whether it has a row for each vertex)` for the arrays that any mesh
+/// may have, attributes apart. The others have a row for each simplex. Any types with these members will do.
+template <class A, class B, class Visit>
+void for_each_array(A& a, B& b, Visit const& visit) {
+  visit(a.vertices, b.vertices, true);
+  visit(a.normals, b.normals, true);
+  visit(a.edge_ids, b.edge_ids, true);
+  visit(a.weights, b.weights, true);
+  visit(a.directions, b.directions, true);
+  visit(a.simplices, b.simplices, false);
+  visit(a.cell_ids, b.cell_ids, false);
+}
+
+}  // namespace detail
 }  // namespace isoblock

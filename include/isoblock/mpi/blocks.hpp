@@ -22,12 +22,12 @@ struct SpreadBlocks {
   std::shared_ptr<HaloRoutes<Dim> const> routes;
   std::int64_t setup_bytes_sent = 0;
 
-  /// `make` gives this rank's blocks, and may throw.
-  template <class Make>
-  SpreadBlocks(MPI_Comm comm, Make const& make) : ranks(comm) {
+  SpreadBlocks(MPI_Comm comm, Grid<Dim, Coordinates> const& nodes, std::vector<Block<Dim>> own_blocks,
+               BlockLayout<Dim> const& layout)
+      : ranks(comm) {
     Kokkos::Profiling::ScopedRegion const region("isoblock::mpi::blocks");
     ranks.together([&] {
-      own.emplace(make());
+      own.emplace(DomainAccess<Own>::part(nodes, std::move(own_blocks), layout));
       require_same(ranks, {{nodes_digest(), "nodes must be the same on every rank: the whole domain's grid"},
                            {layout_digest(), "layout must be the same on every rank"}});
       buckets.emplace(ranks, own->lattice(), own->layout().centring, own->blocks());
@@ -65,7 +65,7 @@ struct SpreadBlocks {
 
   [[nodiscard]] Digest nodes_digest() const {
     Grid<Dim, Coordinates> const& nodes = own->nodes();
-    Digest digest(Dim, DomainAccess<Grid<Dim, Coordinates>>::layout(nodes).placement.largest_coordinate);
+    Digest digest(Dim, DomainAccess<Grid<Dim, Coordinates>>::layout(nodes).footprint.largest_coordinate);
     for (int a = 0; a < Dim; ++a) {
       digest.add(nodes.extents()[a]);
       digest.add(nodes.period()[a]);
@@ -112,14 +112,7 @@ class Blocks {
   ///   if ranks disagree, or if `comm` is not a live intracommunicator.
   Blocks(MPI_Comm comm, Grid<Dim, Coordinates> const& nodes, std::vector<Block<Dim>> own_blocks,
          BlockLayout<Dim> const& layout = {})
-      : state_(std::make_shared<State>(
-            comm, [&] { return detail::DomainAccess<Local>::part(nodes, std::move(own_blocks), layout); })) {}
-
-  /// The same, from a domain that covers no cell in part by itself.
-  /// @param comm The ranks, which all make this call.
-  /// @param own_blocks This rank's.
-  Blocks(MPI_Comm comm, isoblock::Blocks<Dim, Coordinates> const& own_blocks)
-      : state_(std::make_shared<State>(comm, [&] { return own_blocks; })) {}
+      : state_(std::make_shared<State>(comm, nodes, std::move(own_blocks), layout)) {}
 
   /// This rank's blocks alone, as `block_arrays` takes them.
   [[nodiscard]] Local const& local() const { return *state_->own; }

@@ -2,6 +2,7 @@
 
 #include <isoblock/checks/detail/plain_mesh.hpp>
 #include <isoblock/checks/validity.hpp>
+#include <isoblock/detail/domain/simplex.hpp>
 #include <isoblock/detail/mesh/forest.hpp>
 
 #include <algorithm>
@@ -148,22 +149,23 @@ inline std::int64_t check_edges(PlainMesh const& mesh, std::vector<std::int64_t>
 }
 
 /// Measured from a vertex of the mesh, which keeps the digits of one that is far from the origin.
-inline double signed_volume(PlainMesh const& mesh, std::vector<std::int64_t> const& rows,
-                            io::ArrayData const& directions) {
+template <int Dim>
+double signed_volume(PlainMesh const& mesh, std::vector<std::int64_t> const& rows,
+                     [[maybe_unused]] io::ArrayData const& directions) {
   double sum = 0;
   for (std::int64_t const row : rows) {
     double const* const apex = mesh.position(mesh.simplex(rows[0])[0]);
-    double p[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    for (int n = 0; n < mesh.dim; ++n) {
-      for (int axis = 0; axis < mesh.dim; ++axis)
-        p[n][axis] = mesh.position(mesh.simplex(row)[n])[axis] - apex[axis];
+    Kokkos::Array<Point<Dim>, Dim> p{};
+    for (int n = 0; n < Dim; ++n) {
+      for (int a = 0; a < Dim; ++a) p[n][a] = mesh.position(mesh.simplex(row)[n])[a] - apex[a];
     }
-    if (mesh.dim == 1) p[1][1] = directions.data != nullptr ? directions.at<double>(mesh.simplex(row)[0]) : 0;
-    for (int n = 0; n < 3; ++n) {
-      sum += p[0][n] * (p[1][(n + 1) % 3] * p[2][(n + 2) % 3] - p[1][(n + 2) % 3] * p[2][(n + 1) % 3]);
+    if constexpr (Dim > 1) {
+      sum += cone_size(p).value;
+    } else if (directions.data != nullptr) {
+      sum += p[0][0] * directions.at<double>(mesh.simplex(row)[0]);
     }
   }
-  return sum / (mesh.dim == 3 ? 6 : mesh.dim);
+  return sum / (Dim == 3 ? 6 : Dim);
 }
 
 /// `folded` is empty, or has a row for each vertex.
@@ -178,7 +180,10 @@ inline Validity validate_data(io::MeshData const& data, std::vector<Folded> cons
   found.euler_number = mesh.dim == 3   ? vertices - edges + simplices
                        : mesh.dim == 2 ? vertices - simplices
                                        : vertices;
-  found.signed_volume = signed_volume(mesh, rows, data.directions);
+  auto const volume_of = mesh.dim == 3   ? signed_volume<3>
+                         : mesh.dim == 2 ? signed_volume<2>
+                                         : signed_volume<1>;
+  found.signed_volume = volume_of(mesh, rows, data.directions);
   return found;
 }
 

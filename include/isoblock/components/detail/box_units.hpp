@@ -1,28 +1,12 @@
 #pragma once
 
-#include <isoblock/base/types.hpp>
+#include <isoblock/detail/domain/simplex.hpp>
 #include <isoblock/detail/mesh/scale.hpp>
 
 namespace isoblock::detail::analysis {
 
 template <int Dim>
 using Corners = Kokkos::Array<Kokkos::Array<Strict, Dim>, Dim>;
-
-/// The outward normal of a simplex, as long as the segment or twice the triangle.
-template <int Dim>
-KOKKOS_FUNCTION Kokkos::Array<Strict, Dim> simplex_normal(Corners<Dim> const& p) {
-  if constexpr (Dim == 2) {
-    return {p[1][1] - p[0][1], p[0][0] - p[1][0]};
-  } else {
-    Kokkos::Array<Strict, 3> normal{};
-    for (int a = 0; a < 3; ++a) {
-      int const b = (a + 1) % 3;
-      int const c = (a + 2) % 3;
-      normal[a] = (p[1][b] - p[0][b]) * (p[2][c] - p[0][c]) - (p[1][c] - p[0][c]) * (p[2][b] - p[0][b]);
-    }
-    return normal;
-  }
-}
 
 /// Each component is summed in the units of its own bounding box.
 template <int Dim>

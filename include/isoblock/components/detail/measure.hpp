@@ -54,17 +54,17 @@ struct ExtentTerms {
 
 /// How a component's volume and centroid are found. A value from 0 up names the axis to integrate along, for
 /// a tube that wraps along another: cones from one point would miss its two ends.
-enum Enclosure : std::int8_t { encloses_nothing = -2, encloses_cones = -1 };
+enum VolumeRule : std::int8_t { encloses_nothing = -2, encloses_cones = -1 };
 
 /// How one component is to be summed.
 template <int Dim>
 struct Gauge {
   BoxUnits<Dim> units;
-  int enclosure = encloses_nothing;
+  int volume_rule = encloses_nothing;
 };
 
 template <int Dim>
-KOKKOS_FUNCTION int enclosure_of(Topology<Dim> const& topology) {
+KOKKOS_FUNCTION int volume_rule_of(Topology<Dim> const& topology) {
   int wrapped = 0;
   int free_axis = 0;
   for (int a = 0; a < Dim; ++a) {
@@ -126,19 +126,18 @@ struct MomentTerms {
         sum[a] += p[n][a];
       }
     }
-    Kokkos::Array<Strict, Dim> const normal = simplex_normal<Dim>(p);
+    Kokkos::Array<Strict, Dim> const normal = simplex_normal(p);
     Strict weight = units.area(normal);
     tally.sums[area].add(weight);
-    if (piece.gauge.enclosure >= 0) {
+    if (piece.gauge.volume_rule >= 0) {
       // A loop that unrolls keeps the arrays in registers.
       for (int axis = 1; axis < Dim; ++axis) {
-        if (axis == piece.gauge.enclosure) add_prism(tally, p, sum, normal[axis], axis);
+        if (axis == piece.gauge.volume_rule) add_prism(tally, p, sum, normal[axis], axis);
       }
       return;
     }
-    if (piece.gauge.enclosure == encloses_cones) {
-      weight = 0.0;
-      for (int a = 0; a < Dim; ++a) weight += p[0][a] * normal[a];
+    if (piece.gauge.volume_rule == encloses_cones) {
+      weight = cone_size(p);
       tally.sums[volume].add(weight);
     }
     for (int a = 0; a < Dim; ++a) tally.sums[a].add(weight * sum[a]);
@@ -173,7 +172,7 @@ struct Tabulate {
   KOKKOS_FUNCTION void integrate(Component<Dim>& component, std::int64_t row) const {
     BoxUnits<Dim> const& units = gauges[row].units;
     auto const& sums = moments[row].sums;
-    bool const encloses = units.finite && component.closed && gauges[row].enclosure != encloses_nothing;
+    bool const encloses = units.finite && component.closed && gauges[row].volume_rule != encloses_nothing;
     Strict const area = sums[Moments::area].value();
     Strict volume = sums[Moments::volume].value();
     Strict const weight = encloses ? volume * (Dim + 1.0) : area * (Dim + 0.0);
@@ -229,7 +228,7 @@ ISOBLOCK_LAUNCHER void choose_gauges(ExecutionSpace const& exec, Assembly<Dim> c
           upper[a] = extents[row].upper(a);
         }
         gauges[row] =
-            Gauge<Dim>{BoxUnits<Dim>::covering(lower, upper), enclosure_of(assembly.topologies[row])};
+            Gauge<Dim>{BoxUnits<Dim>::covering(lower, upper), volume_rule_of(assembly.topologies[row])};
       });
 }
 

@@ -52,7 +52,7 @@ struct PlanOnDevice {
 
 /// What the grid of nodes is like in the world, as far as the host needs to know.
 template <int Dim>
-struct Placement {
+struct Footprint {
   Point<Dim> lengths{};  ///< Signed, from the first node to the last, before any map.
   double largest_coordinate = 0;
   bool mirrored = false;
@@ -62,7 +62,7 @@ struct Placement {
 template <int Dim>
 struct Layout {
   Lattice<Dim> lattice;
-  Placement<Dim> placement;
+  Footprint<Dim> footprint;
   Order<Dim> order{};
   Index<Dim> start{};
   Index<Dim> extents{};

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <isoblock/base/types.hpp>
-#include <isoblock/detail/backend/strict.hpp>
+#include <isoblock/detail/domain/simplex.hpp>
 
 namespace isoblock::detail {
 
@@ -62,10 +61,6 @@ struct Jacobian {
       for (int w = 0; w < Dim; ++w) direction[w] += product(sign * slopes[a], across[w].value);
     }
     return direction;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static Vector cross(Vector const& u, Vector const& v) {
-    return {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
   }
 };
 

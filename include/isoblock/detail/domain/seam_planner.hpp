@@ -22,21 +22,21 @@ class SeamPlanner {
 
   /// `pieces` lie within the domain. All but the ghosts are disjoint boxes of leaves.
   SeamPlanner(LevelScale<Dim> const& scale, std::vector<Piece<Dim>> const& pieces) : scale_(scale) {
-    sources_.reserve(pieces.size());
+    known_.reserve(pieces.size());
     for (Piece<Dim> const& piece : pieces) {
       if (piece.provenance != Provenance::ghost) add_with_images(piece);
     }
     std::vector<Entry> entries;
-    entries.reserve(sources_.size());
-    for (Source const& source : sources_)
-      entries.push_back({scale.on_finest(source.cells, source.level), source.level, count(entries)});
+    entries.reserve(known_.size());
+    for (KnownBox const& known : known_)
+      entries.push_back({scale.on_finest(known.cells, known.level), known.level, count(entries)});
     tree_ = BoxTree<Dim>(std::move(entries));
 
     for (Entry const& entry : tree_.entries()) {
-      if (sources_[entry.number].is_own) add_patches_round(entry.number);
+      if (known_[entry.number].is_own) add_patches_round(entry.number);
     }
-    for (Source const& source : sources_) {
-      if (source.skin_faces != 0) add_skins(source);
+    for (KnownBox const& known : known_) {
+      if (known.skin_faces != 0) add_skins(known);
     }
   }
 
@@ -47,7 +47,7 @@ class SeamPlanner {
   static constexpr int unlisted = -1;
 
   /// A box of leaves, or the image of its first layer at the upper end of periodic axes.
-  struct Source {
+  struct KnownBox {
     Box cells;
     int level;
     bool is_own;
@@ -56,10 +56,10 @@ class SeamPlanner {
     unsigned skin_faces = 0;
   };
 
-  /// A source near the current pair, with its copies on the walls, on the pair's finer level.
+  /// A known box near the current pair, with its copies on the walls, on the pair's finer level.
   struct Candidate {
     Box cells;
-    int source;
+    int known;
     bool is_fine;
   };
 
@@ -84,36 +84,36 @@ class SeamPlanner {
   }
 
   void add_with_images(Piece<Dim> const& piece) {
-    std::size_t const first = sources_.size();
-    sources_.push_back({piece.box, piece.level, piece.provenance == Provenance::owned});
+    std::size_t const first = known_.size();
+    known_.push_back({piece.box, piece.level, piece.provenance == Provenance::owned});
     for (int a = 0; a < Dim; ++a) {
       if (!scale_.lattice().periodic[a] || piece.box.begin[a] != 0) continue;
-      for (std::size_t n = first, last = sources_.size(); n < last; ++n) {
-        Source image = sources_[n];
+      for (std::size_t n = first, last = known_.size(); n < last; ++n) {
+        KnownBox image = known_[n];
         image.is_image = true;
         image.cells.begin[a] = scale_.domain(piece.level).end[a];
         image.cells.end[a] = image.cells.begin[a] + 1;
-        sources_.push_back(image);
+        known_.push_back(image);
       }
     }
   }
 
-  /// A source on `level`, with its copies on the walls. Those are one layer thick on every level.
-  [[nodiscard]] Box with_walls(Source const& source, int level) const {
-    Box const& all = scale_.domain(source.level);
-    std::int64_t const factor = scale_.factor(source.level, level);
+  /// A known box on `level`, with its copies on the walls. Those are one layer thick on every level.
+  [[nodiscard]] Box with_walls(KnownBox const& known, int level) const {
+    Box const& all = scale_.domain(known.level);
+    std::int64_t const factor = scale_.factor(known.level, level);
     Box box;
     for (int a = 0; a < Dim; ++a) {
       int const layers = scale_.lattice().below[a];
-      box.begin[a] = source.cells.begin[a] * factor - (source.cells.begin[a] == 0 ? layers : 0);
-      box.end[a] = source.cells.end[a] * factor + (source.cells.end[a] == all.end[a] ? layers : 0);
+      box.begin[a] = known.cells.begin[a] * factor - (known.cells.begin[a] == 0 ? layers : 0);
+      box.end[a] = known.cells.end[a] * factor + (known.cells.end[a] == all.end[a] ? layers : 0);
     }
     return box;
   }
 
   void add_patches_round(int fine) {
-    level_ = sources_[fine].level;
-    candidates_.assign(2, {with_walls(sources_[fine], level_), fine, true});
+    level_ = known_[fine].level;
+    candidates_.assign(2, {with_walls(known_[fine], level_), fine, true});
     Box cells = candidates_[0].cells.grown(1, 0);
     for (int a = 0; a < Dim; ++a) {
       int const layers = scale_.lattice().below[a];
@@ -137,7 +137,7 @@ class SeamPlanner {
     }
   }
 
-  /// Appends the sources on `levels`, other than the pair, that hold a corner of `cells`.
+  /// Appends the known boxes on `levels`, other than the pair, that hold a corner of `cells`.
   void search(Box const& cells, LevelSpan levels) {
     Box reach = cells.grown(0, 1);
     for (int a = 0; a < Dim; ++a) {
@@ -146,9 +146,8 @@ class SeamPlanner {
       reach.begin[a] = least(reach.begin[a], scale_.domain(level_).end[a] - 1);
     }
     tree_.for_each_overlap(scale_.on_finest(reach, level_), levels, [&](Entry const& entry) {
-      if (entry.number == candidates_[0].source || entry.number == candidates_[1].source) return;
-      candidates_.push_back(
-          {with_walls(sources_[entry.number], level_), entry.number, entry.level == level_});
+      if (entry.number == candidates_[0].known || entry.number == candidates_[1].known) return;
+      candidates_.push_back({with_walls(known_[entry.number], level_), entry.number, entry.level == level_});
     });
   }
 
@@ -160,15 +159,15 @@ class SeamPlanner {
     } else {
       Box const reach = cells.grown(0, 1);
       for (int n = span.first; n < span.last; ++n) {
-        if (candidates_[n].cells.overlaps(reach) && candidates_[n].source != candidates_[1].source)
+        if (candidates_[n].cells.overlaps(reach) && candidates_[n].known != candidates_[1].known)
           candidates_.push_back(candidates_[n]);
       }
     }
     return {span.last, count(candidates_)};
   }
 
-  /// Divides `cells` by the source that holds `corner`, which is one of the pair or of `others`, and goes on
-  /// to the next corner with each part.
+  /// Divides `cells` by the known box that holds `corner`, which is one of the pair or of `others`, and goes
+  /// on to the next corner with each part.
   // NOLINTNEXTLINE(misc-no-recursion): as deep as there are corners
   void choose_corner(int corner, Box const& cells, Span others, Met met) {
     if (corner == corners) return add_patch(cells);
@@ -179,7 +178,7 @@ class SeamPlanner {
       if (!candidate.cells.overlaps(places)) continue;
       bool const holds_all = candidate.cells.contains(places);
       if (n < 2 || (candidate.is_fine ? met.fine : met.coarse)) {
-        chosen_[corner] = candidate.source;
+        chosen_[corner] = candidate.known;
         Met const now{met.fine || n == 0, met.coarse || n == 1};
         if (holds_all) return choose_corner(corner + 1, cells, others, now);
         Box const part = at_corner(common_part(places, candidate.cells), corner, -1);
@@ -221,39 +220,39 @@ class SeamPlanner {
     SeamPatch<Dim> patch{
         cells.begin, extents_of(cells), level_, take_words(cells.size(), plan.cell_words), {}};
     for (int corner = 0; corner < corners; ++corner) {
-      Source& source = sources_[chosen_[corner]];
-      if (source.listed_as == unlisted) {
-        source.listed_as = count(plan.boxes);
-        Box const box = with_walls(source, source.level);
-        plan.boxes.push_back({box.begin, extents_of(box), source.level, {}});
+      KnownBox& known = known_[chosen_[corner]];
+      if (known.listed_as == unlisted) {
+        known.listed_as = count(plan.boxes);
+        Box const box = with_walls(known, known.level);
+        plan.boxes.push_back({box.begin, extents_of(box), known.level, {}});
       }
-      patch.boxes[corner] = source.listed_as;
+      patch.boxes[corner] = known.listed_as;
       for (int a = 0; a < Dim; ++a) {
         unsigned const leaves_box = chosen_[corner] != chosen_[corner ^ 1 << a] ? 1 : 0;
-        source.skin_faces |= leaves_box << (2 * a + 1 - (corner >> a & 1));
+        known.skin_faces |= leaves_box << (2 * a + 1 - (corner >> a & 1));
       }
     }
     plan.patches.push_back(patch);
   }
 
-  void add_skins(Source const& source) {
+  void add_skins(KnownBox const& known) {
     for (int face = 0; face < 2 * Dim; ++face) {
-      int& first_word = plan.boxes[source.listed_as].skin_words[face];
+      int& first_word = plan.boxes[known.listed_as].skin_words[face];
       first_word = no_skin;
-      if ((source.skin_faces >> face & 1) == 0) continue;
-      Box layer = with_walls(source, source.level);
+      if ((known.skin_faces >> face & 1) == 0) continue;
+      Box layer = with_walls(known, known.level);
       int const axis = face / 2;
       if (face % 2 == 1) layer.begin[axis] = layer.end[axis] - 1;
       layer.end[axis] = layer.begin[axis] + 1;
       first_word = take_words(layer.size(), plan.skin_words);
-      plan.skins.push_back({first_word, source.listed_as, face});
-      if (!source.is_own || source.is_image)
-        foreign_skins.push_back({layer, {}, 0, source.level, Provenance::none});
+      plan.skins.push_back({first_word, known.listed_as, face});
+      if (!known.is_own || known.is_image)
+        foreign_skins.push_back({layer, {}, 0, known.level, Provenance::none});
     }
   }
 
   LevelScale<Dim> const& scale_;
-  std::vector<Source> sources_;
+  std::vector<KnownBox> known_;
   BoxTree<Dim> tree_;
   int level_ = 0;                      ///< The finer level of the current pair.
   std::vector<Candidate> candidates_;  ///< The pair comes first, fine before coarse.

@@ -135,7 +135,7 @@ KOKKOS_FORCEINLINE_FUNCTION typename Reader::value_type read(Reader const& reade
 
 /// A domain and a field, as the kernels see them.
 template <int Dim, class Locator, class Geometry, class Reader>
-struct Source {
+struct SampledField {
   static constexpr int dimension = Dim;
   using geometry_type = Geometry;
   using reader_type = Reader;

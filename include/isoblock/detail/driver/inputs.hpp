@@ -12,17 +12,18 @@
 namespace isoblock::detail {
 
 /// A call's domain, field and levels, in the form that the passes take.
-template <class Source, class Predicate, class Mover, int MostLevels>
+template <class Sampled, class Predicate, class Mover, int MostLevels>
 struct Inputs {
-  static constexpr int Dim = Source::dimension;
+  static constexpr int Dim = Sampled::dimension;
   static constexpr bool has_predicate = !std::is_same_v<Predicate, NoPredicate>;
-  using source_type = Source;
-  using Reader = typename Source::reader_type;
+  static constexpr int most_levels = MostLevels;
+  using sampled_type = Sampled;
+  using Reader = typename Sampled::reader_type;
   using Sample = typename Reader::value_type;
   static_assert(is_sample_type<NumberOf<Sample>>,
                 "isoblock: a field's samples must be float, double or integers");
 
-  Source source;
+  Sampled sampled;
   Predicate predicate;
   Mover mover;
   Layout<Dim> layout;
@@ -45,14 +46,14 @@ struct Inputs {
   }
 
   [[nodiscard]] auto box_test(int level_index) const {
-    return BoxTest<Dim, typename Source::geometry_type, typename Reader::position_type, Predicate>{
-        source.geometry,    predicate, layout.order, layout.start, layout.order.to_storage(layout.extents),
+    return BoxTest<Dim, typename Sampled::geometry_type, typename Reader::position_type, Predicate>{
+        sampled.geometry,   predicate, layout.order, layout.start, layout.order.to_storage(layout.extents),
         levels[level_index]};
   }
 
   template <int Levels = MostLevels>
-  [[nodiscard]] Classification<Source, Levels> classification(Round<Dim> const& round) const {
-    Classification<Source, Levels> common{source, round, {}};
+  [[nodiscard]] Classification<Sampled, Levels> classification(Round<Dim> const& round) const {
+    Classification<Sampled, Levels> common{sampled, round, {}};
     for (int n = 0; n < round.level_count; ++n) {
       common.thresholds[n] = make_threshold<NumberOf<Sample>>(levels[round.first_level_index + n], inside);
     }
@@ -69,11 +70,11 @@ auto make_inputs(Domain const& domain, Field const& field, Levels const& levels,
   auto const locator = Access::locator(domain);
   static_assert(can_read_coordinates<ExecutionSpace, std::decay_t<decltype(geometry)>>,
                 "isoblock: the execution space cannot read the grid's nodes; make the grid with that space");
-  using Sourced = Source<Access::dimension, std::decay_t<decltype(locator)>, std::decay_t<decltype(geometry)>,
-                         std::decay_t<decltype(reader)>>;
+  using Sampled = SampledField<Access::dimension, std::decay_t<decltype(locator)>,
+                               std::decay_t<decltype(geometry)>, std::decay_t<decltype(reader)>>;
   auto const mover = Transport<Field>::mover(field, domain);
   auto predicate = predicate_of < Access::is_grid && !decltype(geometry)::is_mapped > (field, reader);
-  Inputs<Sourced, decltype(predicate), std::decay_t<decltype(mover)>, one_level ? 1 : most_levels_per_round>
+  Inputs<Sampled, decltype(predicate), std::decay_t<decltype(mover)>, one_level ? 1 : most_levels_per_round>
       inputs{
           {locator, geometry, reader}, predicate, mover, Access::layout(domain, reader.order()), {}, inside};
   if constexpr (one_level) {

@@ -28,7 +28,7 @@ class MeshCall {
         evaluators_(evaluators),
         request_(std::move(request)),
         destinations_(destinations) {
-    require(std::is_same_v<Real, double> || inputs_.layout.placement.largest_coordinate <= FLT_MAX,
+    require(std::is_same_v<Real, double> || inputs_.layout.footprint.largest_coordinate <= FLT_MAX,
             "domain has coordinates beyond the range of float; ask for double vertices");
     std::int64_t const problems = static_cast<std::int64_t>(inputs_.levels.size()) * inputs_.layout.sheets;
     if (inputs_.layout.is_batch && problems > 0) request_.problem_rows = problems + 1;
@@ -69,13 +69,13 @@ class MeshCall {
       launch_elementwise("isoblock::note_problems", queue.exec, note, note.size());
     }
     if (room_.vertices == 0 || room_.simplices == 0) return;
-    Emission<typename SomeInputs::source_type, Real, Int, Evaluators> emission{
-        inputs_.source,   evaluators_,       workspace_->tables.cases(), {},
-        vertex_targets(), simplex_targets(), layout.placement.mirrored};
+    Emission<typename SomeInputs::sampled_type, Real, Int, Evaluators> emission{
+        inputs_.sampled,  evaluators_,       workspace_->tables.cases(), {},
+        vertex_targets(), simplex_targets(), layout.footprint.mirrored};
     for (int n = 0; n < round.level_count; ++n)
       emission.levels[n] = inputs_.levels[round.first_level_index + n];
     emit_tiles(queue, emission, round);
-    if constexpr (!SomeInputs::source_type::is_one_block) {
+    if constexpr (!SomeInputs::sampled_type::is_one_block) {
       SeamScratch<Dim> const& seams = workspace_->schedule.seams;
       if (seams.locator != nullptr) emit_seams(queue, emission, round, seams);
     }

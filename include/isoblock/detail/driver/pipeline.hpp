@@ -14,7 +14,7 @@
 namespace isoblock::detail {
 
 /// What a call is for. A `Goal` says so as its `result`, and has what the last pass needs: `emit(queue,
-/// round)` for a mesh, and `measurement(workspace, inputs)` for measures.
+/// round)` for a mesh, and `measurement(workspace, inputs, round)` for measures.
 enum class Result { counts, mesh, measures };
 
 struct CountsOnly {
@@ -27,7 +27,7 @@ struct CountsOnly {
 template <int Dim, class ExecutionSpace, class SomeInputs, class Goal>
 void enqueue_passes(Workspace<Dim, ExecutionSpace>& workspace, SomeInputs& inputs, Goal const& goal) {
   constexpr bool measures = Goal::result == Result::measures;
-  constexpr bool may_have_seams = !SomeInputs::source_type::is_one_block;
+  constexpr bool may_have_seams = !SomeInputs::sampled_type::is_one_block;
 
   // Cut the call into rounds that fit the scratch limit. Most calls are one round.
   workspace.problem = inputs.problem(measures);
@@ -36,11 +36,12 @@ void enqueue_passes(Workspace<Dim, ExecutionSpace>& workspace, SomeInputs& input
   workspace.prepare(inputs.layout, demand, limit);
   Schedule<Dim> const& schedule = workspace.schedule;
   if (schedule.rounds.empty()) return;
-  inputs.source.locator.attach(workspace.tables.plan());
+  inputs.sampled.locator.attach(workspace.tables.plan());
 
+  [[maybe_unused]] int last_measured = -1;  // The level of the round before.
   for (std::size_t n = 0; n < schedule.rounds.size(); ++n) {
     Round<Dim> const& round = schedule.rounds[n];
-    inputs.mover.before_round(workspace, n, inputs.source.reader);
+    inputs.mover.before_round(workspace, n, inputs.sampled.reader);
 
     // Read the field once, into a bit for each sample. With a predicate, first descend to where it may cross.
     if (!round.descended) {
@@ -66,12 +67,15 @@ void enqueue_passes(Workspace<Dim, ExecutionSpace>& workspace, SomeInputs& input
     }
 
     if constexpr (measures) {
-      auto const measurement = goal.measurement(workspace, inputs);
+      auto const measurement = goal.measurement(workspace, inputs, round);
       measure_tiles(workspace.pass(&PassTimes::measure), measurement, round);
       if constexpr (may_have_seams) {
-        if (round.has_seams) measure_seams(workspace.pass(&PassTimes::measure), measurement, schedule.seams);
+        if (round.has_seams)
+          measure_seams(workspace.pass(&PassTimes::measure), measurement, schedule.seams, round.level_count);
       }
-      sum_measures<Goal::sums_per_tile>(workspace.pass(&PassTimes::measure), round, schedule.sums);
+      sum_measures<Goal::sums_per_tile>(workspace.pass(&PassTimes::measure), round, schedule.sums,
+                                        round.first_level_index == last_measured);
+      last_measured = round.first_level_index;
     } else {
       // Turn the counts into rows of the mesh, and fill those.
       scan_counts(workspace.pass(&PassTimes::scan), round, schedule.seams, schedule.chunk_sums);

@@ -90,7 +90,7 @@ class Schedule {
     std::int64_t const slots = std::int64_t{levels_at_once_} * tiles_at_once_;
     Round<Dim> arrays;
     Carver carver(base);
-    carver.take(sums.totals, demand_.sums_per_tile);
+    carver.take(sums.totals, std::int64_t{demand_.level_count} * demand_.sums_per_tile);
     carver.take(reports, static_cast<std::int64_t>(rounds.size()));
     header_bytes_ = carver.used();
     carve_seams(carver, seam_tables);
@@ -104,7 +104,7 @@ class Schedule {
     carver.take(arrays.summaries, slots);
     carver.take(arrays.states, slots);
     carver.take(arrays.jobs, slots);
-    carve_sums(carver, slots);
+    carve_sums(carver);
     for (std::byte*& slab : staging) {
       carver.take(slab, demand_.staged_bytes_per_tile * tiles_at_once_ + demand_.staged_bytes_besides);
     }
@@ -205,11 +205,13 @@ class Schedule {
     carver.take(seams.states, std::int64_t{levels_at_once_} * seams.chunks());
   }
 
-  void carve_sums(Carver& carver, std::int64_t slots) {
+  void carve_sums(Carver& carver) {
     std::int64_t const width = demand_.sums_per_tile;
-    carver.take(sums.tiles, (slots + seams.cell_chunks() + slots / SumScratch::tiles_per_part + 1) * width);
+    std::int64_t const tiles = tiles_at_once_;
+    sums.level_stride = (tiles + seams.cell_chunks() + tiles / SumScratch::tiles_per_part + 1) * width;
+    carver.take(sums.tiles, levels_at_once_ * sums.level_stride);
     if (sums.tiles == nullptr) return;
-    sums.seams = sums.tiles + slots * width;
+    sums.seams = sums.tiles + tiles * width;
     sums.parts = sums.seams + seams.cell_chunks() * width;
   }
 

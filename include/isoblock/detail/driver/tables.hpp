@@ -34,7 +34,7 @@ class Tables {
     if (case_key_ == case_key(layout)) return;
     case_key_ = no_key;
     case_storage_.template fit<Bytes>(memory, sizeof(CaseTable<Dim>), byte_row);
-    fill_case_table<Dim>(host_cases_, layout.order, layout.placement.mirrored);
+    fill_case_table<Dim>(host_cases_, layout.order, layout.footprint.mirrored);
     copy(memory, cases(), &host_cases_, 1);
     case_key_ = case_key(layout);
   }
@@ -59,7 +59,7 @@ class Tables {
   static constexpr int no_key = -1;
 
   static int case_key(Layout<Dim> const& layout) {
-    return 2 * layout.order.key() + (layout.placement.mirrored ? 1 : 0);
+    return 2 * layout.order.key() + (layout.footprint.mirrored ? 1 : 0);
   }
 
   /// Where the parts of a plan are on the device.

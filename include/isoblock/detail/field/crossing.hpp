@@ -26,7 +26,7 @@ KOKKOS_FORCEINLINE_FUNCTION double place_between(double from, double to, double 
 
 /// Two samples on either side of a level, and the vertex between them. Everything that is emitted or measured
 /// derives from this. `Pair` says which the samples are, the lower being end 0:
-///   source()                the domain and the field;
+///   sampled()                the domain and the field;
 ///   edge()                  their edge in the `Lattice`;
 ///   samples()               the field's values there;
 ///   samples_of(reader)      another field's;
@@ -35,8 +35,8 @@ KOKKOS_FORCEINLINE_FUNCTION double place_between(double from, double to, double 
 ///   slopes(weight)          the field's gradient between them by differences, before any map.
 template <class Pair>
 struct Crossing {
-  using source_type = typename Pair::source_type;
-  static constexpr int Dim = source_type::dimension;
+  using sampled_type = typename Pair::sampled_type;
+  static constexpr int Dim = sampled_type::dimension;
 
   Pair const& pair;
   bool lower_is_inside;
@@ -46,8 +46,10 @@ struct Crossing {
   KOKKOS_FORCEINLINE_FUNCTION static Crossing of(Pair const& pair, bool starts_inside, double level) {
     double const weight = crossing_weight(pair.samples(), level);
     Point<Dim> logical = pair.place(weight);
-    return {
-        pair, starts_inside, {pair.source().geometry.to_world(logical), pair.edge(), weight, level}, logical};
+    return {pair,
+            starts_inside,
+            {pair.sampled().geometry.to_world(logical), pair.edge(), weight, level},
+            logical};
   }
 };
 

@@ -7,19 +7,19 @@ namespace isoblock::detail {
 
 /// The `Crossing`'s pair of two leaves that share a face, of any refinement levels. On one level it gives the
 /// bits that a `TileEdge` does, since another rank may find the same vertex in a tile.
-template <class Source>
+template <class Sampled>
 class LeafPair {
  public:
-  using source_type = Source;
-  static constexpr int Dim = Source::dimension;
+  using sampled_type = Sampled;
+  static constexpr int Dim = Sampled::dimension;
   template <class Reader>
   using Samples = Kokkos::Array<typename Reader::value_type, 2>;
 
-  KOKKOS_FORCEINLINE_FUNCTION LeafPair(Source const& source, SeamLocator<Dim> const& locator,
+  KOKKOS_FORCEINLINE_FUNCTION LeafPair(Sampled const& sampled, SeamLocator<Dim> const& locator,
                                        Site<Dim> const& lower, Site<Dim> const& upper, int axis)
-      : source_(source), locator_(locator), ends_{lower, upper}, axis_(axis) {}
+      : sampled_(sampled), locator_(locator), ends_{lower, upper}, axis_(axis) {}
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Source const& source() const { return source_; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sampled const& sampled() const { return sampled_; }
 
   /// On the finer leaf's sheet, where the other end is the place beside it.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Edge<Dim> edge() const {
@@ -27,8 +27,8 @@ class LeafPair {
     return {stepped(ends_[1].global, axis_, -1), axis_, ends_[1].sheet};
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Samples<typename Source::reader_type> samples() const {
-    return samples_of(source_.reader);
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Samples<typename Sampled::reader_type> samples() const {
+    return samples_of(sampled_.reader);
   }
 
   template <class Reader>
@@ -53,13 +53,13 @@ class LeafPair {
 
  private:
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double place_of(Site<Dim> const& site, int axis) const {
-    return source_.geometry.coordinate(axis, pick(site.global, axis), site.sheet);
+    return sampled_.geometry.coordinate(axis, pick(site.global, axis), site.sheet);
   }
 
   /// Differences within the leaf's own level, since a neighbour on another is not in line with it. Only
   /// across a strip that is one leaf wide are those used, corrected by the slopes along the strip.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Point<Dim> slopes_at(Site<Dim> const leaf) const {
-    double const own_value = to_double(read(source_.reader, leaf));
+    double const own_value = to_double(read(sampled_.reader, leaf));
     Point<Dim> found{};
     Word narrow_axes = 0;
     // The axes come twice, so that one copy of the field's reader serves both ways.
@@ -77,7 +77,7 @@ class LeafPair {
                                      ? locator_.site_across(leaf, axis, side)
                                      : locator_.site(leaf.sheet, stepped(leaf.global, axis, 2 * side - 1));
         if (beside.kind == SiteKind::absent) continue;
-        double value = to_double(read(source_.reader, beside));
+        double value = to_double(read(sampled_.reader, beside));
         has_neighbour = has_neighbour || !is_missing(value);
         ISOBLOCK_ROLLED
         for (int a = 0; crosses_levels && a < Dim; ++a) {
@@ -94,7 +94,7 @@ class LeafPair {
     return found;
   }
 
-  Source const& source_;
+  Sampled const& sampled_;
   SeamLocator<Dim> const& locator_;
   Kokkos::Array<Site<Dim>, 2> ends_;
   int axis_;

@@ -44,7 +44,7 @@ struct NormalEvaluator {
   KOKKOS_FORCEINLINE_FUNCTION value_type operator()(Crossing<Pair> const& crossing) const {
     Point<Dim> direction{};
     bool found = false;
-    if (!crossing.pair.source().geometry.is_cap(crossing.vertex.edge)) {
+    if (!crossing.pair.sampled().geometry.is_cap(crossing.vertex.edge)) {
       direction = gradient(crossing);
       for (int a = 0; a < Dim; ++a) direction[a] = inside_is_above ? -direction[a] : direction[a];
       found = normalise(direction);
@@ -65,28 +65,28 @@ struct NormalEvaluator {
     }
   }
 
-  template <class Source>
-  using Unmasked = std::decay_t<decltype(without_mask(std::declval<typename Source::reader_type>()))>;
+  template <class Sampled>
+  using Unmasked = std::decay_t<decltype(without_mask(std::declval<typename Sampled::reader_type>()))>;
 
-  template <class Source>
-  struct Differentiable : std::bool_constant<is_differentiable<Unmasked<Source>>()> {};
+  template <class Sampled>
+  struct Differentiable : std::bool_constant<is_differentiable<Unmasked<Sampled>>()> {};
 
   template <class Pair>
   KOKKOS_FORCEINLINE_FUNCTION static Point<Dim> gradient(Crossing<Pair> const& crossing) {
-    if constexpr (Differentiable<typename Pair::source_type>::value) {
-      using Position = typename Unmasked<typename Pair::source_type>::position_type;
+    if constexpr (Differentiable<typename Pair::sampled_type>::value) {
+      using Position = typename Unmasked<typename Pair::sampled_type>::position_type;
       using Dual = math::Dual<Position, Dim>;
       Kokkos::Array<Dual, Dim> point{};
       for (int a = 0; a < Dim; ++a)
         point[a] = Dual::variable(static_cast<Position>(crossing.vertex.position[a]), a);
       Dual const value =
-          without_mask(crossing.pair.source().reader).evaluate(point, crossing.vertex.edge.lower);
+          without_mask(crossing.pair.sampled().reader).evaluate(point, crossing.vertex.edge.lower);
       Point<Dim> slopes{};
       for (int a = 0; a < Dim; ++a) slopes[a] = value.gradient[a];
       return slopes;
     } else {
-      if constexpr (MayDifferentiate && is_formula<Unmasked<typename Pair::source_type>>) {
-        auto const& formula = without_mask(crossing.pair.source().reader);
+      if constexpr (MayDifferentiate && is_formula<Unmasked<typename Pair::sampled_type>>) {
+        auto const& formula = without_mask(crossing.pair.sampled().reader);
         if (formula.is_of_position) return formula.gradient(crossing.vertex.position);
       }
       return to_world(crossing, crossing.pair.slopes(crossing.vertex.weight));
@@ -96,7 +96,7 @@ struct NormalEvaluator {
   /// The signed width of a cell at the vertex, never zero: at a wall it is a cell's further in.
   template <class Pair>
   KOKKOS_FORCEINLINE_FUNCTION static Point<Dim> cell_widths(Crossing<Pair> const& crossing) {
-    auto const& geometry = crossing.pair.source().geometry;
+    auto const& geometry = crossing.pair.sampled().geometry;
     int const sheet = crossing.vertex.edge.sheet;
     Point<Dim> widths{};
     for (int a = 0; a < Dim; ++a) {
@@ -111,11 +111,11 @@ struct NormalEvaluator {
   template <class Pair>
   KOKKOS_FORCEINLINE_FUNCTION static Point<Dim> to_world([[maybe_unused]] Crossing<Pair> const& crossing,
                                                          Point<Dim> const& slopes) {
-    if constexpr (Pair::source_type::geometry_type::is_mapped) {
+    if constexpr (Pair::sampled_type::geometry_type::is_mapped) {
       // Across kinks, only differences over the same cells as the field's give a linear field its true
       // normal.
-      auto const& geometry = crossing.pair.source().geometry;
-      auto const jacobian = has_kinks<typename Pair::source_type::geometry_type>
+      auto const& geometry = crossing.pair.sampled().geometry;
+      auto const jacobian = has_kinks<typename Pair::sampled_type::geometry_type>
                                 ? Jacobian<Dim>::at(geometry, crossing.logical, cell_widths(crossing), 1)
                                 : Jacobian<Dim>::at(geometry, crossing.logical, cell_widths(crossing));
       return jacobian.gradient_direction(slopes);
@@ -132,7 +132,7 @@ struct NormalEvaluator {
     Point<Dim> logical{};
     for (int a = 0; a < Dim; ++a) logical[a] = a == axis ? sign : 0;
     Point<Dim> direction = to_world(crossing, logical);
-    return Pair::source_type::geometry_type::is_mapped && normalise(direction) ? direction : logical;
+    return Pair::sampled_type::geometry_type::is_mapped && normalise(direction) ? direction : logical;
   }
 };
 

@@ -7,10 +7,10 @@ namespace isoblock::detail {
 /// Reads the samples of a list of edges, and asks for each well before its turn. A GPU thread holds them in
 /// registers, and a lone thread has the cache fetch them. `edge_of(n)` is a `TileEdge`, and a thread takes
 /// the edges from its rank on, a group's size apart.
-template <class Source, class Group>
+template <class Sampled, class Group>
 class SamplesAhead {
  public:
-  using Samples = Kokkos::Array<typename Source::reader_type::value_type, 2>;
+  using Samples = Kokkos::Array<typename Sampled::reader_type::value_type, 2>;
 
   template <class EdgeOf>
   KOKKOS_FORCEINLINE_FUNCTION SamplesAhead(Group const& group, int count, EdgeOf const& edge_of)
@@ -38,7 +38,7 @@ class SamplesAhead {
   }
 
  private:
-  static constexpr bool is_stored = !Source::reader_type::is_computed;
+  static constexpr bool is_stored = !Sampled::reader_type::is_computed;
   static constexpr int held = is_stored && Group::size > 1 ? sizes::vertices_ahead : 0;
   /// A core can wait for only so many at once.
   static constexpr int prefetched = is_stored && Group::size == 1 ? 48 : 0;

@@ -6,34 +6,34 @@
 namespace isoblock::detail {
 
 /// Lines through a tile's samples, in storage axes.
-template <class Source, class Line, bool IsOneBlock = Source::is_one_block>
+template <class Sampled, class Line, bool IsOneBlock = Sampled::is_one_block>
 struct TileLines {
-  static constexpr int Dim = Source::dimension;
+  static constexpr int Dim = Sampled::dimension;
 
-  KOKKOS_FORCEINLINE_FUNCTION void fill(Source const& /*unused*/, TileFrame<Dim> const& /*unused*/) {}
+  KOKKOS_FORCEINLINE_FUNCTION void fill(Sampled const& /*unused*/, TileFrame<Dim> const& /*unused*/) {}
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static Line through(Source const& source,
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static Line through(Sampled const& sampled,
                                                                 TileFrame<Dim> const& frame,
                                                                 Local<Dim> const& at, int axis) {
-    return source.reader.line(source.locator.near(frame, at), pick(frame.order.world, axis));
+    return sampled.reader.line(sampled.locator.near(frame, at), pick(frame.order.world, axis));
   }
 };
 
 /// In one array, they are a few steps from the tile's first sample.
-template <class Source, class T>
-struct TileLines<Source, StridedLine<T>, true> {
-  static constexpr int Dim = Source::dimension;
+template <class Sampled, class T>
+struct TileLines<Sampled, StridedLine<T>, true> {
+  static constexpr int Dim = Sampled::dimension;
 
   T const* first;
   Index<Dim> strides;
 
-  KOKKOS_FORCEINLINE_FUNCTION void fill(Source const& source, TileFrame<Dim> const& frame) {
-    Site<Dim> const origin = source.locator.locate(frame, {});
-    first = source.reader.line(origin, 0).first;
-    for (int s = 0; s < Dim; ++s) strides[s] = source.reader.line(origin, frame.order.world[s]).stride;
+  KOKKOS_FORCEINLINE_FUNCTION void fill(Sampled const& sampled, TileFrame<Dim> const& frame) {
+    Site<Dim> const origin = sampled.locator.locate(frame, {});
+    first = sampled.reader.line(origin, 0).first;
+    for (int s = 0; s < Dim; ++s) strides[s] = sampled.reader.line(origin, frame.order.world[s]).stride;
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION StridedLine<T> through(Source const& /*unused*/,
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION StridedLine<T> through(Sampled const& /*unused*/,
                                                                    TileFrame<Dim> const& /*unused*/,
                                                                    Local<Dim> const& at, int axis) const {
     std::int64_t element = at[0] * strides[0];
@@ -45,28 +45,28 @@ struct TileLines<Source, StridedLine<T>, true> {
 
 /// What is worked out once for all of a tile's vertices. It lies in the group's shared memory: a GPU is short
 /// of registers, and would work it out again for each.
-template <class Source>
+template <class Sampled>
 struct TileTable {
-  static constexpr int Dim = Source::dimension;
+  static constexpr int Dim = Sampled::dimension;
   static constexpr int length = Dim == 1 ? 0 : 35;
 
   /// Of the tile's samples and those up to two away, by world axis.
   Kokkos::Array<double, greatest(1, Dim* length)> coordinates;
-  TileLines<Source, decltype(std::declval<Source>().reader.line(Site<Dim>{}, 0))> lines;
+  TileLines<Sampled, decltype(std::declval<Sampled>().reader.line(Site<Dim>{}, 0))> lines;
 };
 
-/// A source within one tile.
-template <class Source>
-struct TileSource {
-  static constexpr int Dim = Source::dimension;
-  using Table = TileTable<Source>;
+/// A sampled field within one tile.
+template <class Sampled>
+struct SampledTile {
+  static constexpr int Dim = Sampled::dimension;
+  using Table = TileTable<Sampled>;
 
-  Source const& source;
+  Sampled const& sampled;
   TileFrame<Dim> frame;
   Table& table;
 
-  KOKKOS_FORCEINLINE_FUNCTION TileSource(Source const& whole, Tile<Dim> const& tile, Table& storage)
-      : source(whole), frame(tile, whole.reader.order()), table(storage) {}
+  KOKKOS_FORCEINLINE_FUNCTION SampledTile(Sampled const& whole, Tile<Dim> const& tile, Table& storage)
+      : sampled(whole), frame(tile, whole.reader.order()), table(storage) {}
 
   /// The group must synchronise before it asks for a coordinate or a line.
   template <class Group>
@@ -75,7 +75,7 @@ struct TileSource {
       int const axis = n < Table::length ? 0 : n < 2 * Table::length ? 1 : 2;
       table.coordinates[n] = computed(axis, n - axis * Table::length - 1) + 0.0;  // -0 becomes 0
     }
-    if (group.rank == Group::size - 1) table.lines.fill(source, frame);
+    if (group.rank == Group::size - 1) table.lines.fill(sampled, frame);
   }
 
   /// Along a world axis, `step` samples from the tile's first.
@@ -85,58 +85,58 @@ struct TileSource {
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site<Dim> near(Local<Dim> const& at) const {
-    return source.locator.near(frame, at);
+    return sampled.locator.near(frame, at);
   }
 
   /// From a sample along a storage axis. It may leave the sample's block only if there is just one.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto line(Local<Dim> const& at, int axis) const {
-    return table.lines.through(source, frame, at, axis);
+    return table.lines.through(sampled, frame, at, axis);
   }
 
   /// The sample at `beside`, which lies `step` from `site` along a world axis.
   template <class Reader>
   KOKKOS_FORCEINLINE_FUNCTION static auto read_beside(Reader const& reader, Site<Dim> const& site, int axis,
                                                       int step, Site<Dim> const& beside) {
-    return Source::is_one_block && !Reader::is_computed ? reader.line(site, axis)(step)
-                                                        : read(reader, beside);
+    return Sampled::is_one_block && !Reader::is_computed ? reader.line(site, axis)(step)
+                                                         : read(reader, beside);
   }
 
  private:
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double computed(int axis, int step) const {
-    std::int64_t const index = pick(source.locator.global(frame, {}), axis) + step;
-    return source.geometry.coordinate(axis, source.geometry.nearest(axis, index), frame.tile.sheet);
+    std::int64_t const index = pick(sampled.locator.global(frame, {}), axis) + step;
+    return sampled.geometry.coordinate(axis, sampled.geometry.nearest(axis, index), frame.tile.sheet);
   }
 };
 
 /// The `Crossing`'s pair of two neighbouring samples, the lower of which is in a tile or just above it.
-template <class Source>
+template <class Sampled>
 struct TileEdge {
-  using source_type = Source;
-  static constexpr int Dim = Source::dimension;
+  using sampled_type = Sampled;
+  static constexpr int Dim = Sampled::dimension;
   template <class Reader>
   using Samples = Kokkos::Array<typename Reader::value_type, 2>;
 
-  TileSource<Source> const& tile;
+  SampledTile<Sampled> const& tile;
   Local<Dim> at;
   int storage_axis;
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Source const& source() const { return tile.source; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sampled const& sampled() const { return tile.sampled; }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int world_axis() const {
     return pick(tile.frame.order.world, storage_axis);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Edge<Dim> edge() const {
-    return {tile.source.locator.global(tile.frame, at), world_axis(), tile.frame.tile.sheet};
+    return {tile.sampled.locator.global(tile.frame, at), world_axis(), tile.frame.tile.sheet};
   }
 
   /// Quicker than `samples_of`, as the tile knows where its own field's lines start.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Samples<typename Source::reader_type> samples() const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Samples<typename Sampled::reader_type> samples() const {
     auto const line = tile.line(at, storage_axis);
-    if constexpr (Source::is_one_block && is_formula<typename Source::reader_type>) {
+    if constexpr (Sampled::is_one_block && is_formula<typename Sampled::reader_type>) {
       return line.template several<2>({0, 1, 1});
     } else {
-      auto const upper_sample = Source::is_one_block ? line(1) : read(tile.source.reader, upper());
+      auto const upper_sample = Sampled::is_one_block ? line(1) : read(tile.sampled.reader, upper());
       return {line(0), upper_sample};
     }
   }
@@ -144,7 +144,7 @@ struct TileEdge {
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_samples() const {
     auto const line = tile.line(at, storage_axis);
     prefetch(line, 0);
-    if (Source::is_one_block) prefetch(line, 1);
+    if (Sampled::is_one_block) prefetch(line, 1);
   }
 
   template <class Reader>
@@ -199,9 +199,9 @@ struct TileEdge {
       Site<Dim> const site = tile.near(stepped(end, s, step));
       values[side] = site.kind == SiteKind::absent
                          ? static_cast<double>(NAN)
-                         : to_double(tile.read_beside(tile.source.reader, centre, axis, step, site));
+                         : to_double(tile.read_beside(tile.sampled.reader, centre, axis, step, site));
       if (!is_finite(values[side])) {
-        values[side] = to_double(read(tile.source.reader, centre));
+        values[side] = to_double(read(tile.sampled.reader, centre));
         step = 0;
       }
       places[side] = tile.coordinate(axis, end[s] + step);

@@ -14,13 +14,9 @@ struct RowCounts {
 /// rows for each vertex or simplex. The two meshes have as many attributes.
 template <class A, class B, class Visit>
 void for_each_row_array(A& a, B& b, Visit const& visit) {
-  visit(a.vertices, b.vertices, &RowCounts::vertices, 1);
-  visit(a.normals, b.normals, &RowCounts::vertices, 1);
-  visit(a.edge_ids, b.edge_ids, &RowCounts::vertices, 1);
-  visit(a.weights, b.weights, &RowCounts::vertices, 1);
-  visit(a.directions, b.directions, &RowCounts::vertices, 1);
-  visit(a.simplices, b.simplices, &RowCounts::simplices, 1);
-  visit(a.cell_ids, b.cell_ids, &RowCounts::simplices, 1);
+  for_each_array(a, b, [&](auto& first, auto& second, bool of_vertices) {
+    visit(first, second, of_vertices ? &RowCounts::vertices : &RowCounts::simplices, 1);
+  });
   for (std::size_t n = 0; n < a.attributes.size(); ++n) {
     visit(a.attributes[n].bytes, b.attributes[n].bytes, &RowCounts::vertices,
           static_cast<int>(a.attributes[n].format.bytes));

@@ -6,25 +6,26 @@
 namespace isoblock::detail {
 
 /// Reads the field, and keeps a bit for each sample and level, and a summary of each tile.
-template <class ExecutionSpace, class Source, int MostLevels>
-void classify(Queue<ExecutionSpace> const& queue, Classification<Source, MostLevels> const& common) {
+template <class ExecutionSpace, class Sampled, int MostLevels>
+void classify(Queue<ExecutionSpace> const& queue, Classification<Sampled, MostLevels> const& common) {
   auto const& round = common.round;
-  if constexpr (may_run_teams<ExecutionSpace> || Source::dimension == 1 || Source::reader_type::is_computed) {
-    ClassifyWords<Source, MostLevels, false> const kernel{common};
+  if constexpr (may_run_teams<ExecutionSpace> || Sampled::dimension == 1 ||
+                Sampled::reader_type::is_computed) {
+    ClassifyWords<Sampled, MostLevels, false> const kernel{common};
     launch("isoblock::classify", queue.exec, kernel, kernel.items_for(round.classified_end),
            queue.shape.classify_waves);
   } else {
-    ClassifyRows<Source, MostLevels> const kernel{
+    ClassifyRows<Sampled, MostLevels> const kernel{
         common, round.tiling.records != nullptr ? 1 : round.tiling.tiles[0]};
     launch("isoblock::classify", queue.exec, kernel, kernel.items(), queue.shape.classify_waves);
   }
 }
 
 /// The same for only the subtiles that a descent has kept.
-template <class ExecutionSpace, class Source>
-void classify_kept(Queue<ExecutionSpace> const& queue, Classification<Source, 1> const& common,
+template <class ExecutionSpace, class Sampled>
+void classify_kept(Queue<ExecutionSpace> const& queue, Classification<Sampled, 1> const& common,
                    std::uint8_t const* subtiles) {
-  ClassifyWords<Source, 1, true> const kernel{common, subtiles};
+  ClassifyWords<Sampled, 1, true> const kernel{common, subtiles};
   launch("isoblock::classify", queue.exec, kernel, kernel.items_for(common.round.classified_end),
          queue.shape.classify_waves);
 }

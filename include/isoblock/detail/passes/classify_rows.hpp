@@ -6,9 +6,9 @@ namespace isoblock::detail {
 
 /// Classification for a host thread, in 2D and 3D. It takes one slice of several tiles in a row, so that it
 /// streams through memory, and its inner loops vectorise along the contiguous axis.
-template <class Source, int MostLevels>
-struct ClassifyRows : Classification<Source, MostLevels> {
-  using Base = Classification<Source, MostLevels>;
+template <class Sampled, int MostLevels>
+struct ClassifyRows : Classification<Sampled, MostLevels> {
+  using Base = Classification<Sampled, MostLevels>;
   static constexpr int Dim = Base::Dim;
   using S = Shape<Dim>;
 
@@ -39,7 +39,7 @@ struct ClassifyRows : Classification<Source, MostLevels> {
     Tile<Dim> const tile =
         this->round.tiling.tile(this->round.classified_begin + item / parts_per_row() * row_tiles + skipped);
     int const tiles = least(most_tiles, row_tiles - skipped);
-    TileFrame<Dim> const frame(tile, this->source.reader.order());
+    TileFrame<Dim> const frame(tile, this->sampled.reader.order());
     Strips strips;  // NOLINT(cppcoreguidelines-pro-type-member-init): only the part in use is cleared
     for (int slice = 0; slice < S::slices; ++slice) {
       clear(strips, 32 * tiles);
@@ -61,7 +61,7 @@ struct ClassifyRows : Classification<Source, MostLevels> {
     Local<Dim> at = S::sample(32 * slice, 0);
     for (int rows = 0; at[1] < height; at[1] += rows) {
       for (at[0] = 0; at[0] < width;) {
-        Site<Dim> const site = this->source.locator.locate(frame, at);
+        Site<Dim> const site = this->sampled.locator.locate(frame, at);
         int const length = least(site.run[0], width - at[0]);
         rows = least(least(site.run[1], height - at[1]), lines_at_once);
         Word const bits = low_bits(rows) << at[1];
@@ -79,8 +79,8 @@ struct ClassifyRows : Classification<Source, MostLevels> {
                                Strips& strips) const {
     // Where fewer lines are left, the last is read again and gets no bit.
     auto const line = [&](int row) {
-      return this->source.reader.line(
-          this->source.locator.locate(frame, stepped(at, 1, least(row, rows - 1))), frame.order.world[0]);
+      return this->sampled.reader.line(
+          this->sampled.locator.locate(frame, stepped(at, 1, least(row, rows - 1))), frame.order.world[0]);
     };
     Kokkos::Array<decltype(line(0)), lines_at_once> const lines{line(0), line(1), line(2), line(3)};
     Kokkos::Array<Word, lines_at_once> bits{};

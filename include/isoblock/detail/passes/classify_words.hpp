@@ -9,12 +9,12 @@
 namespace isoblock::detail {
 
 /// What both mappings of the classification pass have in common.
-template <class Source, int MostLevels>
+template <class Sampled, int MostLevels>
 struct Classification {
-  static constexpr int Dim = Source::dimension;
-  using Sample = typename Source::reader_type::value_type;
+  static constexpr int Dim = Sampled::dimension;
+  using Sample = typename Sampled::reader_type::value_type;
 
-  Source source;
+  Sampled sampled;
   Round<Dim> round;
   Kokkos::Array<Threshold<NumberOf<Sample>>, MostLevels> thresholds;
 
@@ -29,10 +29,10 @@ struct Classification {
 };
 
 /// Classification with one thread for each word. Threads next to each other read samples next to each other.
-template <class Source, int MostLevels, bool BySubtiles>
-struct ClassifyWords : Classification<Source, MostLevels> {
-  using Base = Classification<Source, MostLevels>;
-  using Reader = typename Source::reader_type;
+template <class Sampled, int MostLevels, bool BySubtiles>
+struct ClassifyWords : Classification<Sampled, MostLevels> {
+  using Base = Classification<Sampled, MostLevels>;
+  using Reader = typename Sampled::reader_type;
   using Sample = typename Base::Sample;
   static constexpr int Dim = Base::Dim;
   using S = Shape<Dim>;
@@ -152,13 +152,13 @@ struct ClassifyWords : Classification<Source, MostLevels> {
                                                        Word wanted) const {
     Words words;
     if (wanted == 0) return words;
-    Reader const& reader = this->source.reader;
+    Reader const& reader = this->sampled.reader;
     TileFrame<Dim> const frame(tile, reader.order());
     int const end = highest_bit(wanted) + 1;
     for (int begin = 0; begin < end;) {
-      Site<Dim> const site = this->source.locator.locate(frame, stepped(first, S::bit_axis, begin * Step));
+      Site<Dim> const site = this->sampled.locator.locate(frame, stepped(first, S::bit_axis, begin * Step));
       int const length =
-          Source::is_one_block ? end - begin : least(divide_up(site.run[S::bit_axis], Step), end - begin);
+          Sampled::is_one_block ? end - begin : least(divide_up(site.run[S::bit_axis], Step), end - begin);
       Word const run = low_bits(length) << begin;
       if (site.kind >= SiteKind::sample) {
         words.present |= run & wanted;

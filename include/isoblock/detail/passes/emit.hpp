@@ -32,13 +32,13 @@ struct StoreAttribute {
 };
 
 /// What the kernels that write a mesh have in common.
-template <class Source, class Real, class Int, class Evaluators>
+template <class Sampled, class Real, class Int, class Evaluators>
 struct Emission {
-  using source_type = Source;
+  using sampled_type = Sampled;
   using index_type = Int;
-  static constexpr int Dim = Source::dimension;
+  static constexpr int Dim = Sampled::dimension;
 
-  Source source;
+  Sampled sampled;
   Evaluators evaluators;
   CaseTable<Dim> const* cases;
   Kokkos::Array<double, most_levels_per_round> levels;
@@ -52,7 +52,7 @@ struct Emission {
                                          bool starts_inside, double level, std::size_t row) const {
     // GCC 12 would keep these in memory if they were const, and wait for their copies.
     Point<Dim> logical = pair.place(weight);
-    Point<Dim> position = source.geometry.to_world(logical);
+    Point<Dim> position = sampled.geometry.to_world(logical);
     vertices.positions[row] = generate<Dim>([&](int a) { return static_cast<Real>(position[a]); });
     if (vertices.edge_ids != nullptr) {
       vertices.edge_ids[row] = id_of();
@@ -76,18 +76,18 @@ struct Emission {
 template <int Dim>
 class TileEdgeIds {
  public:
-  template <class Source>
-  KOKKOS_FORCEINLINE_FUNCTION void fill(TileSource<Source> const& tile) {
-    Lattice<Dim> const& lattice = tile.source.geometry.lattice;
+  template <class Sampled>
+  KOKKOS_FORCEINLINE_FUNCTION void fill(SampledTile<Sampled> const& tile) {
+    Lattice<Dim> const& lattice = tile.sampled.geometry.lattice;
     int const sheet = tile.frame.tile.sheet;
-    first_ = lattice.edge_id({tile.source.locator.global(tile.frame, {}), 0, sheet});
+    first_ = lattice.edge_id({tile.sampled.locator.global(tile.frame, {}), 0, sheet});
     std::int64_t step = Dim;
     for (int a = 0; a < Dim; step *= lattice.extent(a++, sheet))
       steps_[tile.frame.order.storage_axis(a)] = step;
   }
 
-  template <class Source>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::int64_t of(TileEdge<Source> const& edge) const {
+  template <class Sampled>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::int64_t of(TileEdge<Sampled> const& edge) const {
     std::int64_t id = first_ + edge.world_axis();
     for (int s = 0; s < Dim; ++s) id += edge.at[s] * steps_[s];
     return id;
@@ -102,14 +102,14 @@ class TileEdgeIds {
 /// A group of threads shares a tile and writes an indexed mesh, as in Liu et al. (2016).
 template <class SomeEmission>
 struct EmitTiles {
-  using Source = typename SomeEmission::source_type;
-  static constexpr int Dim = Source::dimension;
+  using Sampled = typename SomeEmission::sampled_type;
+  static constexpr int Dim = Sampled::dimension;
   using S = Shape<Dim>;
   static constexpr int threads = Dim == 3 ? sizes::emit_threads : 32;
   static constexpr int groups_per_core = sizes::emit_resident / threads;
   struct Shared {
     TileMesh<Dim, typename SomeEmission::index_type> mesh;
-    TileTable<Source> table;
+    TileTable<Sampled> table;
     TileEdgeIds<Dim> ids;
   };
 
@@ -121,7 +121,7 @@ struct EmitTiles {
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& shared, int item) const {
     Job<Dim> const& job = round.jobs[item];
-    TileSource<Source> const tile(emission.source, job.tile, shared.table);
+    SampledTile<Sampled> const tile(emission.sampled, job.tile, shared.table);
     bool const complete = job.complete;
     if (job.tile.id >= round.end) return;
     TileState const state = round.states[round.slot(job.level_index, job.tile.id)];
@@ -134,14 +134,14 @@ struct EmitTiles {
 
     auto const pair = [&](int n) {
       TileItem const edge = shared.mesh.vertex(n);
-      return TileEdge<Source>{tile, S::sample(edge.word(), edge.bit()), edge.axis()};
+      return TileEdge<Sampled>{tile, S::sample(edge.word(), edge.bit()), edge.axis()};
     };
     auto const found = shared.mesh.find_cells(group, round, job);
     std::int64_t next_simplex = state.first.simplices;
     for (int first = 0; first < found.total; first += shared.mesh.batch) {
       Contents const batch = shared.mesh.list(group, found, first, *emission.cases, complete);
       // The samples arrive while the simplices are written.
-      SamplesAhead<Source, Group> samples(group, batch.vertices(), pair);
+      SamplesAhead<Sampled, Group> samples(group, batch.vertices(), pair);
       shared.mesh.store_simplices(group, emission.simplices, *emission.cases, job.tile, next_simplex,
                                   batch.simplices());
       next_simplex += batch.simplices();

@@ -59,9 +59,9 @@ template <class SomeEmission, int Dim = SomeEmission::Dim>
 struct EmitSeamVertices : SeamKernel<Dim> {
   /// A field that is computed needs more registers.
   static constexpr int groups_per_core =
-      SeamKernel<Dim>::groups_per_core / (SomeEmission::source_type::reader_type::is_computed ? 2 : 1);
+      SeamKernel<Dim>::groups_per_core / (SomeEmission::sampled_type::reader_type::is_computed ? 2 : 1);
   using Shared = SkinVertices<Dim>;
-  using Pair = LeafPair<typename SomeEmission::source_type>;
+  using Pair = LeafPair<typename SomeEmission::sampled_type>;
 
   SomeEmission emission;
 
@@ -83,14 +83,14 @@ struct EmitSeamVertices : SeamKernel<Dim> {
       Index<Dim> const leaf = locator.index_of(skin, locator.face_of(skin.box, skin.face).place(number));
       bool const is_upper = skin.face == 2 * axis;
       Site<Dim> const lower = locator.site_over(sheet, stepped(leaf, axis, is_upper ? -1 : 0));
-      Pair const pair(emission.source, locator, lower,
+      Pair const pair(emission.sampled, locator, lower,
                       Dim == 1 ? locator.site_across(lower, 0, 1)
                                : locator.site_over(sheet, stepped(leaf, axis, is_upper ? 0 : 1)),
                       axis);
       bool const is_inside = (seams.skins[word].inside >> place.bit & 1) != 0;
       double const level = pick(emission.levels, item / this->chunks);
       emission.store(
-          pair, [&] { return emission.source.geometry.lattice.edge_id(pair.edge()); },
+          pair, [&] { return emission.sampled.geometry.lattice.edge_id(pair.edge()); },
           crossing_weight(pair.samples(), level), is_inside != is_upper, level,
           static_cast<std::size_t>(state.first.vertices + n));
     }

@@ -11,7 +11,7 @@ template <class SomeMeasurement, int Dim = SomeMeasurement::Dim>
 struct MeasureSeams : SeamKernel<Dim> {
   static constexpr int lanes = SeamKernel<Dim>::threads;
   static constexpr int groups_per_core = 4;
-  using Pair = LeafPair<typename SomeMeasurement::source_type>;
+  using Pair = LeafPair<typename SomeMeasurement::sampled_type>;
   using Sums = typename SomeMeasurement::Sums;
   struct Shared {
     SeamChunk<Dim> chunk;
@@ -22,17 +22,23 @@ struct MeasureSeams : SeamKernel<Dim> {
 
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& shared, int item) const {
-    SeamScratch<Dim> const& seams = this->all_levels;
-    int const cells = shared.chunk.load(group, seams, item, /*with_interior=*/true);
-    double* const totals = measurement.rows.seams + std::int64_t{item} * SomeMeasurement::count;
+    int const level_index = SomeMeasurement::among_levels(item / this->chunks);
+    int const chunk = item - level_index * this->chunks;
+    SeamScratch<Dim> const seams = this->all_levels.of_level(level_index);
+    int const cells = shared.chunk.load(group, seams, chunk, /*with_interior=*/true);
+    double* const totals =
+        measurement.rows.of_level(level_index).seams + std::int64_t{chunk} * SomeMeasurement::count;
     LaneSums<lanes, SomeMeasurement::count, Group> sums;
     for (int n = group.rank; n < cells; n += Group::size)
-      add_cell({seams, shared.chunk, shared.chunk.listed(n)}, sums[n]);
+      add_cell({seams, shared.chunk, shared.chunk.listed(n)}, pick(measurement.levels, level_index), sums[n]);
     sums.add_up(group, shared.room.data(), [&](int n, double total) { totals[n] = total; });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_cell(SeamCell<Dim> const& cell, Sums& sums) const {
-    auto const& geometry = measurement.source.geometry;
+  KOKKOS_FORCEINLINE_FUNCTION void add_cell(SeamCell<Dim> const& cell, double level, Sums& sums) const {
+    auto const& geometry = measurement.sampled.geometry;
+    if constexpr (SomeMeasurement::may_have_range) {
+      if (!measurement.cells.holds(geometry.lattice, cell.lower(), cell.sheet())) return;
+    }
     SeamMoments<Dim> moments;
     ISOBLOCK_ROLLED
     for (int corner = 0; corner < cell.corners; ++corner) {
@@ -47,7 +53,7 @@ struct MeasureSeams : SeamKernel<Dim> {
     }
     for (; crossed != 0; crossed &= crossed - 1) {
       Pair const pair = pair_of(cell, lowest_bit(crossed));
-      moments.vertices[lowest_bit(crossed)] = pair.place(crossing_weight(pair.samples(), measurement.level));
+      moments.vertices[lowest_bit(crossed)] = pair.place(crossing_weight(pair.samples(), level));
     }
     moments.add_faces(cell.inside_corners(), cell.joined_faces());
 
@@ -65,7 +71,7 @@ struct MeasureSeams : SeamKernel<Dim> {
         for (int v = 0; v < Dim; ++v) {
           Pair const pair = pair_of(cell, pick(edges, v));
           bool const starts_inside = cell.is_inside(cell.lower_end(pick(edges, v)));
-          measurement.add_integrals(Crossing<Pair>::of(pair, starts_inside, measurement.level), facet, sums);
+          measurement.add_integrals(Crossing<Pair>::of(pair, starts_inside, level), facet, sums);
         }
       }
     }
@@ -81,14 +87,14 @@ struct MeasureSeams : SeamKernel<Dim> {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Pair pair_of(SeamCell<Dim> const& cell, int edge) const {
     SeamLocator<Dim> const& locator = *this->all_levels.locator;
     auto const site = [&](int corner) { return locator.site(cell.sheet_of(corner), cell.index_of(corner)); };
-    return {measurement.source, locator, site(cell.lower_end(edge)), site(cell.upper_end(edge)), edge % 3};
+    return {measurement.sampled, locator, site(cell.lower_end(edge)), site(cell.upper_end(edge)), edge % 3};
   }
 };
 
 template <class ExecutionSpace, class SomeMeasurement, int Dim>
 void measure_seams(Queue<ExecutionSpace> const& queue, SomeMeasurement const& measurement,
-                   SeamScratch<Dim> const& seams) {
-  MeasureSeams<SomeMeasurement> const kernel{{seams, seams.cell_chunks(), 1}, measurement};
+                   SeamScratch<Dim> const& seams, int level_count) {
+  MeasureSeams<SomeMeasurement> const kernel{{seams, seams.cell_chunks(), level_count}, measurement};
   launch("isoblock::measure_seams", queue.exec, kernel, kernel.items(), 0);
 }
 

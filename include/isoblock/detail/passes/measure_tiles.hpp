@@ -12,10 +12,10 @@ namespace isoblock::detail {
 /// Gives each listed tile a row of sums. It works in storage axes, on coordinates before any map.
 template <class SomeMeasurement>
 struct MeasureTiles {
-  using Source = typename SomeMeasurement::source_type;
-  static constexpr int Dim = Source::dimension;
+  using Sampled = typename SomeMeasurement::sampled_type;
+  static constexpr int Dim = Sampled::dimension;
   static constexpr int count = SomeMeasurement::count;
-  static constexpr bool is_mapped = Source::geometry_type::is_mapped;
+  static constexpr bool is_mapped = Sampled::geometry_type::is_mapped;
   using S = Shape<Dim>;
   static constexpr int threads = Dim == 3 ? 128 : 32;
   static constexpr int groups_per_core =
@@ -23,12 +23,44 @@ struct MeasureTiles {
       threads;
   static_assert(VertexCache<Dim>::capacity >= threads * sums_at_once, "the lanes are added up in the cache");
   using Sums = typename SomeMeasurement::Sums;
-  using InTile = TileSource<Source>;
   using Vector = typename Moments<Dim>::Vector;
 
-  struct Shared {
+  struct InTile : SampledTile<Sampled> {
+    double level;
+  };
+
+  /// The part of a tile that lies in the measurement's range of cells.
+  struct CellsInRange {
+    Local<Dim> begin;
+    Local<Dim> end;
+
+    KOKKOS_FORCEINLINE_FUNCTION void fill(SomeMeasurement const& of, InTile const& tile) {
+      Index<Dim> const origin = of.sampled.locator.global(tile.frame, {});
+      auto const in_tile = [&](Index<Dim> const& corner) {
+        return tile.frame.order.to_storage(generate<Dim>([&](int a) {
+          std::int64_t const first =
+              of.cells.first_from(of.sampled.geometry.lattice, a, corner[a], tile.frame.tile.sheet);
+          return static_cast<int>(
+              greatest<std::int64_t>(0, least<std::int64_t>(first - origin[a], S::extent(0))));
+        }));
+      };
+      begin = in_tile(of.cells.begin);
+      end = in_tile(of.cells.end);
+    }
+
+    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Word in(int word) const {
+      Local<Dim> const first = S::sample(word, 0);
+      for (int s = 0; s < Dim; ++s) {
+        if (s != S::bit_axis && (first[s] < begin[s] || first[s] >= end[s])) return 0;
+      }
+      return low_bits(end[S::bit_axis] - first[S::bit_axis]) &
+             ~low_bits(begin[S::bit_axis] - first[S::bit_axis]);
+    }
+  };
+
+  struct Shared : std::conditional_t<SomeMeasurement::may_have_range, CellsInRange, NothingShared> {
     TileBits<Dim> bits;
-    TileTable<Source> table;
+    TileTable<Sampled> table;
     CellColumns<Dim, !is_mapped> columns;  ///< A map is taken as linear within a cell, and no further.
     CellLists<Dim, 2 * threads> lists;
     VertexCache<Dim> vertices;  ///< Each one's coordinate along its edge.
@@ -42,31 +74,44 @@ struct MeasureTiles {
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& shared, int item) const {
     Job<Dim> const& job = round.jobs[item];
-    InTile const tile(measurement.source, job.tile, shared.table);
+    int const level_index = SomeMeasurement::among_levels(job.level_index);
+    InTile const tile{{measurement.sampled, job.tile, shared.table}, pick(measurement.levels, level_index)};
     int const id = job.tile.id;
     bool const complete = job.complete;
+    bool const has_range = measurement.cells.is_given;
+    bool const has_all_cells = complete && !has_range;
     bool const cut = job.cut;
     if (id >= round.end) return;
-    double* const totals = measurement.rows.tiles + std::int64_t{id - round.begin} * count;
-    bool const is_one_box = !is_mapped && complete && !cut;
+    double* const totals =
+        measurement.rows.of_level(level_index).tiles + std::int64_t{id - round.begin} * count;
+    bool const is_one_box = !is_mapped && has_all_cells && !cut;
     if (!is_one_box) shared.bits.load(group, round, job);
     tile.fill_table(group);
+    if constexpr (SomeMeasurement::may_have_range) {
+      if (has_range && group.rank == 0) shared.fill(measurement, tile);
+    }
     group.sync();
     if (is_one_box) {
       if (group.rank == 0) store_full_tile(tile, totals);
       return;
     }
 
-    auto const cells = [&](int word) { return shared.bits.cells(round, id, word, complete); };
-    shared.columns.fill(group, complete, cells);
+    auto const cells = [&](int word) {
+      Word owned = shared.bits.cells(round, id, word, complete);
+      if constexpr (SomeMeasurement::may_have_range) {
+        if (has_range) owned &= shared.in(word);
+      }
+      return owned;
+    };
+    shared.columns.fill(group, has_all_cells, cells);
     shared.vertices.fill(group, shared.bits, complete,
                          [&](Local<Dim> const& at, int axis) { return place_on_edge(tile, at, axis); });
     LaneSums<threads, count, Group> lanes;
     for (int word = group.rank; word < S::words; word += Group::size) {
-      Word const tops = shared.columns.tops(word, complete);
+      Word const tops = shared.columns.tops(word, has_all_cells);
       if (tops == 0) continue;
       add_full_cells(tile, word, shared.bits.full(word, cells(word) & tops),
-                     shared.columns.members(word, complete), lanes[word]);
+                     shared.columns.members(word, has_all_cells), lanes[word]);
     }
     FoundCells<Dim, Group> const found(group,
                                        [&](int word) { return shared.bits.mixed(word) & cells(word); });
@@ -76,7 +121,7 @@ struct MeasureTiles {
           group, found, first, shared.bits, *measurement.cases,
           [](TileItem /*unused*/, Contents contents) { return Contents::of(contents.simplices(), 0); });
       for (int n = group.rank; n < batch.simplices(); n += Group::size)
-        add_simplex(tile, shared, complete, handedness, shared.lists.simplex(n), lanes[n]);
+        add_simplex(tile, shared, has_all_cells, handedness, shared.lists.simplex(n), lanes[n]);
     }
     lanes.add_up(group, shared.vertices.room(),
                  [&](int n, double total) { totals[column_of(tile, n)] = total; });
@@ -104,10 +149,10 @@ struct MeasureTiles {
     return odd ? -1 : 1;
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double place_on_edge(InTile const& tile, Local<Dim> const& at,
-                                                                 int axis) const {
-    TileEdge<Source> const edge{tile, at, axis};
-    return edge.place_along(crossing_weight(edge.samples(), measurement.level));
+  KOKKOS_FORCEINLINE_FUNCTION static double place_on_edge(InTile const& tile, Local<Dim> const& at,
+                                                          int axis) {
+    TileEdge<Sampled> const edge{tile, at, axis};
+    return edge.place_along(crossing_weight(edge.samples(), tile.level));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store_full_tile(InTile const& tile, double* totals) const {
@@ -161,7 +206,7 @@ struct MeasureTiles {
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_simplex(InTile const& tile, Shared const& shared, bool complete,
+  KOKKOS_FORCEINLINE_FUNCTION void add_simplex(InTile const& tile, Shared const& shared, bool has_all_cells,
                                                double handedness, TileSimplex<Dim> simplex,
                                                Sums& sums) const {
     auto const number = static_cast<int>(simplex.entry() / S::most_simplices);
@@ -180,10 +225,10 @@ struct MeasureTiles {
 
     int const word = S::word_of(cell);
     auto const has_cell = [&](Word cells) { return (cells >> cell[S::bit_axis] % word_bits & 1) != 0; };
-    if (has_cell(shared.columns.members(word, complete))) lower[Dim - 1] = place_of(tile, {})[Dim - 1];
+    if (has_cell(shared.columns.members(word, has_all_cells))) lower[Dim - 1] = place_of(tile, {})[Dim - 1];
     double const sign = Dim > 1 ? measurement.orientation : number == 1 ? 1 : -1;
     Moments<Dim> moments = Moments<Dim>::of(vertices, lower[Dim - 1], sign * handedness);
-    if (has_cell(shared.columns.tops(word, complete))) {
+    if (has_cell(shared.columns.tops(word, has_all_cells))) {
       moments.add_top(vertices, corners, lower, upper, sign * handedness);
       if (simplex.entry() % S::most_simplices == 0 && number >> (S::corners - 1) != 0)
         moments.add_box(lower, upper);
@@ -195,10 +240,10 @@ struct MeasureTiles {
     if constexpr (SomeMeasurement::has_integrals) {
       ISOBLOCK_ROLLED
       for (int v = 0; v < Dim; ++v) {
-        TileEdge<Source> const pair{tile, entry.edge_start<Dim>(cell, v), entry.axis(v)};
+        TileEdge<Sampled> const pair{tile, entry.edge_start<Dim>(cell, v), entry.axis(v)};
         bool const starts_inside = (number >> S::case_bit(entry.corner(v)) & 1) != 0;
-        measurement.add_integrals(Crossing<TileEdge<Source>>::of(pair, starts_inside, measurement.level),
-                                  facet, sums);
+        measurement.add_integrals(Crossing<TileEdge<Sampled>>::of(pair, starts_inside, tile.level), facet,
+                                  sums);
       }
     }
   }
@@ -229,7 +274,7 @@ struct MeasureTiles {
       InTile const& tile, typename Moments<Dim>::Simplex const& vertices, double sign) const {
     auto const positions = generate<Dim>([&](int v) {
       Point<Dim> const stored = generate<Dim>([&](int s) { return vertices[v][s].value; });
-      return is_mapped ? measurement.source.geometry.to_world(tile.frame.order.to_world(stored)) : stored;
+      return is_mapped ? measurement.sampled.geometry.to_world(tile.frame.order.to_world(stored)) : stored;
     });
     Facet<Dim> facet = Facet<Dim>::of(positions, sign);
     if constexpr (!is_mapped && Dim > 1) {

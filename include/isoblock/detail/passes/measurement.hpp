@@ -1,5 +1,6 @@
 #pragma once
 
+#include <isoblock/detail/domain/cell_range.hpp>
 #include <isoblock/detail/domain/jacobian.hpp>
 #include <isoblock/detail/field/evaluators.hpp>
 #include <isoblock/detail/passes/case_table.hpp>
@@ -19,12 +20,9 @@ struct Facet {
     Facet facet{0.0, {}};
     if constexpr (Dim == 1) {
       facet.normal = {root_faces};
-    } else if constexpr (Dim == 2) {
-      facet.normal = {p[1][1] - p[0][1], p[0][0] - p[1][0]};
     } else {
-      facet.normal = Jacobian<3>::cross({p[1][0] - p[0][0], p[1][1] - p[0][1], p[1][2] - p[0][2]},
-                                        {p[2][0] - p[0][0], p[2][1] - p[0][1], p[2][2] - p[0][2]});
-      for (int a = 0; a < 3; ++a) facet.normal[a] = facet.normal[a] * 0.5;
+      facet.normal = simplex_normal(p);
+      for (int a = 0; Dim == 3 && a < Dim; ++a) facet.normal[a] = facet.normal[a] * 0.5;
     }
     for (int a = 0; a < Dim; ++a) facet.size += facet.normal[a] * facet.normal[a];
     facet.size = Kokkos::sqrt(facet.size.value);
@@ -63,34 +61,41 @@ struct AddIntegrals {
 };
 
 /// What the kernels that measure have in common.
-template <class Source, class Evaluators>
+template <class Sampled, class Evaluators, std::size_t MostLevels, class Cells>
 struct Measurement {
-  using source_type = Source;
-  static constexpr int Dim = Source::dimension;
+  using sampled_type = Sampled;
+  static constexpr int Dim = Sampled::dimension;
   static constexpr bool has_integrals = Evaluators::size > 0;
+  static constexpr bool may_have_range = !std::is_same_v<Cells, AllCells>;
   /// The numbers in a row of sums: area, volume, the volume's first moments, and the integrals.
   static constexpr int count = 2 + Dim + Evaluators::size;
   using Sums = Kokkos::Array<double, count>;
 
-  Source source;
+  Sampled sampled;
   Evaluators evaluators;
   CaseTable<Dim> const* cases;
-  double level;
+  Kokkos::Array<double, MostLevels> levels;  ///< The round's.
+  Cells cells;                               ///< Those that count.
   bool mirrored;
   double orientation;  ///< Of the case table's simplices, in storage axes.
   SumScratch rows;
 
+  /// Which of the round's levels a job is for. With one level that is known to the compiler.
+  KOKKOS_FORCEINLINE_FUNCTION static int among_levels(int level_index) {
+    return MostLevels == 1 ? 0 : level_index;
+  }
+
   /// A map is taken as linear over the region.
   KOKKOS_FORCEINLINE_FUNCTION void add_region(Region<Dim> region, Sums& sums) const {
-    if constexpr (Source::geometry_type::is_mapped) {
+    if constexpr (Sampled::geometry_type::is_mapped) {
       if (region.scale.value == 0) return;
-      auto const jacobian = Jacobian<Dim>::at(source.geometry, region.centre, region.widths);
+      auto const jacobian = Jacobian<Dim>::at(sampled.geometry, region.centre, region.widths);
       Kokkos::Array<Strict, Dim> bent{};
       for (int a = 0; a < Dim; ++a) {
         for (int w = 0; w < Dim; ++w) bent[w] += jacobian.columns[a][w] * region.about_centre[a];
       }
       region.about_centre = bent;
-      region.centre = source.geometry.to_world(region.centre);
+      region.centre = sampled.geometry.to_world(region.centre);
       region.scale = region.scale * Kokkos::fabs(jacobian.determinant());
     }
     sums[1] += (region.scale * region.volume).value;

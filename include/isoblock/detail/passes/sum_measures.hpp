@@ -43,26 +43,39 @@ struct SumRows {
 struct SumScratch {
   static constexpr int tiles_per_part = 256;
   double* tiles = nullptr;
-  double* seams = nullptr;  ///< A row for each chunk of seam cells, just before the parts.
-  double* parts = nullptr;  ///< Each the sum of `tiles_per_part` tiles.
-  double* totals = nullptr;
+  double* seams = nullptr;   ///< A row for each chunk of seam cells, just before the parts.
+  double* parts = nullptr;   ///< Each the sum of `tiles_per_part` tiles.
+  double* totals = nullptr;  ///< A row for each of the call's levels.
+  std::int64_t level_stride = 0;
+
+  /// The rows of tiles, seams and parts for one of a round's levels.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION SumScratch of_level(int level_index) const {
+    std::int64_t const before = level_index * level_stride;
+    return {tiles + before, seams + before, parts + before, totals, level_stride};
+  }
 };
 
-/// Adds the numbers of a round's tiles and seams to the call's totals.
+/// Gives the numbers of a round's tiles and seams to the totals of its levels. They are added to those if the
+/// round `continues` its level.
 template <int Count, class ExecutionSpace, int Dim>
-void sum_measures(Queue<ExecutionSpace> const& queue, Round<Dim> const& round, SumScratch const& sums) {
-  SumRows<Count> const parts{sums.tiles,
-                             round.states + round.slot(0, round.begin),
-                             round.end - round.begin,
-                             SumScratch::tiles_per_part,
-                             sums.parts,
-                             false,
-                             round.descended ? &round.report->listed_tiles : nullptr};
-  double const* const first = round.has_seams ? sums.seams : sums.parts;
-  int const rows = static_cast<int>((sums.parts - first) / Count) + parts.items();
-  SumRows<Count> const total{first, nullptr, rows, rows, sums.totals, round.start != nullptr};
-  launch("isoblock::sum_measures", queue.exec, parts, parts.items(), 0);
-  launch("isoblock::sum_measures", queue.exec, total, 1, 0);
+void sum_measures(Queue<ExecutionSpace> const& queue, Round<Dim> const& round, SumScratch const& all_levels,
+                  bool continues) {
+  for (int level_index = 0; level_index < round.level_count; ++level_index) {
+    SumScratch const sums = all_levels.of_level(level_index);
+    SumRows<Count> const parts{sums.tiles,
+                               round.states + round.slot(level_index, round.begin),
+                               round.end - round.begin,
+                               SumScratch::tiles_per_part,
+                               sums.parts,
+                               false,
+                               round.descended ? &round.report->listed_tiles : nullptr};
+    double const* const first = round.has_seams ? sums.seams : sums.parts;
+    int const rows = static_cast<int>((sums.parts - first) / Count) + parts.items();
+    double* const totals = sums.totals + std::int64_t{round.first_level_index + level_index} * Count;
+    launch("isoblock::sum_measures", queue.exec, parts, parts.items(), 0);
+    launch("isoblock::sum_measures", queue.exec,
+           SumRows<Count>{first, nullptr, rows, rows, totals, continues}, 1, 0);
+  }
 }
 
 }  // namespace isoblock::detail

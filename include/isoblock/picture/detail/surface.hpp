@@ -1,5 +1,6 @@
 #pragma once
 
+#include <isoblock/detail/domain/simplex.hpp>
 #include <isoblock/picture/detail/box_axes.hpp>
 #include <isoblock/picture/detail/depth_buffer.hpp>
 
@@ -101,11 +102,8 @@ struct Shader {
         face.normals[n] =
             camera.seen_normal({normals[3 * vertex], normals[3 * vertex + 1], normals[3 * vertex + 2]});
     }
-    for (int a = 0; a < 3; ++a) {
-      int const b = (a + 1) % 3;
-      int const c = (a + 2) % 3;
-      face.flat[a] = (p[1][b] - p[0][b]) * (p[2][c] - p[0][c]) - (p[1][c] - p[0][c]) * (p[2][b] - p[0][b]);
-    }
+    auto const flat = simplex_normal(p);
+    for (int a = 0; a < 3; ++a) face.flat[a] = flat[a].value;
     face.towards_eye = Camera::distance * face.flat[2] - dot(face.flat, p[0]);
   }
 

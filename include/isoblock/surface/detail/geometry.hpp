@@ -1,6 +1,6 @@
 #pragma once
 
-#include <isoblock/detail/backend/strict.hpp>
+#include <isoblock/detail/domain/simplex.hpp>
 #include <isoblock/surface/detail/stars.hpp>
 
 namespace isoblock::detail::analysis {
@@ -25,7 +25,8 @@ struct Arrow {
 
   [[nodiscard]] KOKKOS_FUNCTION Strict dot(Arrow const& b) const { return x * b.x + y * b.y + z * b.z; }
   [[nodiscard]] KOKKOS_FUNCTION Arrow cross(Arrow const& b) const {
-    return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x};
+    auto const across = detail::cross({x, y, z}, {b.x, b.y, b.z});
+    return {across[0], across[1], across[2]};
   }
   [[nodiscard]] KOKKOS_FUNCTION double length() const { return Kokkos::sqrt(dot(*this).value); }
 

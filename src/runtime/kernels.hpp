@@ -1,0 +1,56 @@
+#pragma once
+
+// The calls that launch the core's passes. They are most of the build time, so each is compiled once, in one
+// of the files that CMakeLists.txt writes round `kernel_calls.hpp`.
+
+#include "computed.hpp"
+#include "interpolation.hpp"
+
+#include <isoblock/extract/extractor.hpp>
+#include <isoblock/runtime/extractor.hpp>
+
+#ifdef ISOBLOCK_HAS_MPI
+#include <isoblock/mpi/extractor.hpp>
+#endif
+
+namespace isoblock::runtime {
+
+/// What the kernels of a grid and of blocks share, from call to call.
+template <int Dim, class ExecutionSpace>
+struct KernelMemory {
+  using Local = isoblock::Extractor<Dim, ExecutionSpace>;
+
+  explicit KernelMemory(ExecutionSpace const& space)
+      : exec(space), computer(space), extractor(space, lender<ExecutionSpace>) {}
+
+  ExecutionSpace exec;
+  Computer<Dim, ExecutionSpace> computer;
+#ifdef ISOBLOCK_HAS_MPI
+  mpi::Extractor<Dim, ExecutionSpace> extractor;
+  Local& local() { return extractor.local(); }
+#else
+  Local extractor;
+  Local& local() { return extractor; }
+#endif
+};
+
+/// One call on a field of a grid, or of blocks.
+template <int Dim, class ExecutionSpace, bool OfBlocks>
+struct Kernels {
+  KernelMemory<Dim, ExecutionSpace>& memory;
+  Domain const& domain;
+  Field const& field;
+
+  /// The vertices are floats. The attributes are those of these that `options` need: double positions, double
+  /// normals, `VertexSamples` and `VertexPlaces`.
+  [[nodiscard]] Mesh extract(std::vector<double> const& levels, Options const& options) const;
+
+  void interpolate(VertexSamples<Dim> const* samples, VertexPlaces<Dim> const* places, std::int64_t count,
+                   double* values) const;
+
+  /// This rank's share, with no integrals or fluxes.
+  [[nodiscard]] std::vector<LevelMeasures> measure(std::vector<double> const& levels,
+                                                   MeasureOptions const& options) const;
+};
+
+}  // namespace isoblock::runtime
