@@ -143,12 +143,10 @@ def test_fields_are_carried_onto_the_surface() -> None:
     assert "(2, 11, 12, 13)" in refused("extract", file, "--dataset", "B/z", "--level", 4, "--field", "ball")
 
 
-@pytest.mark.parametrize("use", [("--field", "E/y"), ("--formula", "hypot(`E/x`, `E/y`)")])
-def test_staggered_components_get_a_warning(use: tuple[str, str]) -> None:
+def test_staggered_components_are_averaged() -> None:
+    _, y, x = np.indices(BALL.shape)
     stored(BALL, "E/x", position=[0, 0, 0.5])
-    stored(BALL, "E/z", position=[0, 0, 0.5])
-    with h5py.File(stored(BALL, "E/y", position=[0, 0.5, 0]), "a") as file:
+    with h5py.File(stored(3 * x + 2 * (y + 0.5), "E/y", position=[0, 0.5, 0]), "a") as file:
         file["E"].attrs["gridSpacing"] = [1.0, 2, 3]
-    command = ("extract", "field.h5", "--dataset", "E/x", "--level", 4)
-    assert "'/E/y' has other positions than '/E/x' along x and y" in succeed(*command, *use).stderr
-    assert succeed(*command, "--field", "E/z").stderr == ""
+    mesh = mesh_of("field.h5", "--dataset", "E/x", "--level", 4, "--field", "E/y")
+    np.testing.assert_allclose(mesh["E_y"], mesh["points"] @ [1, 1, 0])

@@ -135,7 +135,7 @@ def test_a_series_from_a_time_axis() -> None:
         opened["time"] = [0.5, 1, 2, 4]
         opened["time"].make_scale("time")
         opened["f"].dims[1].attach_scale(opened["time"])
-    assert "is time, and is taken for space" in succeed("extract", file, "--level", 4).stderr
+    assert "is time; --slice :,0,:" in refused("extract", file, "--level", 4)
     lines = series(file, "--slice", ":,1:")
     assert times_of("run.pvd") == [1, 2, 4]
     assert [line["fingerprint"] for line in lines] == fingerprints(DISC + 1, DISC + 9, DISC - 1)
@@ -169,8 +169,8 @@ def test_ranks_share_each_step_of_a_series() -> None:
 def test_a_series_from_files_with_no_times() -> None:
     files = [saved(BALL + n, f"{9 + n}.npy") for n in range(3)]
     done = succeed("extract", *files, "--level", 4, "-o", "run.pvd")
-    assert times_of("run.pvd") == [0, 1, 2]
-    assert "numbered from 0" in done.stderr and "time 2: 11.npy" in done.stdout
+    assert times_of("run.pvd") == [9, 10, 11]
+    assert "numbers in their files' names" in done.stderr and "time 11: 11.npy" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -212,7 +212,7 @@ def test_the_readers_remarks_are_shown() -> None:
     stored(np.arange(12.0), "y")
     stored(np.arange(11.0), "z")
     arguments = [stored(BALL, "f"), "--dataset", "f", "--level", 4]
-    assert "warning: valid_range of '/other'" in succeed("extract", *arguments, "--field", "other").stderr
-    assert "give --coordinates /x,/y,/z" in succeed("extract", *arguments).stderr
-    assert "--coordinates" not in succeed("extract", *arguments, "--index-space").stderr
-    assert report(*arguments, "--coordinates", "x,y,z") == report(*arguments, "--spacing", "2,1,1")
+    assert "--valid-range ignore" in refused("extract", *arguments, "--field", "other")
+    assert "those of '/x', '/y', '/z'" in succeed("extract", *arguments).stderr
+    assert "'/x'" not in succeed("extract", *arguments, "--index-space").stderr
+    assert report(*arguments) == report(*arguments, "--spacing", "2,1,1")

@@ -12,4 +12,6 @@ if(ISOBLOCK_HAS_HDF5)
   isoblock_add_pytest(read.refined FILES test_refined.py test_refined_refusals.py test_refined_nodes.py
                       MODULES numpy h5py)
   isoblock_add_pytest(read.meaning FILES test_netcdf.py test_coordinates.py test_hdf5.py MODULES numpy h5py)
+  isoblock_add_pytest(read.placement FILES test_beside.py test_companions.py test_periodic.py test_steps.py
+                      MODULES numpy h5py)
 endif()

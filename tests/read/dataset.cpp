@@ -78,6 +78,17 @@ TEST_F(InMemory, IsPlacedWithoutItsValues) {
   EXPECT_THROW(values_of(open()), std::invalid_argument);
 }
 
+TEST_F(InMemory, UsesAReversedOrFlatCompanionInPlace) {
+  std::array const reversed{10.0F, 0.0F};
+  auto const other = std::make_shared<io::Dataset>(io::Dataset{
+      {{"g", {"lat"}, {2}, "int16", &values[2]}, {"lat", {"lat"}, {2}, "float32", reversed.data()}}});
+  io::FieldReader const companion = open().companion("g", other);
+  EXPECT_EQ(values_of(companion), (std::vector<double>{11, 11, 11, 10, 10, 10}));
+  io::StoredView const view = companion.in_place().value();
+  EXPECT_EQ(view.first, std::vector<std::int64_t>{1});
+  EXPECT_EQ(view.step, (std::array<std::int64_t, 3>{0, -1, 0}));
+}
+
 TEST_F(InMemory, HasSteps) {
   dataset->variables[1].attributes = {{"units", {"days since 2000-01-01"}}};
   io::TimeSteps const found = io::list_steps({"arrays"}, options);

@@ -1,8 +1,10 @@
 // print_field list|read PATH [OPTION=VALUE ...]
+// print_field steps PATH,PATH... [OPTION=VALUE ...]
 // Prints what the readers make of a file as JSON, for the tests in Python. A refusal is printed as `error`.
 
 #include <isoblock/io/read.hpp>
 #include <isoblock/io/read_refined.hpp>
+#include <isoblock/io/read_steps.hpp>
 
 #include <cmath>
 #include <iomanip>
@@ -170,6 +172,17 @@ Json list_file(std::string const& path, io::ReadOptions const& options) {
       {{"format", info.format}, {"fields", list(info.fields, field)}, {"failures", list(info.failures)}});
 }
 
+Json list_times(std::vector<std::string> const& paths, io::ReadOptions const& options) {
+  io::TimeSteps const found = io::list_steps(paths, options);
+  auto const step = [](io::TimeStep const& listed) {
+    return object({{"path", listed.path},
+                   {"slice", listed.options.slice},
+                   {"time", listed.time},
+                   {"has_time", listed.has_time}});
+  };
+  return object({{"steps", list(found.steps, step)}, {"units", found.units}, {"notes", list(found.notes)}});
+}
+
 Json read_field(std::string const& path, io::ReadOptions const& options, Settings& settings) {
   io::FieldReader field(path, options);
   if (!settings["companion"].empty()) field = field.companion(settings["companion"]);
@@ -216,12 +229,17 @@ int main(int argc, char** argv) {
   options.spacing = split<double>(settings["spacing"]);
   options.coordinates = split<std::string>(settings["coordinates"]);
   if (!settings["max_level"].empty()) options.max_level = std::stoi(settings["max_level"]);
+  if (std::vector<int> const wraps = split<int>(settings["wraps"]); !wraps.empty())
+    options.wraps = {wraps.at(0) != 0, wraps.at(1) != 0, wraps.at(2) != 0};
+  if (!settings["unwritten"].empty()) options.unwritten = std::stod(settings["unwritten"]);
+  options.valid_range = settings["valid_range"];
   bool const reads = arguments.at(0) == "read";
   std::string const& path = arguments.at(1);
   try {
-    Json const json = io::asks_for_refined(path, options) ? read_refined(path, options, settings, reads)
-                      : reads                             ? read_field(path, options, settings)
-                                                          : list_file(path, options);
+    Json const json = arguments[0] == "steps"               ? list_times(split<std::string>(path), options)
+                      : io::asks_for_refined(path, options) ? read_refined(path, options, settings, reads)
+                      : reads                               ? read_field(path, options, settings)
+                                                            : list_file(path, options);
     std::cout << json.text;
   } catch (std::invalid_argument const& error) {
     std::cout << object({{"error", std::string(error.what())}}).text;

@@ -1,10 +1,12 @@
 """Which axis is which, and where the samples lie."""
 
+from pathlib import Path
+
 import h5py
 import numpy as np
 import pytest
 from netcdf_files import Variable, each_kind, needs_classic, netcdf
-from read_support import DATA, needs_data, nodes_of, positions_of, read, refusal, values_of
+from read_support import DATA, needs_data, nodes_of, positions_of, read, refusal, run, values_of
 
 VALUES = np.arange(60.0).reshape(3, 4, 5)
 EAST, NORTH = {"units": "degrees_east"}, {"units": "degrees_north"}
@@ -41,9 +43,10 @@ def test_cf_attributes_name_the_axes(kind, x, y, z, points_down):
 )
 def test_time_is_told_from_space(kind, name, attributes):
     file = netcdf(kind, f=Variable(f"{name} y x", VALUES), **{name: line(name, 3, **attributes)})
-    field = read(file)
+    for options in {}, {"index_space": True}:
+        assert "is time; option slice = 0,:,: picks one time" in refusal(file, **options)
+    field = read(file, axes="zyx")
     assert ([axis["is_time"] for axis in field["axes"]], field["time"]) == ([False, False, True], None)
-    assert "is time, and is taken for space; option slice = 0,:,:" in field["warnings"][0]
     step = read(file, slice="2")
     assert (step["time"], step["warnings"]) == (3, [])
 
@@ -57,7 +60,6 @@ def test_time_is_told_from_space(kind, name, attributes):
         ([0.5, 340.5, 345.5, 350.5, 355.5], [340.5, 345.5, 350.5, 355.5, 360.5], [1, 2, 3, 4, 0]),
         ([175, 170, 165, -175, -180], [-175, -180, -185, -190, -195], [3, 4, 0, 1, 2]),
         ([0, 1, 2, 3, 100], [0, 1, 2, 3, 100], [0, 1, 2, 3, 4]),
-        ([0, 90, 180, 270, 360], [0, 90, 180, 270, 360], [0, 1, 2, 3, 4]),
     ],
 )
 def test_longitudes_that_wrap(kind, stored, meant, order):
@@ -70,14 +72,6 @@ def test_longitudes_that_wrap(kind, stored, meant, order):
     part = read(file, dataset="f", companion="g", step=2)
     np.testing.assert_array_equal(values_of(part), -VALUES[..., order][1::2, 1::2, 1::2])
     np.testing.assert_array_equal(values_of(read(file, dataset="f", index_space=True)), VALUES)
-
-
-@each_kind
-def test_longitudes_round_the_globe_are_periodic(kind):
-    lon = Variable("lon", [216.0, 288, 0, 72, 144], valid_range=[-180.0, 180], **EAST)
-    file = netcdf(kind, f=Variable("z y lon", VALUES), lon=lon)
-    assert [axis["periodic"] for axis in read(file)["axes"]] == [True, False, False]
-    assert not read(file, slice="...,1:")["axes"][0]["periodic"]
 
 
 def ocean(kind, lon, lat, **more):
@@ -110,7 +104,10 @@ def test_auxiliary_longitudes_and_latitudes(kind):
         nodes_of(read(file, slice="1,:,1:", step=2)), np.array([LON, LAT])[:, 1::2, 2::2]
     )
     assert read(file, index_space=True)["curvilinear"] == []
-    assert "'/lat', '/lon' are not used" in read(file, slice=":,2")["notes"][0]
+    assert "'/lat', '/lon' do not give one position for each" in refusal(file, slice=":,2")
+    section = nodes_of(read(file, slice=":,2", coordinates="lon,depth"))
+    np.testing.assert_array_equal(section, [expected[0][:, 2], expected[2][:, 2]])
+    np.testing.assert_array_equal(nodes_of(read(file, axes="zyx")), expected)
 
 
 def test_a_map_that_starts_far_east_is_moved_back_by_a_turn():
@@ -139,11 +136,12 @@ def test_auxiliary_coordinates_of_the_fields_shape(kind):
 def test_a_height_that_follows_the_terrain(kind):
     def over(dimensions, **scales):
         height = Variable(dimensions, VALUES, standard_name="altitude")
-        return read(netcdf(kind, f=Variable(dimensions, VALUES, coordinates="h"), h=height, **scales))
+        return run("read", netcdf(kind, f=Variable(dimensions, VALUES, coordinates="h"), h=height, **scales))
 
     np.testing.assert_array_equal(nodes_of(over("k y x", k=line("k", 3)))[2], VALUES)
-    for field in over("k y x", k=line("k", 3, units="m")), over("k j i"):
-        assert field["curvilinear"] == [] and "'/h' are not used" in field["notes"][0]
+    field = over("k y x", k=line("k", 3, units="m"))
+    assert field["curvilinear"] == [] and "'/h' are not used" in field["notes"][0]
+    assert "'/h' do not give one position" in over("k j i")["error"]
 
 
 @each_kind
@@ -154,9 +152,61 @@ def test_a_bare_dimension_is_no_coordinate(kind):
 
 
 @each_kind
-def test_coordinates_that_the_file_lacks_get_a_note(kind):
-    (note,) = read(netcdf(kind, f=Variable("k j i", VALUES, coordinates="lon lat")))["notes"]
-    assert "lacks the coordinates '/lon', '/lat'" in note
+def test_coordinates_that_the_file_lacks_are_refused(kind):
+    file = netcdf(kind, f=Variable("k j i", VALUES, coordinates="lon lat"))
+    assert "lacks its coordinates 'lon', 'lat'" in refusal(file)
+    assert positions_of(read(file, index_space=True))[2] == [0, 1, 2]
+    assert read(netcdf(kind, f=Variable("k j i", VALUES, coordinates="member")))["notes"] == []
+
+
+@needs_classic
+def test_classic_coordinates_that_are_cut_off():
+    f = Variable("j i", VALUES[0], coordinates="lon lat")
+    path = Path(netcdf(2, f=f, lon=Variable("j i", LON), lat=Variable("j i", LAT)))
+    path.write_bytes(path.read_bytes()[:-9])
+    assert "is cut off: 'lat'" in refusal(path)
+    np.testing.assert_array_equal(values_of(read(path, index_space=True)), VALUES[0])
+
+
+@each_kind
+@pytest.mark.parametrize("dimensions", ["lon lat", "x y depth", "lat lev", "lat height lon"])
+def test_dimensions_are_as_named(kind, dimensions):
+    names = dimensions.split()
+    field = read(netcdf(kind, f=Variable(dimensions, VALUES if len(names) == 3 else VALUES[0])))
+    order = ["x", "lon", "y", "lat", "depth", "lev", "height"]
+    assert [axis["label"] for axis in field["axes"]] == sorted(names, key=order.index)
+
+
+@each_kind
+@pytest.mark.parametrize(
+    ("dimension", "attributes"),
+    [("n", {"coordinates": "lon lat"}), ("n", {"mesh": "m", "location": "face"}), ("nCells", {})],
+)
+def test_unstructured_meshes_are_refused(kind, dimension, attributes):
+    lon, lat = Variable(dimension, [3.0, 1, 4, 1, 5]), Variable(dimension, [2.0, 7, 1, 8, 2])
+    file = netcdf(kind, f=Variable(f"z {dimension}", VALUES[0], **attributes), lon=lon, lat=lat)
+    assert "unstructured" in refusal(file, dataset="f")
+    assert positions_of(read(file, dataset="f", slice=":,2")) == [[0, 1, 2, 3]]
+
+
+def test_coordinates_in_an_ancestor_group():
+    with h5py.File("field.nc", "w") as file:
+        file.update({"lon": LON, "lat": LAT, "a/depth": [5, 15, 40], "a/b/f": VALUES})
+        file["a/b/f"].attrs["coordinates"] = "lon lat"
+        bare = file.create_dataset("a/b/depth", (3,), "f4")
+        bare.make_scale("This is a netCDF dimension but not a netCDF variable.")
+        file["a/b/f"].dims[0].attach_scale(bare)
+    expected = np.broadcast_arrays(LON, LAT, np.reshape([5, 15, 40], (3, 1, 1)))
+    np.testing.assert_array_equal(nodes_of(read("field.nc", dataset="f")), expected)
+
+
+def test_a_dimension_scale_that_is_one_short():
+    with h5py.File(stored(f=VALUES, s=[0.0, 2, 3, 5]), "a") as file:
+        file["s"].make_scale()
+        file["f"].dims[2].attach_scale(file["s"])
+    assert "does not hold a number for each of the 5 samples" in refusal("field.h5")
+    assert positions_of(read("field.h5", slice="...,0")) == [[0, 1, 2, 3], [0, 1, 2]]
+    assert positions_of(read("field.h5", spacing="2,1,1"))[0] == [0, 2, 4, 6, 8]
 
 
 def widest_cell(field):
@@ -185,6 +235,10 @@ def test_an_auxiliary_coordinate_along_one_axis(kind):
         kind, f=Variable("k y x", VALUES, coordinates="p"), p=Variable("k", [9.0, 5, 2], units="hPa")
     )
     assert positions_of(read(file))[2] == [9, 5, 2]
+    both = {"p": Variable("k", [9.0, 5, 2], units="hPa"), "h": line("k", 3, positive="up")}
+    assert "each of '/p', '/h'" in refusal(
+        netcdf(kind, f=Variable("k y x", VALUES, coordinates="p h"), **both)
+    )
 
 
 def stored(**arrays):
@@ -257,7 +311,5 @@ def test_real_ocean_grids(name, variable, left_out):
 
 
 @needs_data
-def test_a_real_curvilinear_grid():
-    field = read(DATA / "combustor.h5", dataset="density", coordinates="x,y,z")
-    with h5py.File(DATA / "combustor.h5") as file:
-        np.testing.assert_array_equal(nodes_of(field), [file[name] for name in "xyz"])
+def test_a_real_unstructured_mesh():
+    assert "unstructured" in refusal(DATA / "lfric_theta.nc", dataset="theta_in_w3")

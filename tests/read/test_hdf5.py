@@ -7,7 +7,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from read_support import listed, nodes_of, positions_of, read, refusal, values_of
+from read_support import DATA, listed, needs_data, nodes_of, positions_of, read, refusal, run, values_of
 
 VALUES = np.arange(60.0).reshape(3, 4, 5) + 1
 
@@ -26,7 +26,7 @@ def test_a_vtk_image_has_its_origin_spacing_and_extent():
     assert positions_of(cells) == [[11.25, 11.75, 12.25, 12.75], [20.5, 21.5, 22.5], [29, 31]]
     for plane in (VALUES[0], VALUES[:1]):
         assert positions_of(read(image(plane, (2, 6, 0, 3, 0, 0))))[1] == [20, 21, 22, 23]
-    assert "does not fit" in read(image(VALUES[1:]))["warnings"][0]
+    assert "does not fit" in refusal(image(VALUES[1:]))
 
 
 @pytest.mark.parametrize(
@@ -51,10 +51,40 @@ def test_a_vtk_image_with_times_and_components():
     assert (field["time"], positions_of(field)[1]) == (1.5, [20, 21, 22, 23])
 
 
-def test_the_arrays_of_a_vtk_mesh_are_no_grid():
+@pytest.mark.parametrize(
+    ("kind", "name"), [("PolyData", "PointData/f"), ("OverlappingAMR", "Level0/CellData/f")]
+)
+def test_the_arrays_of_a_vtk_mesh_are_no_grid(kind, name):
     with h5py.File("mesh.vtkhdf", "w") as file:
-        file["VTKHDF/PointData/f"] = np.arange(9)
-    assert "plain array" in read("mesh.vtkhdf")["warnings"][0]
+        file[f"VTKHDF/{name}"] = np.arange(9)
+        file["VTKHDF"].attrs["Type"] = kind
+    assert f"part of a VTKHDF {kind} file" in refusal("mesh.vtkhdf")
+
+
+def corners_of(points):
+    return np.array([points[k : k + 2, j : j + 3, i : i + 4] for k, j, i in np.ndindex(2, 2, 2)])
+
+
+@pytest.mark.parametrize("where", ["PointData", "CellData"])
+def test_a_vtk_image_has_its_hidden_points_and_cells(where):
+    points, cells = np.ones((3, 4, 5), "u1"), np.ones((2, 3, 4), "u1")
+    points[2, 3, 0], cells[..., 3] = 2, 32
+    with h5py.File(image(VALUES if where == "PointData" else VALUES[1:, 1:, 1:], where=where), "a") as file:
+        file.update({"VTKHDF/PointData/vtkGhostType": points, "VTKHDF/CellData/vtkGhostType": cells})
+    missing = np.isnan(values_of(read("image.vtkhdf")))
+    hidden = (cells == 32) | (corners_of(points) == 2).any(axis=0)
+    np.testing.assert_array_equal(
+        corners_of(missing).any(axis=0) if where == "PointData" else missing, hidden
+    )
+    np.testing.assert_array_equal(
+        np.isnan(values_of(read("image.vtkhdf", slice="1,::2,2:"))), missing[1, ::2, 2:]
+    )
+
+
+def test_a_cell_that_no_missing_point_can_hide():
+    with h5py.File(image(VALUES), "a") as file:
+        file["VTKHDF/CellData/vtkGhostType"] = 32 * (np.arange(24).reshape(2, 3, 4) == 5).astype("u1")
+    assert "hides cells" in refusal("image.vtkhdf")
 
 
 def openpmd(values, geometry, labels):
@@ -72,9 +102,28 @@ def test_openpmd_modes_are_no_axis():
     field = read(file, slice="0")
     assert [(axis["label"], axis["periodic"]) for axis in field["axes"]] == [("r", False), ("z", True)]
     assert (field["time"], field["warnings"]) == (0.25, [])
-    assert (
-        "'spherical' is not applied" in read(openpmd(VALUES[0], "spherical", ["r", "theta"]))["warnings"][0]
-    )
+    assert "geometry 'other:toroidal'" in refusal(openpmd(VALUES[0], "other:toroidal", ["r", "theta"]))
+
+
+@pytest.mark.parametrize("geometry", ["cylindrical", "spherical"])
+def test_openpmd_geometry_and_units_are_applied(geometry):
+    is_sphere = geometry == "spherical"
+    turn, labels = 2 * np.pi / 5, ["r", "theta", "phi"] if is_sphere else ["r", "z", "t"]
+    with h5py.File("field.h5", "w") as file:
+        file["f"] = VALUES
+        file["f"].attrs.update(geometry=geometry, axisLabels=labels, gridSpacing=[1, np.pi / 4, turn])
+        file["f"].attrs.update(gridGlobalOffset=[1.0, 0, 0], gridUnitSI=3.0, unitSI=2.0)
+    field = read("field.h5")
+    assert [axis["label"] for axis in field["axes"] if axis["periodic"]] == labels[2:]
+    k, j, i = np.unravel_index((values_of(field) / 2).astype(int).ravel() - 1, VALUES.shape)
+    r, second = 3.0 * (1 + k), j * np.pi / 4
+    radius, z = (r * np.sin(second), r * np.cos(second)) if is_sphere else (r, 3 * second)
+    expected = [radius * np.cos(i * turn), radius * np.sin(i * turn), z]
+    np.testing.assert_allclose(np.reshape(nodes_of(field), (3, -1)), expected, atol=1e-12)
+    plane = nodes_of(read("field.h5", slice=":,2"))
+    np.testing.assert_allclose(np.hypot(*plane), np.repeat([[3], [6], [9]], 5, axis=1))
+    assert "is not flat" in refusal("field.h5", slice="0")
+    assert ("error" in run("read", "field.h5", slice=":,1")) == is_sphere
 
 
 def virtual(values, fill=None, skipped=()):
@@ -119,9 +168,36 @@ def test_a_virtual_source_of_a_virtual_dataset_is_checked_too():
     assert "part%1.h5" in refusal("outer.h5")
 
 
-def test_a_virtual_dataset_with_a_hole():
-    assert "20 samples" in read(virtual(VALUES, skipped=[1]))["warnings"][0]
-    assert read(virtual(VALUES, np.nan, skipped=[1]))["warnings"] == []
+def partly_written(name="field.h5", **layout):
+    with h5py.File(name, "w") as file:
+        file.create_dataset("f", VALUES.shape, "f8", chunks=(1, 3, 2), **layout)[::2] = VALUES[::2]
+    return name
+
+
+@pytest.mark.parametrize(
+    "make", [lambda fill: virtual(VALUES, fill, [1]), lambda fill: partly_written(fillvalue=fill)]
+)
+def test_samples_that_were_never_written(make):
+    def with_hole(value):
+        return np.where(np.arange(3)[:, None, None] == 1, value, VALUES)
+
+    file = make(None)
+    assert "option unwritten" in refusal(file)
+    np.testing.assert_array_equal(values_of(read(file, slice="::2")), VALUES[::2])
+    np.testing.assert_array_equal(values_of(read(file, unwritten=7)), with_hole(7))
+    part = read(file, unwritten="nan", slice="1:,1:,::3")
+    np.testing.assert_array_equal(values_of(part), with_hole(np.nan)[1:, 1:, ::3])
+    np.testing.assert_array_equal(values_of(read(make(0.0))), with_hole(0))
+
+
+def test_a_dataset_or_a_source_that_was_never_written():
+    layout = h5py.VirtualLayout(VALUES.shape, "f8")
+    layout[...] = h5py.VirtualSource(partly_written("part.h5", compression="gzip"), "f", VALUES.shape)
+    with h5py.File("field.h5", "w") as file:
+        file.create_virtual_dataset("all", layout)
+        file.create_dataset("empty", (4, 4), "f4")
+    for name in ("all", "empty"):
+        assert "never written" in refusal("field.h5", dataset=name)
 
 
 def test_more_sources_than_files_may_be_open():
@@ -167,11 +243,27 @@ def test_a_dataset_is_found_by_the_end_of_its_path():
     assert "no dataset '/rho'" in refusal("field.h5", dataset="/rho")
 
 
-def test_complex_numbers_are_named():
-    with h5py.File("field.h5", "w") as file:
-        file["psi"] = VALUES + 1j
-    for message in (refusal("field.h5"), refusal("field.h5", dataset="psi"), *listed("field.h5")["failures"]):
-        assert "'/psi'" in message and "complex" in message
+@pytest.mark.parametrize("dtype", ["<c8", ">c16"])
+@pytest.mark.parametrize("path", ["psi.h5", "psi.npy"])
+def test_complex_numbers_are_read_by_parts(dtype, path):
+    psi = (VALUES - 2j * VALUES[::-1]).astype(dtype)
+    np.save("psi.npy", np.asfortranarray(psi))
+    with h5py.File("psi.h5", "w") as file:
+        file["psi"] = psi
+    names = [field["name"].lstrip("/") for field in listed(path)["fields"]]
+    assert names == ["psi.real", "psi.imag", "psi.abs"]
+    for name, part in zip(names, [psi.real, psi.imag, np.abs(psi.astype(complex))], strict=True):
+        np.testing.assert_allclose(values_of(read(path, dataset=name, slice="1:,::2")), part[1:, ::2], 1e-15)
+        np.testing.assert_allclose(values_of(read(path, dataset="psi.abs", companion=name)), part, 1e-15)
+    assert "psi.abs'" in refusal(path) and "holds complex numbers" in refusal(path, dataset="psi")
+
+
+@needs_data
+def test_a_real_complex_field():
+    field = read(DATA / "rfgun_rect.h5", dataset="electricField/z.abs")
+    with h5py.File(DATA / "rfgun_rect.h5") as file:
+        np.testing.assert_allclose(values_of(field).T, np.abs(file["ExternalFieldPath/1/electricField/z"]))
+    np.testing.assert_allclose([axis[-1] for axis in positions_of(field)], [0.001, 0.001, 0.114])
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def test_classic_types_records_and_slices(version):
     assert info["format"] == "classic NetCDF"
     assert [(f["name"], f["type"]) for f in info["fields"]] == [(f"/{t}", np.dtype(t).name) for t in types]
     for dtype in types:
-        field = read(file, dataset=dtype, slice="1:,::2", companion="i2" if dtype == "f8" else "")
+        field = read(file, dataset=dtype, slice="1:,::2", axes="zyx", companion="i2" if dtype == "f8" else "")
         np.testing.assert_array_equal(values_of(field), RAMP[1:, ::2])
         assert positions_of(field) == [[1, 2, 4], [0, 2, 4], [1, 2]]
     assert "holds text" in refusal(file, dataset="label")
@@ -55,10 +55,10 @@ def test_a_classic_file_that_is_cut_off(version, first_axis, is_alone):
     path = Path(netcdf(version, **({} if is_alone else {"other": ramp}), f=ramp))
     whole = path.read_bytes().rstrip(b"\0")
     path.write_bytes(whole)
-    np.testing.assert_array_equal(values_of(read(path, dataset="f")), RAMP)
+    np.testing.assert_array_equal(values_of(read(path, dataset="f", axes="zyx")), RAMP)
     for kept in (len(whole) - 1, 40, 5):
         path.write_bytes(whole[:kept])
-        assert "cut off" in refusal(path, dataset="f")
+        assert "cut off" in refusal(path, dataset="f", axes="zyx")
 
 
 @needs_classic
@@ -69,7 +69,7 @@ def test_a_classic_header_with_any_byte_changed_is_read_or_refused():
     refused = 0
     for at in generator.sample(range(4, len(whole) - 24 - 4 * RAMP.size), 60):
         path.write_bytes(whole[:at] + bytes([generator.choice([1, 9, 127, 255])]) + whole[at + 1 :])
-        refused += "error" in run("read", path)
+        refused += "error" in run("read", path, axes="zyx")
     assert 20 < refused < 60
 
 
@@ -109,6 +109,10 @@ def test_plain_hdf5_has_a_default_fill_only_if_it_says_so():
             [0, 4],
         ),
         ("i1", {"valid_range": np.array([21, -50], np.int8), "_Unsigned": "true"}, [1, 2]),
+        ("i1", {"valid_range": np.array([21, 200], np.int16)}, [1, 2]),
+        ("i2", {"valid_range": [0, 99999]}, [0, 1]),
+        ("i2", {"valid_range": np.array([-0.02, 0.4], "f4"), "scale_factor": np.float32(0.01)}, [0, 4]),
+        ("i2", {"valid_min": 80.0, "scale_factor": -0.5, "add_offset": 100.0}, [4]),
     ],
 )
 def test_values_outside_the_valid_range_are_missing(kind, dtype, attributes, outside):
@@ -122,19 +126,15 @@ def test_a_bound_is_rounded_as_the_values_were(kind):
 
 
 @each_kind
-@pytest.mark.parametrize(
-    "attributes",
-    [
-        {"valid_range": np.array([0, 40], np.float32), "scale_factor": 0.01},
-        {"valid_range": [0, 99999]},
-        {"valid_range": [40, 0]},
-        {"valid_range": "0 to 40"},
-    ],
-)
-def test_a_doubtful_range_is_ignored_with_a_warning(kind, attributes):
-    field = row(kind, [-5, 3000], "i2", **attributes)
-    assert missing(field) == []
-    assert "valid_range of '/f' is not applied" in field["warnings"][0]
+@pytest.mark.parametrize("bounds", [[40, 0], "0 to 40", [0.0, 400]])
+def test_a_doubtful_range_is_refused(kind, bounds):
+    file = netcdf(kind, f=Variable("x", np.int16([-5, 3000]), valid_range=bounds, scale_factor=0.01))
+    assert "option valid_range" in refusal(file)
+    assert missing(read(file, valid_range="ignore")) == []
+    assert "must be packed, unpacked or ignore" in refusal(file, valid_range="raw")
+    if bounds == [0, 400]:
+        assert missing(read(file, valid_range="packed")) == [0, 1]
+        assert missing(read(file, valid_range="unpacked")) == [0]
 
 
 @each_kind

@@ -23,7 +23,7 @@ struct DatasetVariable {
   std::string name;
   std::vector<std::string> dimensions;  ///< One for each axis, or none if the axes have no names.
   std::vector<std::int64_t> shape;
-  std::string dtype = "float64";  ///< As NumPy spells it: `float32`, `u1`, `>f8`.
+  std::string dtype = "float64";  ///< As NumPy spells it: `float32`, `u1`, `>f8`, `c16`.
   /// The value whose indices are all 0, on the host. If it is null, the variable can be placed but not read.
   void const* data = nullptr;
   std::vector<std::int64_t> strides =

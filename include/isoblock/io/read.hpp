@@ -26,9 +26,10 @@ struct RawLayout {
 
 /// Which part of a file is the field, and where it lies.
 struct ReadOptions {
-  std::string dataset;  ///< May be empty when the file holds one field.
-  std::string slice;    ///< As NumPy spells it, on the shape in the file.
-  std::string axes;     ///< A letter for each axis from first to last, such as `xyz`; empty asks the file.
+  /// May be empty when the file holds one field. Complex numbers are `NAME.real`, `NAME.imag` and `NAME.abs`.
+  std::string dataset;
+  std::string slice;  ///< As NumPy spells it, on the shape in the file.
+  std::string axes;   ///< A letter for each axis from first to last, such as `xyz`; empty asks the file.
   bool index_space = false;     ///< Ignore the file's coordinates.
   std::vector<double> origin;   ///< Where sample 0 of the unsliced field lies, x first; empty asks the file.
   std::vector<double> spacing;  ///< Between samples of the unsliced field, x first; empty asks the file.
@@ -41,6 +42,14 @@ struct ReadOptions {
   std::optional<int> max_level;  ///< Of a refined file, read only the levels up to this one; its root is 0.
   /// Read this in place of a file, whose path is then only a name for messages. See dataset.hpp.
   std::shared_ptr<Dataset const> memory;
+  /// Which axes are taken as periodic, x first; unset asks the file. Along those that are, last samples that
+  /// repeat the first ones after a full turn are left out.
+  std::optional<std::array<bool, 3>> wraps;
+  /// The value of samples that were never written, perhaps NaN. Unset, they are refused unless the file says.
+  std::optional<double> unwritten;
+  /// `packed`, `unpacked` or `ignore`: how to take `valid_range`, `valid_min` and `valid_max`; empty asks the
+  /// file.
+  std::string valid_range;
 };
 
 /// The selected samples along one axis of a file, and their positions.
@@ -56,10 +65,13 @@ struct Axis {
   std::string units;                ///< Of the positions, if the file says.
   bool is_time = false;
   bool points_down = false;  ///< Greater positions are lower, as with depth and pressure: CF's `positive`.
-  bool periodic = false;     ///< The file says that the first sample follows the last.
+  /// The first sample follows the last, by `ReadOptions::wraps`, or else because the file says so, the angles
+  /// make a full turn, or a curvilinear grid closes on itself.
+  bool periodic = false;
   /// Where longitudes are stored with a gap in their middle, sample 0 is the one after the gap. This many of
   /// the selected samples come before it in the file, and last here.
   std::int64_t rotation = 0;
+  double period = 0;  ///< Of angles that make a full turn, that turn. Else 0.
 
   /// @param sample Counted among the selected ones, from 0.
   [[nodiscard]] double position(std::int64_t sample) const {
@@ -167,10 +179,13 @@ class FieldReader {
   /// are packed, marked as missing other than by NaN, left out, averaged, or in no regular order.
   [[nodiscard]] std::optional<StoredView> in_place() const;
 
-  /// Another field on the same samples.
+  /// Another field on the same samples. It is aligned by its positions, averaged where it is staggered, and
+  /// has the stride 0 and the `file_axis` -1 along axes that it lacks.
   /// @param dataset One of the same file; or beside a .npy or raw file, another file.
+  /// @param memory If not null, holds `dataset` and its coordinates in place of this field's file.
   /// @throws std::invalid_argument if it cannot be read, or does not match this field.
-  [[nodiscard]] FieldReader companion(std::string const& dataset) const;
+  [[nodiscard]] FieldReader companion(std::string const& dataset,
+                                      std::shared_ptr<Dataset const> memory = {}) const;
 
   /// Reads part of the field.
   /// @param box Which samples.

@@ -7,6 +7,7 @@
 #include <isoblock/io/read.hpp>
 
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <string>
@@ -20,6 +21,8 @@ class StoredArray;
 struct AxisMeaning {
   char direction = 0;  ///< 'x', 'y' or 'z', if the file says which.
   std::string units;
+  std::string calendar;
+  std::vector<double> turns;  ///< For an angle, what a full turn may be.
   bool is_time = false;
   bool is_longitude = false;  ///< In degrees.
   bool points_down = false;
@@ -35,7 +38,8 @@ struct StoredAxis {
   double spacing = 1;
   std::shared_ptr<StoredArray const> scale;  ///< Positions of the samples, and perhaps of more after them.
   bool scale_holds_faces = false;            ///< It has those of the cell faces around the samples instead.
-  std::string counts;  ///< For an axis that is no coordinate, what it counts. A field takes one of those.
+  std::string counts;   ///< For an axis that is no coordinate, what it counts. A field takes one of those.
+  std::string problem;  ///< Why the file's positions cannot be used, where indices would not do instead.
 };
 
 using Point = std::array<double, 3>;
@@ -64,6 +68,17 @@ struct Packing {
   }
 };
 
+/// Samples whose stored value is not the meant one.
+struct Gaps {
+  /// A flag for each selected sample, with the last axis fastest. It may be empty if none is set.
+  std::function<std::vector<bool>(Selection const&)> find;
+  std::optional<double> value;  ///< What they are. If that is not known, they are refused.
+  std::string cause;
+};
+
+/// What is taken of complex numbers.
+enum class Part { none, real, imag, abs };
+
 /// What a file says about an array.
 struct ArrayHeader {
   std::string name;
@@ -73,8 +88,11 @@ struct ArrayHeader {
   bool first_axis_fastest = false;
   Attributes attributes;
   Packing packing;
+  std::vector<Gaps> gaps;
+  Part part = Part::none;
   std::vector<StoredAxis> axes;
   std::optional<TiltedFrame> frame;
+  std::string geometry;  ///< `cylindrical` or `spherical`, if the axes are those coordinates.
   std::optional<double> time;
   std::vector<std::string> warnings;
   bool mostly_unwritten = false;
@@ -94,7 +112,8 @@ class StoredArray {
   [[nodiscard]] virtual bool reads_concurrently() const { return false; }
 
   /// Packs the selected values into `values`, in the order that they have in the file. `type` is
-  /// float32, float64, int64 or uint64: each stored type fits one of them exactly.
+  /// float32, float64, int64 or uint64: each stored type fits one of them exactly. A complex number is two
+  /// of float64.
   virtual void read(Selection const& selection, Number type, void* values) const = 0;
 
  private:
@@ -114,15 +133,12 @@ void skip_hdf5_cleanup();
 
 /// One of the named arrays in a file.
 struct Entry {
-  std::string name;          ///< A path, which starts with a slash.
-  bool is_scale = false;     ///< It holds the positions along an axis of other arrays.
-  bool has_samples = false;  ///< Two or more.
-  bool is_real = false;      ///< It holds integers, floats or booleans.
-  bool is_complex = false;
-  std::string auxiliaries;  ///< The names in its `coordinates` and `bounds` attributes.
+  std::string name;                ///< A path, which starts with a slash.
+  bool is_scale = false;           ///< It holds the positions along an axis of other arrays.
+  bool has_samples = false;        ///< Two or more.
+  std::optional<StoredType> type;  ///< Nothing unless it holds numbers.
+  std::string auxiliaries;         ///< The names in its `coordinates` and `bounds` attributes.
 };
-
-enum class Use { field, coordinate };
 
 /// A file of named arrays.
 class ArrayFile {
@@ -135,12 +151,13 @@ class ArrayFile {
   virtual ~ArrayFile() = default;
 
   [[nodiscard]] virtual std::vector<Entry> entries() const = 0;
+  /// The paths of the arrays and groups that lie directly in a group. None if there is no such group.
+  [[nodiscard]] virtual std::vector<std::string> members(std::string const& group) const;
   /// With what the file says about its axes. Null if no array has this path.
-  [[nodiscard]] virtual ArrayPointer open(std::string const& name, Use use) const = 0;
+  [[nodiscard]] virtual ArrayPointer open(std::string const& name) const = 0;
 };
 
 bool is_hdf5(std::string const& path);
-bool has_hdf5_dataset(std::string const& path, std::string const& dataset);
 std::unique_ptr<ArrayFile const> open_hdf5(std::string const& path);
 std::unique_ptr<ArrayFile const> open_classic_netcdf(std::string const& path);
 std::unique_ptr<ArrayFile const> open_memory(std::shared_ptr<Dataset const> dataset);

@@ -4,6 +4,7 @@
 
 #include "errors.hpp"
 #include "longitudes.hpp"
+#include "periodic.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -148,11 +149,13 @@ Axis file_axis(ArrayHeader const& header, int axis, Span const& span, bool index
     if (stored.scale) placed.coordinates = read_scale(stored, span);
   }
   placed.is_time = stored.meaning.is_time;
-  placed.periodic =
-      span.count == header.shape[axis] &&
-      (stored.meaning.periodic || (stored.meaning.is_longitude && circles_globe(placed.coordinates)));
   placed.origin += static_cast<double>(span.first) * placed.spacing;
   placed.spacing *= static_cast<double>(span.step);
+  // A part of the globe keeps the attributes of the whole, so angles speak for themselves.
+  bool const has_angles = !index_space && !stored.source.empty() && !stored.meaning.turns.empty();
+  if (has_angles) placed.period = full_turn(placed, stored.meaning.turns);
+  placed.periodic = has_angles ? placed.period != 0
+                               : stored.meaning.periodic && span.count * span.step == header.shape[axis];
   return placed;
 }
 
@@ -161,6 +164,20 @@ void check_placement(ReadOptions const& options, std::size_t dimension) {
   check_triple(options.spacing, dimension, "option spacing");
   if (std::count(options.spacing.begin(), options.spacing.end(), 0.0) > 0)
     refuse("option spacing must not be zero");
+}
+
+void refuse_unplaced(ArrayHeader const& header, std::string const& problem) {
+  refuse("cannot place '", header.name, "': ", problem,
+         "; option coordinates names its positions, and option index_space takes indices for them");
+}
+
+void keep_samples(std::int64_t count, Axis& axis, std::vector<std::string>& notes) {
+  if (count == axis.count) return;
+  notes.push_back(text("periodic axis ", axis.file_axis, " repeats its first samples at its end, so ", count,
+                       " of its ", axis.count, " are used"));
+  axis.count = count;
+  axis.chunk = std::min(axis.chunk, count);
+  if (!axis.coordinates.empty()) axis.coordinates.resize(static_cast<std::size_t>(count));
 }
 
 std::vector<Axis> place_axes(ArrayHeader const& header, Selection const& selection,
@@ -172,7 +189,11 @@ std::vector<Axis> place_axes(ArrayHeader const& header, Selection const& selecti
   bool has_rotated = false;
   for (std::size_t a = 0; a < order.size(); ++a) {
     Span const& span = selection[order[a]];
+    std::string const& problem = header.axes[order[a]].problem;
+    if (!problem.empty() && !options.index_space && options.spacing.empty()) refuse_unplaced(header, problem);
     Axis axis = file_axis(header, order[a], span, options.index_space);
+    if (options.wraps) axis.periodic = (*options.wraps)[a];
+    if (axis.periodic && axis.period != 0) keep_samples(samples_in_period(axis), axis, notes);
     if (header.axes[order[a]].meaning.is_longitude && options.spacing.empty() && !has_rotated) {
       if (std::string note = order_longitudes(axis); !note.empty()) notes.push_back(std::move(note));
       has_rotated = axis.rotation != 0;
@@ -182,6 +203,7 @@ std::vector<Axis> place_axes(ArrayHeader const& header, Selection const& selecti
     if (!options.spacing.empty()) {
       axis.coordinates.clear();
       axis.units.clear();
+      axis.period = 0;
       axis.origin = origin + static_cast<double>(span.first) * options.spacing[a];
       axis.spacing = static_cast<double>(span.step) * options.spacing[a];
       axis.source =

@@ -32,7 +32,7 @@ class BinaryArray final : public StoredArray {
   void read(Selection const& selection, Number type, void* values) const override {
     std::int64_t position = offset_;
     std::vector<Loop> const loops = loops_over(selection, position);
-    std::int64_t const item = header().type.bytes;
+    std::int64_t const item = header().type.sample_bytes();
     // Gaps shorter than a page are cheaper to read than to skip, so reading runs ahead across them.
     std::size_t dense_loops = 0;
     std::int64_t dense_bytes = item;
@@ -72,7 +72,7 @@ class BinaryArray final : public StoredArray {
  private:
   /// Fastest first, with loops that continue one another joined. Moves `position` to the first sample.
   std::vector<Loop> loops_over(Selection const& selection, std::int64_t& position) const {
-    std::int64_t stride = header().type.bytes;
+    std::int64_t stride = header().type.sample_bytes();
     std::vector<Loop> loops{{1, stride}};
     for (std::size_t n = 0; n < selection.size(); ++n) {
       std::size_t const axis = header().first_axis_fastest ? n : selection.size() - 1 - n;
@@ -108,7 +108,7 @@ class BinaryArray final : public StoredArray {
 
 /// The bytes that follow the array in the file. A file that is too short is refused.
 std::int64_t spare_bytes(std::string const& path, BinaryLayout const& layout, char const* verdict) {
-  long double needed = layout.type.bytes;
+  long double needed = layout.type.sample_bytes();
   for (std::int64_t const extent : layout.shape) needed *= static_cast<long double>(extent);
   auto const held = static_cast<std::int64_t>(std::filesystem::file_size(path));
   if (needed + layout.offset > held) {

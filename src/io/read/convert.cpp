@@ -45,6 +45,13 @@ char* convert(char const* from, std::int64_t stride, std::int64_t count, char* t
   return to;
 }
 
+template <class Stored, bool Swap>
+char* convert_complex(char const* from, std::int64_t stride, std::int64_t count, char* to) {
+  for (std::int64_t n = 0; n < count; ++n)
+    to = convert<Stored, double, Swap>(from + n * stride, sizeof(Stored), 2, to);
+  return to;
+}
+
 template <class Stored, class Wide>
 Convert in_order(StoredType const& type) {
   return type.big_endian == host_is_big_endian() ? convert<Stored, Wide, false> : convert<Stored, Wide, true>;
@@ -62,6 +69,10 @@ Convert widening(StoredType const& type, Number wide) {
 }  // namespace
 
 Convert converter(StoredType const& type, Number wide) {
+  bool const swaps = type.big_endian != host_is_big_endian();
+  if (type.is_complex && type.bytes == 4)
+    return swaps ? convert_complex<float, true> : convert_complex<float, false>;
+  if (type.is_complex) return swaps ? convert_complex<double, true> : convert_complex<double, false>;
   if (type.is_boolean) return widening<Boolean>(type, wide);
   if (type.number == Number::float32 && type.bytes == 2) return widening<Half>(type, wide);
   return visit_number(type.number, [&](auto zero) { return widening<decltype(zero)>(type, wide); });

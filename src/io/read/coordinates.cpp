@@ -1,29 +1,17 @@
-// Choosing the arrays that hold a field's coordinates: those that the caller names, or CF's auxiliary ones.
+// Choosing the arrays that hold a field's coordinates: those that the caller names, or the file's.
+
+#include "coordinates.hpp"
 
 #include "axes.hpp"
 #include "cf.hpp"
 #include "errors.hpp"
-#include "longitudes.hpp"
-#include "placement.hpp"
+
+#include <cmath>
+#include <limits>
+#include <map>
 
 namespace isoblock::io::reading {
 namespace {
-
-/// The only axis that is longer than 1.
-std::optional<std::size_t> lone_axis(ArrayHeader const& header) {
-  auto const is_long = [](std::int64_t extent) { return extent > 1; };
-  if (std::count_if(header.shape.begin(), header.shape.end(), is_long) != 1) return std::nullopt;
-  return std::find_if(header.shape.begin(), header.shape.end(), is_long) - header.shape.begin();
-}
-
-void use_as_scale(ArrayPointer const& array, bool holds_faces, StoredAxis& axis) {
-  axis.meaning = meaning_of_array(*array);
-  axis.source = (holds_faces ? "middles of " : "") + array->header().name;
-  axis.origin = 0;
-  axis.spacing = 1;
-  axis.scale = array;
-  axis.scale_holds_faces = holds_faces;
-}
 
 /// How badly an array suits one axis of a window; lower is better, and nothing means not at all.
 std::optional<int> misfit(ArrayPointer const& array, Window const& field, std::size_t a) {
@@ -84,6 +72,7 @@ void choose_named(OpenFile const& source, Window const& field, ReadOptions const
   }
   choice.order = order_for(arrays, field, !options.axes.empty());
   choice.header.frame.reset();
+  choice.header.geometry.clear();
   for (std::size_t a = 0; a < arrays.size(); ++a) {
     ArrayHeader const& header = arrays[a]->header();
     if (auto const lone = lone_axis(header)) {
@@ -97,180 +86,170 @@ void choose_named(OpenFile const& source, Window const& field, ReadOptions const
   }
 }
 
-/// A scale with no units only numbers the samples.
-bool has_physical_scale(StoredAxis const& axis) {
-  std::string const units = lower_case(axis.meaning.units);
-  return !axis.source.empty() && !units.empty() && units != "1" && units != "none" && units != "count";
+/// Its positions are indices, or a scale that only numbers the samples.
+bool is_unplaced(StoredAxis const& axis) {
+  return axis.source.empty() || (axis.meaning.direction == 0 && is_numbered(axis));
 }
 
-bool holds_monotonic(StoredArray const& array) {
-  return is_monotonic(read_doubles(array, select_all(array.header().shape)));
-}
-
-/// The windows of the arrays that the field's `coordinates` attribute names. A scalar time sets the time.
-std::vector<Window> open_auxiliaries(ArrayFile const& file, Window const& field, CoordinateChoice& choice) {
-  std::vector<Window> windows;
-  ArrayHeader const& header = field.array->header();
-  for (std::string const& name : named_arrays(header.name, header.attributes.word("coordinates"))) {
-    try {
-      ArrayPointer const array = file.open(name, Use::coordinate);
-      auto const window = array ? field.matched(array) : std::nullopt;
-      if (!window || sample_count(select_all(array->header().shape)) == 0) continue;
-      if (window->dimension() > 0) windows.push_back(*window);
-      if (window->dimension() == 0 && meaning_of_array(*array).is_time)
-        choice.time = read_doubles(*array, window->selection)[0];
-    } catch (std::invalid_argument const&) {
-      continue;  // CF also lists labels here, which are text.
-    }
-  }
-  return windows;
-}
-
-/// An axis with no scale takes the one auxiliary coordinate that runs along it alone.
-void choose_auxiliary_scales(std::vector<Window> const& windows, Window const& field,
-                             CoordinateChoice& choice) {
-  for (std::size_t a = 0; a < field.axes.size(); ++a) {
-    std::vector<ArrayPointer> along;
-    for (Window const& window : windows) {
-      if (lone_axis(window.array->header()) && window.axes[a] != Window::absent)
-        along.push_back(window.array);
-    }
-    StoredAxis& axis = choice.header.axes[field.axes[a]];
-    if (!axis.source.empty() || along.size() != 1) continue;
-    AxisMeaning const meaning = meaning_of_array(*along[0]);
-    if ((meaning.direction != 0 || meaning.is_time) && holds_monotonic(*along[0]))
-      use_as_scale(along[0], false, axis);
-  }
-}
-
-/// Longitudes and latitudes, or other horizontal coordinates, that both depend on the same two axes.
-void choose_auxiliary_map(std::vector<Window> const& windows, Window const& field, CoordinateChoice& choice) {
-  std::array<Window const*, 2> map{};
+/// Removes the coordinates that do not change within a slice, as z does not in a horizontal plane.
+void drop_constants(std::vector<Window>& windows) {
+  std::vector<double> widths;
   for (Window const& window : windows) {
-    char const direction = meaning_of_array(*window.array).direction;
-    bool const is_horizontal = direction == 'x' || direction == 'y';
-    if (is_horizontal && window.dimension() == 2 && map[direction - 'x'] == nullptr)
-      map[direction - 'x'] = &window;
+    SampleData samples;
+    read_values(*window.array, window.selection, false, samples);
+    FiniteRange range;
+    range.include(samples);
+    double const rounding = fits_float(window.array->header()) ? std::numeric_limits<float>::epsilon() : 0;
+    double const width = range.greatest - range.least;
+    widths.push_back(width > 2 * rounding * std::abs(range.least) ? width : 0);
   }
-  if (map[0] == nullptr || map[1] == nullptr) return;
-  std::vector<int> spanned;
-  for (std::size_t a = 0; a < field.axes.size(); ++a) {
-    if (map[0]->axes[a] != Window::absent && map[1]->axes[a] != Window::absent)
-      spanned.push_back(field.axes[a]);
+  constexpr double negligible = 1e-9;
+  for (std::size_t n = windows.size(); n-- > 0;) {
+    if (widths[n] <= negligible * *std::max_element(widths.begin(), widths.end()))
+      windows.erase(windows.begin() + static_cast<std::ptrdiff_t>(n));
   }
-  if (spanned.size() != 2) return;
-  // A rotated pole or a projection has coordinates of its own, in which the grid is straight.
-  if (has_physical_scale(choice.header.axes[spanned[0]]) &&
-      has_physical_scale(choice.header.axes[spanned[1]]))
-    return;
-  std::stable_partition(choice.order.begin(), choice.order.end(),
-                        [&spanned](int axis) { return axis == spanned[0] || axis == spanned[1]; });
-  choice.node_arrays = {map[0]->array, map[1]->array, nullptr};
 }
 
-/// Coordinates that change along all three axes, as a height that follows the terrain does. Longitudes are
-/// continued past a turn only on a map, so they are left to the caller.
-void choose_auxiliary_volumes(std::vector<Window> const& windows, CoordinateChoice& choice) {
-  std::array<ArrayPointer, 3> arrays = choice.node_arrays;
-  for (Window const& window : windows) {
-    AxisMeaning const meaning = meaning_of_array(*window.array);
-    if (window.dimension() != 3 || meaning.direction == 0) continue;
-    auto const a = static_cast<std::size_t>(meaning.direction - 'x');
-    StoredAxis const& axis = choice.header.axes[choice.order[a]];
-    if (meaning.is_longitude || axis.meaning.is_time) return;
-    if (!arrays[a] && !has_physical_scale(axis)) arrays[a] = window.array;
+using ByDirection = std::array<Window const*, 3>;
+
+/// Gives each array an axis of the field along which it runs. The other axes stand for coordinates
+/// themselves. Returns whether that makes as many coordinates as axes.
+bool place_arrays(ByDirection const& arrays, CoordinateChoice& choice) {
+  // For each coordinate, its array or else the place of its axis in `choice.order`. Those with no direction
+  // are last.
+  std::multimap<char, std::pair<Window const*, std::size_t>> coordinates;
+  std::vector<std::size_t> free;
+  for (std::size_t c = 0; c < 3; ++c) {
+    if (arrays[c] != nullptr) coordinates.insert({"xyz" [c], { arrays[c], 0 }});
   }
-  // An axis that stands for a coordinate must say so, or it might be the one along which the array runs.
   for (std::size_t a = 0; a < choice.order.size(); ++a) {
-    if (!arrays[a] && choice.header.axes[choice.order[a]].meaning.direction != "xyz"[a]) return;
-  }
-  choice.node_arrays = arrays;
-}
-
-/// The axes that have neither a scale nor an array of positions.
-std::size_t count_unplaced(CoordinateChoice const& choice) {
-  std::size_t count = 0;
-  for (std::size_t a = 0; a < choice.order.size(); ++a)
-    count += !choice.node_arrays[a] && choice.header.axes[choice.order[a]].source.empty() ? 1 : 0;
-  return count;
-}
-
-/// A variable that was copied by itself still names the coordinates of its first file.
-void note_absent_auxiliaries(ArrayFile const& file, CoordinateChoice& choice) {
-  std::vector<std::string> absent =
-      named_arrays(choice.header.name, choice.header.attributes.word("coordinates"));
-  if (absent.empty()) return;
-  for (Entry const& entry : file.entries())
-    absent.erase(std::remove(absent.begin(), absent.end(), entry.name), absent.end());
-  if (absent.empty()) return;
-  choice.notes.push_back("some positions are indices, since the file lacks the coordinates " +
-                         listing(absent));
-}
-
-/// Plain files often keep positions beside the field, with nothing but their names to say so.
-void suggest_coordinates(ArrayFile const& file, Window const& field, CoordinateChoice& choice) {
-  for (char const* const usual :
-       {"x y z", "X Y Z", "lon lat", "longitude latitude", "lon2d lat2d", "nav_lon nav_lat", "XLONG XLAT"}) {
-    std::vector<std::string> names = named_arrays(choice.header.name, usual);
-    if (names.size() < field.axes.size() || std::count(names.begin(), names.end(), choice.header.name) > 0)
-      continue;
-    names.resize(field.axes.size());
-    try {
-      std::vector<ArrayPointer> arrays;
-      for (std::string const& name : names) arrays.push_back(file.open(name, Use::coordinate));
-      if (std::count(arrays.begin(), arrays.end(), nullptr) > 0) continue;
-      order_for(arrays, field, false);
-    } catch (std::exception const&) {
-      continue;  // They are something else, or cannot be read, and the field does not need them.
+    char const direction = choice.header.axes[choice.order[a]].meaning.direction;
+    bool const is_spanned = std::any_of(arrays.begin(), arrays.end(), [a](Window const* window) {
+      return window != nullptr && window->axes[a] != Window::absent;
+    });
+    if (is_spanned && (direction == 0 || arrays[direction - 'x'] != nullptr)) {
+      free.push_back(a);
+    } else {
+      coordinates.insert({direction == 0 ? '~' : direction, {nullptr, a}});
     }
-    return choice.notes.push_back(
-        "positions are indices; if these datasets hold the real ones, give option coordinates = " +
-        joined(names, ","));
+  }
+  if (coordinates.size() != choice.order.size()) return false;
+  do {
+    std::vector<int> order;
+    std::array<ArrayPointer, 3> node_arrays;
+    auto next = free.begin();
+    for (auto const& [direction, coordinate] : coordinates) {
+      Window const* const window = coordinate.first;
+      std::size_t const a = window == nullptr ? coordinate.second : *next++;
+      // A height over terrain yields to a vertical scale that has units.
+      bool const yields = direction == 'z' && has_physical_scale(choice.header.axes[choice.order[a]]);
+      if (window != nullptr && (window->axes[a] == Window::absent || yields)) break;
+      if (window != nullptr) node_arrays[order.size()] = window->array;
+      order.push_back(choice.order[a]);
+    }
+    if (order.size() < choice.order.size()) continue;
+    choice.order = order;
+    choice.node_arrays = node_arrays;
+    return true;
+  } while (std::next_permutation(free.begin(), free.end()));
+  return false;
+}
+
+/// Among arrays of several axes: longitudes and latitudes, a height over terrain, or the nodes of a whole
+/// grid.
+void choose_arrays(std::vector<Window> const& windows, CoordinateChoice& choice) {
+  ByDirection arrays{};
+  bool cuts_a_volume = false;
+  for (Window const& window : windows) {
+    ArrayHeader const& header = window.array->header();
+    AxisMeaning const meaning = meaning_of_array(*window.array);
+    // A rotated pole or a projection has coordinates of its own, in which the grid is straight.
+    bool is_needed = false;
+    for (std::size_t a = 0; a < choice.order.size(); ++a)
+      is_needed = is_needed || (window.axes[a] != Window::absent &&
+                                !has_physical_scale(choice.header.axes[choice.order[a]]));
+    if (meaning.direction == 0 || !is_needed || arrays[meaning.direction - 'x'] != nullptr) continue;
+    // Longitudes are continued past a turn only on a map.
+    if (meaning.is_longitude && window.dimension() == 3) return;
+    arrays[meaning.direction - 'x'] = &window;
+    std::size_t spatial = 0;
+    for (std::size_t axis = 0; axis < header.shape.size(); ++axis)
+      spatial += header.shape[axis] > 1 && !header.axes[axis].meaning.is_time ? 1 : 0;
+    cuts_a_volume = cuts_a_volume || (meaning.direction != 'z' && spatial > 2);
+  }
+  if (arrays == ByDirection{} || place_arrays(arrays, choice) || cuts_a_volume) return;
+  arrays[2] = nullptr;
+  if (arrays != ByDirection{}) place_arrays(arrays, choice);
+}
+
+/// Refuses to take indices along an axis for which the file has positions, or has lost them.
+void check_unused(std::vector<Window> const& windows, std::vector<int> const& window_order,
+                  std::vector<std::string> const& absent, CoordinateChoice& choice) {
+  auto const lacks_positions = [&choice](int axis) {
+    auto const a = std::find(choice.order.begin(), choice.order.end(), axis) - choice.order.begin();
+    return !choice.node_arrays[a] && is_unplaced(choice.header.axes[axis]);
+  };
+  std::vector<std::string> unused;
+  bool is_needed = false;
+  for (Window const& window : windows) {
+    if (std::count(choice.node_arrays.begin(), choice.node_arrays.end(), window.array) > 0) continue;
+    unused.push_back(window.array->header().name);
+    char const direction = meaning_of_array(*window.array).direction;
+    bool lacks = false;
+    bool has_height = false;
+    for (std::size_t a = 0; a < window_order.size(); ++a) {
+      if (window.axes[a] == Window::absent) continue;
+      StoredAxis const& axis = choice.header.axes[window_order[a]];
+      bool const is_horizontal = axis.meaning.direction == 'x' || axis.meaning.direction == 'y';
+      lacks = lacks || (lacks_positions(window_order[a]) && !(direction == 'z' && is_horizontal));
+      has_height = has_height || (!is_horizontal && has_physical_scale(axis));
+    }
+    is_needed = is_needed || (direction != 0 && lacks && !(direction == 'z' && has_height));
+  }
+  if (is_needed) {
+    refuse_unplaced(choice.header,
+                    text("its coordinates ", listing(unused), " do not give one position for each of the ",
+                         choice.order.size(), " axes that it keeps"));
+  }
+  if (!unused.empty())
+    choice.notes.push_back("the coordinates " + listing(unused) +
+                           " are not used; option coordinates chooses among them");
+  for (std::string const& name : absent) {
+    char const direction = parse_coordinate_name(base_name(name)).direction;
+    auto const runs_so = [&](int axis) {
+      return choice.header.axes[axis].meaning.direction == direction && !lacks_positions(axis);
+    };
+    if (direction == 0 || choice.node_arrays[0] ||
+        std::any_of(choice.order.begin(), choice.order.end(), runs_so))
+      continue;
+    if (std::any_of(choice.order.begin(), choice.order.end(), lacks_positions))
+      refuse_unplaced(choice.header, "the file lacks its coordinates " + listing(absent));
   }
 }
 
 }  // namespace
 
-std::vector<std::string> auxiliaries_along(ArrayFile const& file, ArrayPointer const& field, int axis) {
-  Window const window{field, select_all(field->header().shape), {axis}};
-  CoordinateChoice unused;
-  std::vector<std::string> names;
-  for (Window const& auxiliary : open_auxiliaries(file, window, unused))
-    names.push_back(auxiliary.array->header().name);
-  return names;
-}
-
 CoordinateChoice choose_coordinates(OpenFile const& source, ArrayPointer const& field,
-                                    Selection const& selection, ReadOptions const& options) {
-  CoordinateChoice choice{field->header(), order_axes(field->header(), selection, options.axes), {}, {}, {}};
+                                    Selection const& selection) {
+  ReadOptions const& options = source.options();
+  FileCoordinates const found = find_coordinates(source, field);
+  CoordinateChoice choice{found.header,
+                          order_axes(found.header, selection, options.axes),
+                          {},
+                          found.notes,
+                          time_of(found, selection)};
   Window const window{field, selection, choice.order};
-  if (!options.coordinates.empty()) {
-    choose_named(source, window, options, choice);
-    return choice;
-  }
-  if (source.file() == nullptr) return choice;
-  std::vector<Window> const auxiliaries = open_auxiliaries(*source.file(), window, choice);
-  bool const is_placed_by_caller = options.index_space || !options.origin.empty() || !options.spacing.empty();
-  if (is_placed_by_caller) return choice;
+  if (!options.coordinates.empty()) choose_named(source, window, options, choice);
+  if (!asks_file_for_positions(options)) return choice;
 
-  choose_auxiliary_scales(auxiliaries, window, choice);
-  choice.order = order_axes(choice.header, selection, options.axes);
-  if (options.axes.empty()) {
-    choose_auxiliary_map(auxiliaries, window, choice);
-    choose_auxiliary_volumes(auxiliaries, choice);
+  std::vector<Window> windows;
+  for (ArrayPointer const& array : found.arrays) {
+    Window const matched = window.matched(array).value();
+    if (matched.dimension() > 0 && !lone_axis(array->header())) windows.push_back(matched);
   }
-  std::vector<std::string> unused;
-  for (Window const& auxiliary : auxiliaries) {
-    bool const is_used =
-        std::count(choice.node_arrays.begin(), choice.node_arrays.end(), auxiliary.array) > 0;
-    if (!is_used && !lone_axis(auxiliary.array->header())) unused.push_back(auxiliary.array->header().name);
-  }
-  if (!unused.empty())
-    choice.notes.push_back("the coordinates " + listing(unused) +
-                           " are not used; option coordinates chooses among them");
-  std::size_t const unplaced = unused.empty() ? count_unplaced(choice) : 0;
-  if (unplaced > 0) note_absent_auxiliaries(*source.file(), choice);
-  if (unplaced == choice.order.size()) suggest_coordinates(*source.file(), window, choice);
+  if (choice.order.size() < 3) drop_constants(windows);
+  choose_arrays(windows, choice);
+  check_unused(windows, window.axes, found.absent, choice);
   return choice;
 }
 

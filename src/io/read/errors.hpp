@@ -23,6 +23,11 @@ template <class... Parts>
   throw std::invalid_argument(text("isoblock: ", parts...));
 }
 
+/// The refusal of an array that holds no numbers, which those who only look for coordinates pass over.
+struct NotNumbers : std::invalid_argument {
+  explicit NotNumbers(std::string const& reason) : std::invalid_argument("isoblock: " + reason) {}
+};
+
 /// An error's message without the library's name, to be part of another.
 inline std::string reason_of(std::exception const& error) {
   std::string const prefix = "isoblock: ";
@@ -53,6 +58,18 @@ inline std::string listing(std::vector<std::string> names) {
 inline std::string lower_case(std::string word) {
   for (char& letter : word) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   return word;
+}
+
+inline bool is_any_of(std::string const& word, std::initializer_list<char const*> choices) {
+  return std::find(choices.begin(), choices.end(), word) != choices.end();
+}
+
+/// The end of an array's path.
+inline std::string base_name(std::string const& path) { return path.substr(path.rfind('/') + 1); }
+
+/// The group that holds an array or a group, with no slash at its end: that of `/f` is empty.
+inline std::string group_of(std::string const& path) {
+  return path.substr(0, path.rfind('/') == std::string::npos ? 0 : path.rfind('/'));
 }
 
 inline std::string shape_text(std::vector<std::int64_t> const& shape) {

@@ -1,4 +1,5 @@
-#include "axes.hpp"
+#include "alignment.hpp"
+#include "cf.hpp"
 #include "errors.hpp"
 #include "placement.hpp"
 #include "refined/hierarchy.hpp"
@@ -35,30 +36,47 @@ void leave_out(std::vector<std::array<std::int64_t, 2>> const& unplaced, SampleB
   }
 }
 
-/// Whether the file puts two windows' samples at different places along an axis, as on a staggered grid.
-bool lie_apart(reading::Window const& one, reading::Window const& other, std::size_t a) {
-  auto const start_of = [a](reading::Window const& window) {
-    reading::Span const span = window.selection[window.axes[a]].part({0, 2, 1});
-    return reading::file_axis(window.array->header(), window.axes[a], span, false);
-  };
-  Axis const ours = start_of(one);
-  Axis const theirs = start_of(other);
-  if (ours.source == "index" || theirs.source == "index") return false;
-  double const tolerance = std::abs(ours.position(1) - ours.position(0)) / 100;
-  return std::abs(ours.position(0) - theirs.position(0)) > tolerance ||
-         std::abs(ours.position(1) - theirs.position(1)) > tolerance;
+/// The arrays of several axes that hold a field's horizontal coordinates, x first, at its first and last
+/// sample.
+std::array<std::vector<double>, 2> corners_of(reading::FileCoordinates const& found) {
+  std::array<std::vector<double>, 2> corners;
+  for (reading::ArrayPointer const& array : found.arrays) {
+    char const direction = reading::meaning_of_array(*array).direction;
+    if (direction == 0 || direction == 'z' || reading::lone_axis(array->header())) continue;
+    reading::Selection last;
+    for (std::int64_t const extent : array->header().shape) last.push_back({extent - 1, 1, 1});
+    corners[direction - 'x'] = {reading::read_doubles(*array, reading::Selection(last.size()))[0],
+                                reading::read_doubles(*array, last)[0]};
+  }
+  return corners;
+}
+
+/// Whether two fields of one shape name curvilinear grids that differ, as those of staggered components do.
+bool lie_apart(reading::FileCoordinates const& one, reading::FileCoordinates const& other) {
+  auto const ours = corners_of(one);
+  auto const theirs = corners_of(other);
+  for (std::size_t c = 0; c < 2; ++c) {
+    for (std::size_t n = 0; n < std::min(ours[c].size(), theirs[c].size()); ++n) {
+      if (std::abs(ours[c][n] - theirs[c][n]) > std::numeric_limits<float>::epsilon() * std::abs(ours[c][n]))
+        return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
 
 struct FieldReader::State {
   reading::OpenFile source;
-  bool round_down;
+  reading::ArrayPointer stored;  ///< The window's array, before a companion is aligned.
   reading::Window window;
+  reading::Window
+      grid;  ///< The window of the field whose samples these are: of a companion, the first one's.
+  std::vector<reading::Taps> taps;  ///< For each stored axis; empty where the samples are taken as they are.
   reading::Placement placement;
   std::string type;
 
-  [[nodiscard]] reading::ArrayHeader const& header() const { return window.array->header(); }
+  [[nodiscard]] reading::ArrayHeader const& header() const { return stored->header(); }
 };
 
 FieldReader::FieldReader(std::shared_ptr<State const> state) : state_(std::move(state)) {}
@@ -67,76 +85,113 @@ FieldReader::FieldReader(std::string const& path, ReadOptions const& options) {
   reading::OpenFile const source(path, options);
   reading::Window window{source.open_field(options.dataset), {}, {}};
   reading::ArrayHeader const& header = window.array->header();
+  if (source.format() == reading::Format::hdf5) reading::raw_dataset_warning(path, header.name);
   window.selection = reading::select(header, options.slice);
-  reading::Placement placement = reading::place_field(source, window.array, window.selection, options);
+  reading::Placement placement = reading::place_field(source, window.array, window.selection);
   for (Axis const& axis : placement.axes) window.axes.push_back(axis.file_axis);
   std::vector<std::string>& warnings = placement.warnings;
   warnings.insert(warnings.begin(), header.warnings.begin(), header.warnings.end());
-  if (source.format() == reading::Format::hdf5) {
-    if (std::string warning = reading::raw_dataset_warning(path, header.name); !warning.empty())
-      warnings.push_back(std::move(warning));
-  }
   state_ = std::make_shared<State>(
-      State{source, options.round_down, window, std::move(placement), header.type.name()});
+      State{source, window.array, window, window, {}, std::move(placement), header.type.name()});
 }
 
 std::string const& FieldReader::name() const { return state_->header().name; }
 std::string const& FieldReader::type() const { return state_->type; }
 std::vector<std::int64_t> const& FieldReader::file_shape() const { return state_->header().shape; }
 std::vector<Axis> const& FieldReader::axes() const { return state_->placement.axes; }
-std::vector<std::size_t> FieldReader::storage_order() const { return state_->window.storage_order(); }
 std::vector<std::string> const& FieldReader::warnings() const { return state_->placement.warnings; }
 std::vector<std::string> const& FieldReader::notes() const { return state_->placement.notes; }
 std::string FieldReader::units() const { return state_->header().attributes.word("units"); }
 std::optional<double> FieldReader::time() const { return state_->placement.time; }
-std::int64_t FieldReader::sample_bytes() const { return reading::fits_float(state_->header()) ? 4 : 8; }
+std::int64_t FieldReader::sample_bytes() const {
+  return reading::fits_float(state_->window.array->header()) ? 4 : 8;
+}
 bool FieldReader::reads_concurrently() const { return state_->window.array->reads_concurrently(); }
 std::vector<NodeSource> const& FieldReader::curvilinear() const { return state_->placement.curvilinear; }
 
-std::optional<StoredView> FieldReader::in_place() const {
-  if (state_->header().packing.changes_values() || !state_->placement.unplaced.empty()) return std::nullopt;
-  reading::Window const& window = state_->window;
-  StoredView view;
-  for (reading::Span const& span : window.selection) view.first.push_back(span.first);
+std::vector<std::size_t> FieldReader::storage_order() const {
+  std::vector<std::size_t> order = state_->window.storage_order();
   for (std::size_t a = 0; a < axes().size(); ++a) {
+    if (state_->window.axes[a] == reading::Window::absent) order.push_back(a);
+  }
+  return order;
+}
+
+std::optional<StoredView> FieldReader::in_place() const {
+  reading::ArrayHeader const& header = state_->header();
+  if (header.packing.changes_values() || header.type.is_complex || !header.gaps.empty() ||
+      !state_->placement.unplaced.empty())
+    return std::nullopt;
+  reading::Selection selection = state_->window.selection;
+  for (std::size_t axis = 0; axis < state_->taps.size(); ++axis) {
+    if (state_->taps[axis].empty()) continue;
+    auto const span = reading::as_span(state_->taps[axis], selection[axis]);
+    if (!span) return std::nullopt;
+    selection[axis] = *span;
+  }
+  StoredView view;
+  for (reading::Span const& span : selection) view.first.push_back(span.first);
+  for (std::size_t a = 0; a < axes().size(); ++a) {
+    int const axis = state_->window.axes[a];
+    if (axis == reading::Window::absent) continue;
     if (axes()[a].rotation != 0) return std::nullopt;
-    view.file_axis[a] = window.axes[a];
-    view.step[a] = window.selection[window.axes[a]].step;
+    view.file_axis[a] = axis;
+    view.step[a] = selection[axis].step;
   }
   return view;
 }
 
-FieldReader FieldReader::companion(std::string const& dataset) const {
-  reading::ArrayPointer const array = state_->source.open_other(dataset, reading::Use::field);
-  reading::ArrayHeader const& header = array->header();
-  // The other field may lack axes that are dropped here, such as time.
-  auto const window = state_->window.matched(array);
-  if (!window || window->dimension() != axes().size()) {
-    refuse("the field '", dataset, "' has shape ", reading::shape_text(header.shape),
-           ", which does not fit '", name(), "' of shape ", reading::shape_text(file_shape()));
-  }
+FieldReader FieldReader::companion(std::string const& dataset, std::shared_ptr<Dataset const> memory) const {
+  reading::OpenFile const& own = state_->source;
+  ReadOptions options = own.options();
+  options.memory = std::move(memory);
+  reading::OpenFile const source = options.memory ? reading::OpenFile(dataset, options) : own;
   State other = *state_;
-  other.window = *window;
-  other.type = header.type.name();
-  other.placement.warnings = header.warnings;
-  other.placement.notes.clear();
-  std::vector<char> apart;
+  other.stored = source.open_other(dataset, reading::Use::field);
+  reading::FileCoordinates const ours = reading::named_coordinates(own, other.grid.array);
+  reading::FileCoordinates const theirs = reading::named_coordinates(source, other.stored);
+  reading::Alignment alignment =
+      reading::align(ours.header, other.grid.selection, theirs.header, !options.index_space);
+  std::vector<int> const& matches = alignment.matches;
+  bool const is_as_stored =
+      std::all_of(alignment.taps.begin(), alignment.taps.end(), std::mem_fn(&reading::Taps::empty));
+  if (alignment.problem.empty() && is_as_stored && !options.index_space && lie_apart(ours, theirs))
+    alignment.problem =
+        "it lies on another curvilinear grid; option index_space pairs the samples by their indices";
+  if (!alignment.problem.empty()) {
+    refuse("the field '", dataset, "' of shape ", reading::shape_text(theirs.header.shape), " does not fit '",
+           ours.header.name, "' of shape ", reading::shape_text(ours.header.shape), ": ", alignment.problem);
+  }
+  other.window = {is_as_stored ? other.stored
+                               : reading::resampled(other.stored, ours.header, alignment, options.round_down),
+                  reading::Selection(theirs.header.shape.size()),
+                  {}};
+  for (std::size_t axis = 0; axis < matches.size(); ++axis) {
+    if (matches[axis] != reading::Window::absent)
+      other.window.selection[matches[axis]] = other.grid.selection[axis];
+  }
   for (std::size_t a = 0; a < axes().size(); ++a) {
-    other.placement.axes[a].file_axis = window->axes[a];
-    if (lie_apart(state_->window, *window, a)) apart.push_back("xyz"[a]);
+    other.window.axes.push_back(matches[other.grid.axes[a]]);
+    other.placement.axes[a].file_axis = other.window.axes[a];
   }
-  if (!apart.empty()) {
-    other.placement.warnings.push_back(reading::text(
-        "'", header.name, "' has other positions than '", name(), "' along ", reading::joined(apart, " and "),
-        ", but its samples are taken to lie at the same places"));
+  other.type = theirs.header.type.name();
+  other.placement.warnings = theirs.header.warnings;
+  other.placement.notes.clear();
+  if (alignment.averages) {
+    other.placement.notes.push_back(reading::text("'", theirs.header.name,
+                                                  "' is staggered, and is averaged to the samples of '",
+                                                  ours.header.name, "'"));
   }
+  other.taps = std::move(alignment.taps);
   return FieldReader(std::make_shared<State>(std::move(other)));
 }
 
 void FieldReader::read(SampleBox const& box, SampleData& samples) const {
   SampleBox const checked = reading::checked_box(box, axes());
-  state_->window.read(axes(), checked, state_->round_down, samples);
-  leave_out(state_->placement.unplaced, checked, samples);
+  state_->window.read(axes(), checked, state_->source.options().round_down, samples);
+  // A companion that lacks an axis of the map has no sample of its own there.
+  if (samples.strides[0] != 0 && (samples.strides[1] != 0 || axes().size() == 1))
+    leave_out(state_->placement.unplaced, checked, samples);
 }
 
 SampleData FieldReader::read() const {

@@ -4,9 +4,9 @@
 
 #include "axes.hpp"
 #include "cf.hpp"
+#include "coordinates.hpp"
 #include "errors.hpp"
 #include "npy_header.hpp"
-#include "placement.hpp"
 #include "refined/hierarchy.hpp"
 
 #include <algorithm>
@@ -44,62 +44,89 @@ std::string first_bytes(std::string const& path) {
   return bytes;
 }
 
-/// The names of a file's arrays, by kind.
-struct Contents {
-  std::vector<std::string> arrays;
+constexpr std::array part_suffixes{"", ".real", ".imag", ".abs"};  // In the order of Part.
+
+/// Takes a suffix such as `.real` off a name.
+Part split_part(std::string& name) {
+  for (Part const part : {Part::real, Part::imag, Part::abs}) {
+    std::size_t const dot = name.rfind('.');
+    if (dot == std::string::npos || dot == 0 ||
+        name.substr(dot) != part_suffixes[static_cast<std::size_t>(part)])
+      continue;
+    name.erase(dot);
+    return part;
+  }
+  return Part::none;
+}
+
+/// The fields that an array gives: itself, or the parts of its complex numbers.
+std::vector<std::string> fields_of(std::string const& name, StoredType const& type) {
+  if (!type.is_complex) return {name};
+  return {name + part_suffixes[1], name + part_suffixes[2], name + part_suffixes[3]};
+}
+
+/// Coordinates and their bounds are no fields.
+std::vector<std::string> fields_in(ArrayFile const& file) {
+  std::vector<Entry> const entries = file.entries();
+  std::set<std::string> auxiliaries;
+  std::set<std::string> known;
+  for (Entry const& entry : entries) known.insert(entry.name);
+  for (Entry const& entry : entries) {
+    for (std::string const& name : words_of(entry.auxiliaries)) {
+      std::vector<std::string> const places = places_of(entry.name, name);
+      auto const found = std::find_if(places.begin(), places.end(),
+                                      [&known](auto const& place) { return known.count(place) > 0; });
+      if (found != places.end()) auxiliaries.insert(*found);
+    }
+  }
   std::vector<std::string> fields;
-  std::vector<std::string> failures;  ///< For those that would be fields, but are complex.
-
-  explicit Contents(ArrayFile const& file) {
-    std::vector<Entry> const entries = file.entries();
-    std::set<std::string> auxiliaries;
-    for (Entry const& entry : entries) {
-      for (std::string const& name : named_arrays(entry.name, entry.auxiliaries)) auxiliaries.insert(name);
-    }
-    for (Entry const& entry : entries) {
-      arrays.push_back(entry.name);
-      if (!entry.has_samples || entry.is_scale || auxiliaries.count(entry.name) > 0) continue;
-      if (entry.is_real) fields.push_back(entry.name);
-      if (entry.is_complex) {
-        failures.push_back(
-            text("'", entry.name,
-                 "' holds complex numbers, and a field is real: save its real part or its magnitude"));
-      }
-    }
+  for (Entry const& entry : entries) {
+    if (!entry.type || !entry.has_samples || entry.is_scale || auxiliaries.count(entry.name) > 0) continue;
+    for (std::string const& field : fields_of(entry.name, *entry.type)) fields.push_back(field);
   }
-};
+  return fields;
+}
 
-ArrayPointer open_only_field(ArrayFile const& file, std::string const& path) {
-  Contents const contents(file);
-  std::vector<std::string> const& fields = contents.fields;
-  if (fields.empty()) {
-    refuse("'", path, "' holds no field: ",
-           contents.failures.empty() ? "no dataset has two or more real numbers" : contents.failures.front());
-  }
+std::string only_field(ArrayFile const& file, std::string const& path) {
+  std::vector<std::string> const fields = fields_in(file);
+  if (fields.empty()) refuse("'", path, "' holds no field: no dataset has two or more numbers");
   if (fields.size() > 1) {
     refuse("'", path, "' holds ", fields.size(),
            " fields; choose one with option dataset: ", listing(fields));
   }
-  return file.open(fields.front(), Use::field);
+  return fields.front();
 }
 
-/// By its whole path, or by an end that only its path has.
-ArrayPointer open_named(ArrayFile const& file, std::string const& path, std::string const& dataset, Use use) {
+/// By its whole path, or by an end that only its path has. Null if there is none.
+ArrayPointer find_named(ArrayFile const& file, std::string const& path, std::string const& dataset) {
   std::string const name = dataset[0] == '/' ? dataset : "/" + dataset;
-  if (ArrayPointer array = file.open(name, use)) return array;
-  Contents const contents(file);
+  if (ArrayPointer array = file.open(name)) return array;
   std::vector<std::string> matches;
-  for (std::string const& array : contents.arrays) {
+  for (Entry const& entry : file.entries()) {
+    std::string const& array = entry.name;
     bool const ends_so = array.size() > name.size() && array.substr(array.size() - name.size()) == name;
     if (ends_so && dataset[0] != '/') matches.push_back(array);
   }
-  if (matches.size() == 1) return file.open(matches.front(), use);
-  if (!matches.empty())
+  if (matches.size() > 1)
     refuse("'", path, "' has ", matches.size(), " datasets called '", dataset,
            "'; choose one: ", listing(matches));
-  refuse("'", path, "' has no dataset '", dataset, "'; ",
-         contents.fields.empty() ? "it holds no field" : "its fields are " + listing(contents.fields));
+  return matches.empty() ? nullptr : file.open(matches.front());
 }
+
+/// The values of an array, under another header.
+class Redescribed final : public StoredArray {
+ public:
+  Redescribed(ArrayHeader header, ArrayPointer array)
+      : StoredArray(std::move(header)), array_(std::move(array)) {}
+
+  [[nodiscard]] bool reads_concurrently() const override { return array_->reads_concurrently(); }
+  void read(Selection const& selection, Number type, void* values) const override {
+    array_->read(selection, type, values);
+  }
+
+ private:
+  ArrayPointer array_;
+};
 
 FieldInfo info_of(OpenFile const& source, std::string const& dataset, bool index_space) {
   ArrayPointer const array = source.open_field(dataset);
@@ -110,7 +137,7 @@ FieldInfo info_of(OpenFile const& source, std::string const& dataset, bool index
     info.axes.push_back(extent == 0 ? Axis{}
                                     : file_axis(header, static_cast<int>(axis), {0, extent, 1}, index_space));
     if (index_space || source.file() == nullptr || extent < 2 || !header.axes[axis].source.empty()) continue;
-    std::vector<std::string> const names = auxiliaries_along(*source.file(), array, static_cast<int>(axis));
+    std::vector<std::string> const names = auxiliaries_along(source, array, static_cast<int>(axis));
     if (!names.empty()) info.axes.back().source += ", with positions in " + joined(names, ", ");
   }
   return info;
@@ -162,29 +189,87 @@ Format recognise(std::string const& path, ReadOptions const& options) {
          ", .npy, and raw arrays with option shape and option dtype");
 }
 
-OpenFile::OpenFile(std::string path, ReadOptions const& options)
-    : path_(std::move(path)), raw_(options.raw), format_(recognise(path_, options)) {
-  if (format_ == Format::hdf5) file_ = open_hdf5(path_);
-  if (format_ == Format::classic_netcdf) file_ = open_classic_netcdf(path_);
-  if (format_ == Format::memory) file_ = open_memory(options.memory);
+std::vector<std::string> ArrayFile::members(std::string const& group) const {
+  std::vector<std::string> names;
+  for (Entry const& entry : entries()) {
+    if (group_of(entry.name) == group) names.push_back(entry.name);
+  }
+  return names;
 }
 
-ArrayPointer OpenFile::open_field(std::string const& dataset) const {
-  if (file_)
-    return dataset.empty() ? open_only_field(*file_, path_) : open_named(*file_, path_, dataset, Use::field);
-  ArrayPointer array = raw_ ? open_raw(path_, *raw_) : open_npy(path_);
-  if (!dataset.empty() && dataset != array->header().name) {
-    refuse("'", path_, "' has no dataset '", dataset, "': it is one array, and needs no option dataset");
+OpenFile::OpenFile(std::string path, ReadOptions options)
+    : path_(std::move(path)), options_(std::move(options)), format_(recognise(path_, options_)) {
+  if (format_ == Format::hdf5) file_ = open_hdf5(path_);
+  if (format_ == Format::classic_netcdf) file_ = open_classic_netcdf(path_);
+  if (format_ == Format::memory) file_ = open_memory(options_.memory);
+}
+
+ArrayPointer OpenFile::open_whole() const {
+  return options_.raw ? open_raw(path_, *options_.raw) : open_npy(path_);
+}
+
+std::vector<std::string> OpenFile::fields() const {
+  if (file_) return fields_in(*file_);
+  ArrayPointer const array = open_whole();
+  return fields_of(array->header().name, array->header().type);
+}
+
+ArrayPointer OpenFile::apply_options(ArrayPointer array, Use use, Part part) const {
+  ArrayHeader header = array->header();
+  if (header.type.is_complex && part == Part::none) {
+    throw NotNumbers(text("'", header.name, "' holds complex numbers, and a field is real; its parts are ",
+                          listing(fields_of(header.name, header.type))));
   }
-  return array;
+  if (!header.type.is_complex && part != Part::none) refuse("'", header.name, "' holds no complex numbers");
+  header.part = part;
+  header.name += part_suffixes[static_cast<std::size_t>(part)];
+  if (use == Use::field) read_valid_range(header, options_.valid_range);
+  for (Gaps& gaps : header.gaps) {
+    if (!gaps.value) gaps.value = options_.unwritten;
+    gaps.cause += "; option unwritten = nan takes those samples as missing, or it gives their value";
+  }
+  return std::make_shared<Redescribed>(std::move(header), std::move(array));
+}
+
+ArrayPointer OpenFile::open(std::string const& dataset, Use use) const {
+  ArrayPointer const whole = file_ ? nullptr : open_whole();
+  auto const named = [&](std::string const& name) {
+    if (file_) return find_named(*file_, path_, name.empty() ? only_field(*file_, path_) : name);
+    return name.empty() || name == whole->header().name ? whole : nullptr;
+  };
+  if (ArrayPointer const array = named(dataset)) return apply_options(array, use, Part::none);
+  std::string name = dataset;
+  if (Part const part = split_part(name); part != Part::none) {
+    if (ArrayPointer const array = named(name)) return apply_options(array, use, part);
+  }
+  std::vector<std::string> const known = fields();
+  refuse("'", path_, "' has no dataset '", dataset, "'",
+         known.empty()                ? "; it holds no field"
+         : whole && known.size() == 1 ? ": it is one array, and needs no option dataset"
+                                      : "; its fields are " + listing(known));
 }
 
 ArrayPointer OpenFile::open_other(std::string const& name, Use use) const {
-  if (file_) return name.empty() ? open_field(name) : open_named(*file_, path_, name, use);
+  if (file_) return open(name, use);
+  std::string path = name;
+  std::error_code error;
+  Part const part = std::filesystem::exists(name, error) ? Part::none : split_part(path);
+  if (part != Part::none && !std::filesystem::exists(path, error)) return open(name, use);
   ReadOptions options;
   // Coordinates with one axis cannot have the field's raw layout.
-  if (use == Use::field || first_bytes(name).rfind(npy_magic, 0) != 0) options.raw = raw_;
-  return OpenFile(name, options).open_field("");
+  if (use == Use::field || first_bytes(path).rfind(npy_magic, 0) != 0) options.raw = options_.raw;
+  OpenFile const other(path, options);
+  return other.file_ ? other.open("", use) : other.apply_options(other.open_whole(), use, part);
+}
+
+ArrayPointer OpenFile::find_coordinate(std::string const& path) const {
+  try {
+    ArrayPointer const array = file_->open(path);
+    bool const is_empty = !array || sample_count(select_all(array->header().shape)) == 0;
+    return is_empty ? nullptr : apply_options(array, Use::coordinate, Part::none);
+  } catch (NotNumbers const&) {
+    return nullptr;  // CF also lists labels among the coordinates, which are text.
+  }
 }
 
 Selection select(ArrayHeader const& header, std::string const& slice) {
@@ -209,13 +294,11 @@ FileInfo list_fields(std::string const& path, ReadOptions const& options) {
   // In the order of Format.
   constexpr std::array format_names{"HDF5", "classic NetCDF", "npy", "raw", "memory"};
   FileInfo info{format_names[static_cast<std::size_t>(source.format())], {}, {}};
-  if (source.file() == nullptr || !options.dataset.empty()) {
+  if (!options.dataset.empty()) {
     info.fields.push_back(reading::info_of(source, options.dataset, options.index_space));
     return info;
   }
-  reading::Contents const contents(*source.file());
-  for (std::string const& failure : contents.failures) info.failures.push_back("isoblock: " + failure);
-  for (std::string const& name : contents.fields) {
+  for (std::string const& name : source.fields()) {
     try {
       info.fields.push_back(reading::info_of(source, name, options.index_space));
     } catch (std::exception const& error) {

@@ -6,6 +6,7 @@
 
 #include "cf.hpp"
 #include "errors.hpp"
+#include "hdf5_gaps.hpp"
 #include "hdf5_sources.hpp"
 
 #include <algorithm>
@@ -15,8 +16,40 @@
 namespace isoblock::io::reading {
 namespace {
 
-std::optional<StoredType> stored_type(hid_t dataset) {
-  return number_type(Handle(H5Dget_type(dataset), "cannot read the type of '" + object_name(dataset) + "'"));
+Handle type_of(hid_t dataset) {
+  return {H5Dget_type(dataset), "cannot read the type of '" + object_name(dataset) + "'"};
+}
+
+/// h5py and most others keep a complex number as a pair of floats. Gives their names, the real part's first.
+std::optional<std::array<std::string, 2>> complex_members(hid_t type) {
+  if (H5Tget_class(type) != H5T_COMPOUND || H5Tget_nmembers(type) != 2) return std::nullopt;
+  std::array<std::string, 2> names;
+  for (unsigned n = 0; n < 2; ++n) {
+    std::unique_ptr<char, herr_t (*)(void*)> const name(H5Tget_member_name(type, n), H5free_memory);
+    std::size_t const place = name ? std::string("ri").find(lower_case(name.get())[0]) : std::string::npos;
+    if (place == std::string::npos || H5Tget_member_class(type, n) != H5T_FLOAT) return std::nullopt;
+    names[place] = name.get();
+  }
+  return names[0].empty() || names[1].empty() ? std::nullopt : std::optional(names);
+}
+
+/// The type in memory for `StoredArray::read`.
+Handle memory_type(hid_t dataset, Number type, std::string const& failure) {
+  Handle const stored = type_of(dataset);
+#if H5_VERSION_GE(2, 0, 0)
+  if (H5Tget_class(stored) == H5T_COMPLEX) return {H5Tcopy(H5T_NATIVE_DOUBLE_COMPLEX), failure};
+#endif
+  if (auto const names = complex_members(stored)) {
+    Handle pair(H5Tcreate(H5T_COMPOUND, 2 * sizeof(double)), failure);
+    for (std::size_t n = 0; n < 2; ++n)
+      check(H5Tinsert(pair, (*names)[n].c_str(), n * sizeof(double), H5T_NATIVE_DOUBLE), failure);
+    return pair;
+  }
+  return {H5Tcopy(type == Number::float32   ? H5T_NATIVE_FLOAT
+                  : type == Number::float64 ? H5T_NATIVE_DOUBLE
+                  : type == Number::int64   ? H5T_NATIVE_INT64
+                                            : H5T_NATIVE_UINT64),
+          failure};
 }
 
 /// Early versions of NetCDF-4 leave no mark on a file but this.
@@ -38,7 +71,7 @@ void read_storage(hid_t dataset, ArrayHeader& header, std::string const& failure
   if (H5Pget_external_count(properties) > 0) return require_external_files(dataset);
   if (layout == H5D_VIRTUAL) return;
 
-  double claimed = header.type.bytes;
+  double claimed = header.type.sample_bytes();
   for (std::int64_t const extent : header.shape) claimed *= static_cast<double>(extent);
   auto const stored = static_cast<double>(H5Dget_storage_size(dataset));
   hsize_t file_bytes = 0;
@@ -54,11 +87,11 @@ ArrayHeader read_header(hid_t dataset, std::string const& name) {
   std::string const failure = "cannot read '" + name + "'";
   ArrayHeader header;
   header.name = name;
-  auto const type = stored_type(dataset);
+  auto const type = sample_type(type_of(dataset));
   if (!type)
-    refuse("'", name,
-           "' has a type that is not supported, such as complex numbers or text; a field holds integers, "
-           "floats or booleans");
+    throw NotNumbers(
+        "'" + name +
+        "' has a type that is not supported, such as text; a field holds integers, floats or booleans");
   header.type = *type;
   Handle const space(H5Dget_space(dataset), failure);
   std::vector<hsize_t> extents(static_cast<std::size_t>(check(H5Sget_simple_extent_ndims(space), failure)));
@@ -72,6 +105,7 @@ ArrayHeader read_header(hid_t dataset, std::string const& name) {
   read_storage(dataset, header, failure);
   header.attributes = read_cf_attributes(dataset);
   read_packing(header, is_netcdf(dataset) || is_filled_like_netcdf(dataset, header.type, failure));
+  find_unwritten(dataset, header);
   return header;
 }
 
@@ -137,7 +171,22 @@ std::optional<StoredType> number_type(hid_t type) {
       H5Tget_sign(type) == H5T_SGN_NONE ? NumberKind::unsigned_integer : NumberKind::signed_integer, bytes);
 }
 
-bool holds_numbers(hid_t dataset) { return stored_type(dataset).has_value(); }
+std::optional<StoredType> sample_type(hid_t type) {
+  bool is_complex = complex_members(type).has_value();
+#if H5_VERSION_GE(2, 0, 0)
+  is_complex = is_complex || H5Tget_class(type) == H5T_COMPLEX;
+#endif
+  if (!is_complex) return number_type(type);
+  StoredType pair = StoredType::of(NumberKind::floating, static_cast<int>(H5Tget_size(type) / 2));
+  pair.is_complex = true;
+  return pair;
+}
+
+void leave_unplaced(ArrayHeader& header, std::string const& problem) {
+  for (StoredAxis& axis : header.axes) axis.problem = problem;
+}
+
+bool holds_numbers(hid_t dataset) { return number_type(type_of(dataset)).has_value(); }
 
 void read_part(hid_t dataset, std::string const& name, Selection const& selection, Selection const& part,
                Number type, void* values) {
@@ -149,11 +198,8 @@ void read_part(hid_t dataset, std::string const& name, Selection const& selectio
                             failure);
   select(file_space, part_of(selection, part), failure);
   if (counts_of(part) != counts) select(memory_space, part, failure);
-  hid_t const native = type == Number::float32   ? H5T_NATIVE_FLOAT
-                       : type == Number::float64 ? H5T_NATIVE_DOUBLE
-                       : type == Number::int64   ? H5T_NATIVE_INT64
-                                                 : H5T_NATIVE_UINT64;
-  if (H5Dread(dataset, native, memory_space, file_space, H5P_DEFAULT, values) < 0) {
+  if (H5Dread(dataset, memory_type(dataset, type, failure), memory_space, file_space, H5P_DEFAULT, values) <
+      0) {
     std::string const cause = detail::hdf5::last_error();
     require_filters(dataset, failure);
     refuse(failure, ", which may be damaged: ", cause);
@@ -164,9 +210,8 @@ ArrayPointer open_scale(hid_t dataset) {
   return make_array(read_header(dataset, object_name(dataset)), dataset);
 }
 
-ArrayPointer open_with_axes(hid_t dataset, std::string const& name, Use use) {
+ArrayPointer open_with_axes(hid_t dataset, std::string const& name) {
   ArrayHeader header = read_header(dataset, name);
-  if (use == Use::field) read_valid_range(header);
   read_dimension_scales(dataset, header);
   read_openpmd(dataset, header);
   read_vtkhdf(dataset, header);

@@ -12,6 +12,9 @@ using detail::hdf5::check;
 using detail::hdf5::Handle;
 using detail::hdf5::QuietErrors;
 
+/// The array in which VTK marks points and cells as hidden.
+inline constexpr char const* vtk_flags_name = "vtkGhostType";
+
 /// The numbers of an attribute of any numeric type, or written as text. Empty if there is no such attribute.
 std::vector<long double> number_attribute(hid_t object, char const* name);
 
@@ -40,8 +43,14 @@ void read_dimension_scales(hid_t dataset, ArrayHeader& header);
 void read_openpmd(hid_t dataset, ArrayHeader& header);
 void read_vtkhdf(hid_t dataset, ArrayHeader& header);
 
+/// Sets the `problem` of every axis.
+void leave_unplaced(ArrayHeader& header, std::string const& problem);
+
 /// Nothing for a type that is not an integer, a float or a boolean.
 std::optional<StoredType> number_type(hid_t type);
+
+/// The same, or that of complex numbers.
+std::optional<StoredType> sample_type(hid_t type);
 
 bool holds_numbers(hid_t dataset);
 
@@ -53,7 +62,7 @@ void read_part(hid_t dataset, std::string const& name, Selection const& selectio
 ArrayPointer open_scale(hid_t dataset);
 
 /// The array of an open dataset, with what the file says about its axes.
-ArrayPointer open_with_axes(hid_t dataset, std::string const& name, Use use);
+ArrayPointer open_with_axes(hid_t dataset, std::string const& name);
 
 std::string object_name(hid_t object);
 

@@ -27,6 +27,17 @@ bool is_unlimited(hid_t dataset, std::size_t axis) {
   return limits[axis] == H5S_UNLIMITED;
 }
 
+/// CF lets a dimension's coordinates lie in the field's group or in any of its ancestors.
+std::optional<Handle> find_coordinate_variable(hid_t dataset, ArrayHeader const& header, std::size_t index) {
+  for (std::string const& path : places_of(header.name, header.axes[index].label)) {
+    auto found = find_dataset(dataset, path);
+    if (found && path != header.name && !is_bare_dimension(*found) && holds_numbers(*found) &&
+        open_scale(*found)->header().shape == std::vector{header.shape[index]})
+      return found;
+  }
+  return std::nullopt;
+}
+
 void read_dimension_scale(hid_t dataset, std::size_t index, ArrayHeader& header) {
   hid_t first = H5I_INVALID_HID;
   auto const keep_first = [](hid_t /*dataset*/, unsigned /*axis*/, hid_t scale, void* kept) -> herr_t {
@@ -38,13 +49,16 @@ void read_dimension_scale(hid_t dataset, std::size_t index, ArrayHeader& header)
   if (H5DSget_num_scales(dataset, dimension) <= 0) return;
   H5DSiterate_scales(dataset, dimension, nullptr, keep_first, &first);
   if (first < 0) {
-    header.warnings.push_back(text("the dimension scale of axis ", index, " is gone, so indices are used"));
+    header.axes[index].problem = text("the dimension scale of axis ", index, " is gone");
     return;
   }
-  Handle const scale(first, "cannot open a dimension scale");
-  std::string const name = object_name(scale);
+  Handle scale(first, "cannot open a dimension scale");
   StoredAxis& axis = header.axes[index];
-  if (axis.label.empty()) axis.label = name.substr(name.rfind('/') + 1);
+  if (axis.label.empty()) axis.label = base_name(object_name(scale));
+  if (is_bare_dimension(scale)) {
+    if (auto found = find_coordinate_variable(dataset, header, index)) scale = std::move(*found);
+  }
+  std::string const name = object_name(scale);
   axis.meaning = meaning_of(axis.label, read_cf_attributes(scale));
   if (is_bare_dimension(scale)) return;
 
@@ -60,8 +74,8 @@ void read_dimension_scale(hid_t dataset, std::size_t index, ArrayHeader& header)
     axis.scale_holds_faces = length > extent && !is_ahead;
     axis.source = (axis.scale_holds_faces ? "middles of dimension scale " : "dimension scale ") + name;
   } else if (array) {
-    header.warnings.push_back(text("dimension scale ", name, " does not hold a number for each of the ",
-                                   extent, " samples of axis ", index, ", so indices are used"));
+    axis.problem = text("dimension scale ", name, " does not hold a number for each of the ", extent,
+                        " samples of axis ", index);
   }
 }
 

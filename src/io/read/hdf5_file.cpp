@@ -5,7 +5,7 @@
 
 #ifdef ISOBLOCK_HAS_HDF5
 
-#include "hdf5_array.hpp"
+#include "hdf5_gaps.hpp"
 #include "hdf5_sources.hpp"
 
 #include <filesystem>
@@ -25,7 +25,9 @@ Handle open_file(std::string const& path) {
   return {file, ""};
 }
 
-std::optional<Handle> find_dataset(hid_t location, std::string const& name) {
+namespace {
+
+std::optional<Handle> open_dataset(hid_t location, std::string const& name) {
   auto const open = [&](hid_t access) {
     hid_t const dataset = H5Dopen2(location, name.c_str(), access);
     return dataset < 0 ? std::nullopt : std::optional<Handle>(std::in_place, dataset, "");
@@ -38,17 +40,6 @@ std::optional<Handle> find_dataset(hid_t location, std::string const& name) {
   return open(H5P_DEFAULT);
 }
 
-namespace {
-
-/// h5py and most others keep a complex number as a pair of floats.
-bool is_complex(hid_t type) {
-#if H5_VERSION_GE(2, 0, 0)
-  if (H5Tget_class(type) == H5T_COMPLEX) return true;
-#endif
-  return H5Tget_class(type) == H5T_COMPOUND && H5Tget_nmembers(type) == 2 &&
-         H5Tget_member_class(type, 0) == H5T_FLOAT && H5Tget_member_class(type, 1) == H5T_FLOAT;
-}
-
 Entry entry_of(hid_t dataset, std::string const& name) {
   std::string const failure = "cannot read '" + name + "'";
   Handle const type(H5Dget_type(dataset), failure);
@@ -58,8 +49,7 @@ Entry entry_of(hid_t dataset, std::string const& name) {
   entry.is_scale = word_attribute(dataset, "CLASS") == "DIMENSION_SCALE";
   entry.has_samples =
       static_cast<hsize_t>(H5Sget_simple_extent_npoints(Handle(H5Dget_space(dataset), failure))) > 1;
-  entry.is_real = number_type(type).has_value();
-  entry.is_complex = is_complex(type);
+  if (base_name(name) != vtk_flags_name) entry.type = sample_type(type);
   entry.auxiliaries = word_attribute(dataset, "coordinates") + " " + word_attribute(dataset, "bounds");
   return entry;
 }
@@ -81,25 +71,39 @@ class Hdf5File final : public ArrayFile {
           "cannot list the datasets of '" + path_ + "'");
     std::vector<Entry> found;
     for (std::string const& name : links) {
-      auto const dataset = find_dataset(file_, name);
+      auto const dataset = open_dataset(file_, name);
       if (dataset && !is_bare_dimension(*dataset)) found.push_back(entry_of(*dataset, name));
     }
     return found;
   }
 
-  [[nodiscard]] ArrayPointer open(std::string const& name, Use use) const override {
+  [[nodiscard]] std::vector<std::string> members(std::string const& group) const override {
+    QuietErrors const quiet;
+    std::vector<std::string> names;
+    auto const keep = [](hid_t /*group*/, char const* name, H5L_info_t const* /*link*/,
+                         void* kept) -> herr_t {
+      static_cast<std::vector<std::string>*>(kept)->emplace_back(name);
+      return 0;
+    };
+    H5Literate_by_name(file_, (group + "/").c_str(), H5_INDEX_NAME, H5_ITER_INC, nullptr, keep, &names,
+                       H5P_DEFAULT);
+    for (std::string& name : names) name.insert(0, group + "/");
+    return names;
+  }
+
+  [[nodiscard]] ArrayPointer open(std::string const& name) const override {
     QuietErrors const quiet;
     // NetCDF-4 renames a variable that has a dimension's name without being its coordinate.
     std::string const renamed = std::string(name).insert(name.rfind('/') + 1, "_nc4_non_coord_");
     for (std::string const& stored_name : {renamed, name}) {
       auto const found = find_dataset(file_, stored_name);
-      if (found && !is_bare_dimension(*found)) return open_with_axes(*found, name, use);
+      if (found && !is_bare_dimension(*found)) return open_with_axes(*found, name);
     }
     auto const has = [&](char const* attribute) {
       return H5Aexists_by_name(file_, name.c_str(), attribute, H5P_DEFAULT) > 0;
     };
     if (has("value") && has("shape"))
-      refuse("'", name, "' is an openPMD constant: it has one value, and no samples");
+      throw NotNumbers("'" + name + "' is an openPMD constant: it has one value, and no samples");
     return nullptr;
   }
 
@@ -109,6 +113,14 @@ class Hdf5File final : public ArrayFile {
 };
 
 }  // namespace
+
+std::optional<Handle> find_dataset(hid_t location, std::string const& name) {
+  if (auto dataset = open_dataset(location, name); !dataset || !has_absent_chunks(*dataset)) return dataset;
+  // Once its cache holds the zeros of an absent chunk, HDF5 says that the chunk is stored.
+  Handle const uncached(H5Pcreate(H5P_DATASET_ACCESS), "cannot make a property list");
+  H5Pset_chunk_cache(uncached, 0, 0, H5D_CHUNK_CACHE_W0_DEFAULT);
+  return Handle(H5Dopen2(location, name.c_str(), uncached), "cannot open '" + name + "'");
+}
 
 void skip_hdf5_cleanup() { H5dont_atexit(); }
 
@@ -121,11 +133,6 @@ bool is_hdf5(std::string const& path) {
 #else
   return H5Fis_hdf5(path.c_str()) > 0;
 #endif
-}
-
-bool has_hdf5_dataset(std::string const& path, std::string const& dataset) {
-  QuietErrors const quiet;
-  return is_hdf5(path) && find_dataset(open_file(path), dataset).has_value();
 }
 
 std::unique_ptr<ArrayFile const> open_hdf5(std::string const& path) {
@@ -142,8 +149,6 @@ namespace isoblock::io::reading {
 void skip_hdf5_cleanup() {}
 
 bool is_hdf5(std::string const& /*path*/) { return false; }
-
-bool has_hdf5_dataset(std::string const& /*path*/, std::string const& /*dataset*/) { return false; }
 
 std::unique_ptr<ArrayFile const> open_hdf5(std::string const& /*path*/) { refuse("this build has no HDF5"); }
 

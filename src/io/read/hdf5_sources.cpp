@@ -3,8 +3,8 @@
 #include "hdf5_sources.hpp"
 
 #include "errors.hpp"
+#include "hdf5_gaps.hpp"
 
-#include <cmath>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -85,7 +85,20 @@ struct Mapping {
   Bounds covered;
   hssize_t samples;             ///< Negative for a source that may grow.
   std::optional<Bounds> taken;  ///< Nothing if the whole source is.
+  Hyperslab pattern;            ///< Of what it covers.
 };
+
+bool lacks_chunks(hid_t source, std::optional<Bounds> const& taken) {
+  if (is_virtual(source) || !holds_numbers(source)) return false;
+  ArrayHeader const header = open_scale(source)->header();
+  Selection part = select_all(header.shape);
+  for (std::size_t a = 0; a < part.size() && taken; ++a) {
+    if (taken->upper[a] >= static_cast<hsize_t>(header.shape[a])) continue;
+    part[a] = {static_cast<std::int64_t>(taken->lower[a]),
+               static_cast<std::int64_t>(taken->upper[a] - taken->lower[a] + 1), 1};
+  }
+  return !header.gaps.empty() && !header.gaps[0].value && !header.gaps[0].find(part).empty();
+}
 
 /// Nothing for a pattern of names: the sources that exist then decide the dataset's size.
 std::optional<std::string> literal_name(std::string name) {
@@ -119,8 +132,8 @@ struct VirtualLayout {
       hssize_t const samples = H5Sget_select_npoints(covered);
       may_grow = may_grow || samples < 0;
       if (!file || !source || samples == 0) continue;
-      Mapping& mapping =
-          mappings.emplace_back(Mapping{*file, *source, Bounds(covered), samples, std::nullopt});
+      Mapping& mapping = mappings.emplace_back(
+          Mapping{*file, *source, Bounds(covered), samples, std::nullopt, Hyperslab(covered)});
       // HDF5 cannot give the space of a source that is taken whole before it has opened that source.
       hid_t const taken = H5Pget_virtual_srcspace(properties, n);
       if (taken < 0) continue;
@@ -167,6 +180,7 @@ struct VirtualLayout {
       // HDF5 opens the file once more, to find that it is open already.
       if (!std::ifstream(place)) refuse(complaint, "cannot be opened: too many files are open");
       require_external_files(source);
+      if (lacks_chunks(source, mapping.taken)) refuse(complaint, "has chunks that were never written");
       if (is_virtual(source)) {
         if (nesting == max_nesting) refuse(complaint, "is virtual too, and so on without end");
         VirtualLayout const inner(source);
@@ -274,13 +288,10 @@ ArrayPointer open_virtual(ArrayHeader header, hid_t dataset) {
   VirtualLayout layout(dataset);
   double unmapped = sample_count(select_all(header.shape));
   for (Mapping const& mapping : layout.mappings) unmapped -= static_cast<double>(mapping.samples);
-  long double fill = 0;
-  H5Pget_fill_value(Handle(H5Dget_create_plist(dataset), storage_failure), H5T_NATIVE_LDOUBLE, &fill);
-  std::vector<long double> const& missing = header.packing.missing;
-  if (unmapped > 0 && !layout.may_grow && !std::isnan(fill) &&
-      std::count(missing.begin(), missing.end(), fill) == 0) {
-    header.warnings.push_back(text("at least ", unmapped, " samples of the virtual dataset '", header.name,
-                                   "' have no source, and are read as ", fill));
+  if (unmapped != 0 && !layout.may_grow) {
+    std::vector<Hyperslab> covered;
+    for (Mapping const& mapping : layout.mappings) covered.push_back(mapping.pattern);
+    find_unmapped(dataset, std::move(covered), header);
   }
   return std::make_shared<VirtualArray>(std::move(header), std::move(layout), dataset);
 }

@@ -3,7 +3,7 @@
 #ifdef ISOBLOCK_HAS_HDF5
 
 #include "errors.hpp"
-#include "hdf5_array.hpp"
+#include "hdf5_gaps.hpp"
 
 #include <cmath>
 
@@ -61,18 +61,22 @@ void read_image(hid_t image, bool in_cells, ArrayHeader& header) {
   Point first{};
   bool is_straight = true;
   for (std::size_t a = 0; a < 3; ++a) {
-    double const cells = extent[2 * a + 1] - extent[2 * a];
-    counts[a] = in_cells && cells > 0 ? cells : cells + 1;
-    first[a] = extent[2 * a] + (in_cells && cells > 0 ? 0.5 : 0);
+    double const steps = extent[2 * a + 1] - extent[2 * a];
+    counts[a] = in_cells && steps > 0 ? steps : steps + 1;
+    first[a] = extent[2 * a] + (in_cells && steps > 0 ? 0.5 : 0);
     is_straight = is_straight && followed_coordinate(direction, a);
   }
   std::size_t const times = H5Lexists(image, "Steps", H5P_DEFAULT) > 0 ? 1 : 0;
   std::size_t const axes = count_space_axes(header.shape, times, counts);
-  if (axes == 0) {
-    header.warnings.emplace_back(
-        "the image's WholeExtent does not fit the dataset's shape, so indices are used");
-    return;
+  if (axes == 0) return leave_unplaced(header, "the image's WholeExtent does not fit the dataset's shape");
+  std::vector<std::int64_t> points(header.shape.begin(),
+                                   header.shape.begin() + static_cast<std::ptrdiff_t>(times + axes));
+  std::vector<std::int64_t> cells = points;
+  for (std::size_t a = 0; a < axes; ++a) {
+    if (extent[2 * a + 1] > extent[2 * a])
+      (in_cells ? points : cells)[times + axes - 1 - a] += in_cells ? 1 : -1;
   }
+  find_hidden(image, in_cells, points, cells, header);
   if (times > 0) read_times(image, header);
   if (header.shape.size() > times + axes) header.axes.back().counts = "component";
 
@@ -104,9 +108,11 @@ void read_vtkhdf(hid_t dataset, ArrayHeader& header) {
   Handle const image(H5Oopen(dataset, owner.c_str(), H5P_DEFAULT), "cannot open '" + owner + "'");
   if (points != cells && H5Aexists(image, "WholeExtent") > 0)
     return read_image(image, cells < points, header);
-  header.warnings.push_back(text("'", header.name,
-                                 "' is read as a plain array, since it is not the point or cell data of a "
-                                 "VTKHDF image; VTK's vtkResampleToImage makes one of a mesh"));
+  leave_unplaced(
+      header,
+      "it is part of a VTKHDF " +
+          word_attribute(Handle(H5Oopen(dataset, "/VTKHDF", H5P_DEFAULT), "cannot open '/VTKHDF'"), "Type") +
+          " file, and not the point or cell data of an image, which VTK's vtkResampleToImage makes");
 }
 
 }  // namespace isoblock::io::reading

@@ -9,17 +9,18 @@
 namespace isoblock::io::reading {
 namespace {
 
-constexpr double turn = 360;
+constexpr double full_circle = 360;
 
 /// The same meridian, within half a turn of `near`, if that is a number.
 double nearest(double longitude, double near) {
-  return std::isfinite(near) ? longitude + turn * std::nearbyint((near - longitude) / turn) : longitude;
+  return std::isfinite(near) ? longitude + full_circle * std::nearbyint((near - longitude) / full_circle)
+                             : longitude;
 }
 
 /// The sample after a step that is far wider than all others, and than that from the last round to the first.
 std::size_t sample_after_gap(std::vector<double> const& longitudes) {
   constexpr double far_wider = 3;
-  double const closing_step = turn - std::abs(longitudes.back() - longitudes.front());
+  double const closing_step = full_circle - std::abs(longitudes.back() - longitudes.front());
   double widest = closing_step;
   double next_widest = 0;
   std::size_t after = 0;
@@ -63,13 +64,13 @@ void keep_middle_on_the_map(std::vector<double>& longitudes) {
     east = std::fmax(east, longitude);
   }
   double const middle = (west + east) / 2;
-  double const shift = middle > turn ? -turn : middle < -turn / 2 ? turn : 0;
+  double const shift = middle > full_circle ? -full_circle : middle < -full_circle / 2 ? full_circle : 0;
   for (double& longitude : longitudes) longitude += shift;
 }
 
 /// The later end of each step that is wider than `limit`.
 std::vector<std::size_t> jumps_of(std::vector<double> const& longitudes, std::size_t row_length,
-                                  double limit = turn / 2) {
+                                  double limit = full_circle / 2) {
   auto const jumps = [&](std::size_t a, std::size_t b) {
     return std::abs(longitudes[a] - longitudes[b]) > limit;
   };
@@ -90,24 +91,13 @@ bool is_monotonic(std::vector<double> const& values) {
   return never(std::less<>()) || never(std::greater<>());
 }
 
-bool circles_globe(std::vector<double> const& longitudes) {
-  if (longitudes.size() < 3) return false;
-  double const step = turn / static_cast<double>(longitudes.size());
-  double const signed_step = std::copysign(step, std::remainder(longitudes[1] - longitudes[0], turn));
-  for (std::size_t n = 0; n < longitudes.size(); ++n) {
-    double const expected = longitudes[0] + static_cast<double>(n) * signed_step;
-    if (!(std::abs(std::remainder(longitudes[n] - expected, turn)) < step / 10)) return false;
-  }
-  return true;
-}
-
 std::string order_longitudes(Axis& axis) {
   std::vector<double> longitudes = axis.coordinates;
   if (longitudes.size() < 2) return "";
   if (!is_monotonic(longitudes)) longitudes = unwrapped(longitudes, {longitudes.size(), 1}, {1, 0});
   if (!is_monotonic(longitudes)) return "";
   auto const after = static_cast<std::int64_t>(sample_after_gap(longitudes));
-  double const onwards = std::copysign(turn, longitudes[1] - longitudes[0]);
+  double const onwards = std::copysign(full_circle, longitudes[1] - longitudes[0]);
   for (std::int64_t n = 0; n < after; ++n) longitudes[n] += onwards;
   std::rotate(longitudes.begin(), longitudes.begin() + after, longitudes.end());
   if (longitudes == axis.coordinates) return "";
@@ -129,7 +119,7 @@ std::vector<std::size_t> unwrap_longitudes(std::vector<double>& longitudes, std:
   if (has_jumps) keep_middle_on_the_map(longitudes);
   // A cell that passes a pole closely spans the map as well, unless the whole grid is as coarse.
   constexpr std::size_t rare = 4;
-  std::vector<std::size_t> const wide = jumps_of(longitudes, row_length, turn / 4);
+  std::vector<std::size_t> const wide = jumps_of(longitudes, row_length, full_circle / 4);
   return wide.size() < longitudes.size() / rare ? wide : jumps_of(longitudes, row_length);
 }
 

@@ -9,9 +9,6 @@ namespace isoblock::io::reading {
 /// Whether the values strictly rise or strictly fall.
 bool is_monotonic(std::vector<double> const& values);
 
-/// Whether one more step from the last of evenly spaced longitudes gives the first.
-bool circles_globe(std::vector<double> const& longitudes);
-
 /// Makes neighbours on the globe neighbours on an axis: it continues the longitudes past a turn, and rotates
 /// those that have a gap in their middle. Returns a note if it changes anything.
 std::string order_longitudes(Axis& axis);

@@ -25,7 +25,7 @@ class MemoryArray final : public StoredArray {
   MemoryArray(ArrayHeader header, SharedVariable variable)
       : StoredArray(std::move(header)), variable_(std::move(variable)), strides_(variable_->strides) {
     if (!strides_.empty()) return;
-    strides_.assign(variable_->shape.size(), this->header().type.bytes);
+    strides_.assign(variable_->shape.size(), this->header().type.sample_bytes());
     for (std::size_t axis = strides_.size(); axis > 1; --axis)
       strides_[axis - 2] = strides_[axis - 1] * variable_->shape[axis - 1];
   }
@@ -88,17 +88,16 @@ class MemoryFile final : public ArrayFile {
       entry.name = "/" + variable.name;
       entry.is_scale = is_scale(variable);
       entry.has_samples = sample_count(select_all(variable.shape)) > 1;
-      entry.is_real = parse_dtype(variable.dtype).has_value();
+      entry.type = parse_dtype(variable.dtype);
       entry.auxiliaries = attributes.word("coordinates") + " " + attributes.word("bounds");
     }
     return found;
   }
 
-  [[nodiscard]] ArrayPointer open(std::string const& name, Use use) const override {
+  [[nodiscard]] ArrayPointer open(std::string const& name) const override {
     SharedVariable const variable = find(name.substr(1));
     if (!variable) return nullptr;
     ArrayHeader header = header_of(*variable);
-    if (use == Use::field) read_valid_range(header);
     name_dimensions(header, variable->dimensions, [this](std::string const& dimension) -> ArrayPointer {
       SharedVariable const scale = find(dimension);
       if (!scale || !is_scale(*scale) || !parse_dtype(scale->dtype)) return nullptr;
@@ -124,7 +123,8 @@ class MemoryFile final : public ArrayFile {
     header.name = "/" + variable.name;
     auto const type = parse_dtype(variable.dtype);
     if (!type)
-      refuse("'", header.name, "' holds ", variable.dtype, ", which is not one of ", supported_dtypes);
+      throw NotNumbers(
+          text("'", header.name, "' holds ", variable.dtype, ", which is not one of ", supported_dtypes));
     header.type = *type;
     header.shape = variable.shape;
     header.first_axis_fastest =

@@ -97,17 +97,16 @@ class NetcdfFile final : public ArrayFile {
       entry.name = "/" + variable.name;
       entry.is_scale = is_scale(variable);
       entry.has_samples = sample_count(select_all(variable.shape)) > 1;
-      entry.is_real = variable.type != NC_CHAR;
+      entry.type = number_type(*file_, variable.type);
       entry.auxiliaries = attributes.word("coordinates") + " " + attributes.word("bounds");
     }
     return found;
   }
 
-  [[nodiscard]] ArrayPointer open(std::string const& name, Use use) const override {
+  [[nodiscard]] ArrayPointer open(std::string const& name) const override {
     NetcdfVariable const* const variable = find(name.substr(1));
     if (variable == nullptr) return nullptr;
     ArrayHeader header = header_of(*variable);
-    if (use == Use::field) read_valid_range(header);
     name_dimensions(header, variable->dimensions, [this](std::string const& dimension) -> ArrayPointer {
       NetcdfVariable const* const scale = find(dimension);
       if (scale == nullptr || !is_scale(*scale) || scale->type == NC_CHAR) return nullptr;
@@ -132,7 +131,8 @@ class NetcdfFile final : public ArrayFile {
     ArrayHeader header;
     header.name = "/" + variable.name;
     auto const type = number_type(*file_, variable.type);
-    if (!type) refuse("'", header.name, "' holds text; a field holds integers, floats or booleans");
+    if (!type)
+      throw NotNumbers("'" + header.name + "' holds text; a field holds integers, floats or booleans");
     file_->require_values(variable);
     header.type = *type;
     header.shape = variable.shape;

@@ -4,6 +4,7 @@
 #include "cf.hpp"
 #include "errors.hpp"
 #include "longitudes.hpp"
+#include "periodic.hpp"
 
 #include <cmath>
 
@@ -45,10 +46,11 @@ NodeReader map_nodes(Window const& window, bool is_longitude, Placement& placeme
   SampleData stored;
   window.read(placement.axes, whole_box(placement.axes), false, stored);
   std::int64_t const width = placement.axes[0].count;
+  std::int64_t const height = whole_box(placement.axes).count[1];
   auto const plane = std::make_shared<std::vector<double>>();
   std::visit(
       [&](auto const& values) {
-        for (std::int64_t j = 0; j < placement.axes[1].count; ++j) {
+        for (std::int64_t j = 0; j < height; ++j) {
           for (std::int64_t i = 0; i < width; ++i)
             plane->push_back(values[i * stored.strides[0] + j * stored.strides[1]]);
         }
@@ -82,7 +84,7 @@ void place_by_arrays(CoordinateChoice const& choice, Window const& field, Placem
     placement.curvilinear.push_back({name, meaning.units});
     placement.axes[a].points_down = meaning.points_down;
     Window const window = field.matched(array).value();
-    if (window.dimension() == 2 && window.axes[0] != Window::absent && window.axes[1] != Window::absent) {
+    if (window.axes.size() < 3 || window.axes[2] == Window::absent) {
       placement.nodes[a] = map_nodes(window, meaning.is_longitude, placement);
     } else {
       placement.nodes[a] = [window, axes = placement.axes](SampleBox const& box, SampleData& nodes) {
@@ -94,8 +96,7 @@ void place_by_arrays(CoordinateChoice const& choice, Window const& field, Placem
 
 void place_by_frame(TiltedFrame const& frame, Window const& field, Placement& placement) {
   if (field.axes.size() < 3) {
-    placement.warnings.emplace_back(
-        "the image is tilted, and this part of it is placed along its own axes instead");
+    placement.notes.emplace_back("the image is tilted, and this part of it is placed along its own axes");
     return;
   }
   for (std::size_t c = 0; c < 3; ++c) {
@@ -114,49 +115,108 @@ void place_by_frame(TiltedFrame const& frame, Window const& field, Placement& pl
   }
 }
 
-void find_time(ArrayHeader const& header, Selection const& selection, Placement& placement) {
-  placement.time = header.time;
-  for (std::size_t axis = 0; axis < selection.size(); ++axis) {
-    if (!header.axes[axis].meaning.is_time) continue;
-    if (selection[axis].count == 1) {
-      if (header.axes[axis].source.empty()) continue;
-      placement.time = file_axis(header, static_cast<int>(axis), selection[axis], false).position(0);
-    } else if (placement.axes.size() > 1) {
-      Selection first = selection;
-      first[axis].count = 1;
-      placement.warnings.push_back(text(
-          "axis ", axis, " (", header.axes[axis].label, ") is time, and is taken for space; option slice = ",
-          slice_text(first, header.shape), " picks one time, and a series takes them all"));
-    }
+/// Places cylindrical and spherical coordinates in space, or a flat slice of them in its plane.
+void place_by_geometry(ArrayHeader const& header, Selection const& selection, Placement& placement) {
+  // In a cylinder, any angle is the azimuth. `kept` has r, then z or the polar angle, then the azimuth.
+  bool const is_sphere = header.geometry == "spherical";
+  auto const role_of = [is_sphere](std::string const& label) -> std::size_t {
+    return label == "r" ? 0 : (is_sphere ? is_any_of(label, {"theta", "t"}) : label == "z") ? 1 : 2;
+  };
+  std::array<std::optional<std::size_t>, 3> kept;
+  for (std::size_t a = 0; a < placement.axes.size(); ++a) kept[role_of(placement.axes[a].label)] = a;
+  double polar = radians_in_a_turn / 4;
+  for (std::size_t axis = 0; axis < selection.size() && is_sphere && !kept[1]; ++axis) {
+    if (role_of(header.axes[axis].label) == 1)
+      polar = file_axis(header, static_cast<int>(axis), selection[axis], false).position(0);
   }
+  std::size_t const dimension = placement.axes.size();
+  if (!kept[2] && (!is_sphere || !kept[1])) return;  // r and z are lengths already.
+  bool const has_roles =
+      static_cast<std::size_t>(std::count(kept.begin(), kept.end(), std::nullopt)) == 3 - dimension;
+  constexpr double rounding = 1e-6;
+  if (!kept[0] || !has_roles || std::abs(std::cos(polar)) > rounding)
+    refuse_unplaced(header, "this part of its " + header.geometry + " grid is not flat");
+  for (std::size_t c = 0; c < dimension; ++c) {
+    placement.nodes[c] =
+        computed_nodes({true, true, dimension == 3}, [=, axes = placement.axes](Indices const& at) {
+          auto const along = [&](std::size_t role, double otherwise) {
+            return kept[role] ? axes[*kept[role]].position(at[*kept[role]]) : otherwise;
+          };
+          if (c == 2 || (c == 1 && !kept[2]))
+            return is_sphere ? along(0, 0) * std::cos(along(1, polar)) : along(1, 0);
+          double const radius = is_sphere ? along(0, 0) * std::sin(along(1, polar)) : along(0, 0);
+          return radius * (c == 0 ? std::cos(along(2, 0)) : std::sin(along(2, 0)));
+        });
+    placement.curvilinear.push_back({std::string(1, "xyz"[c == 1 && !kept[2] ? 2 : c]), ""});
+  }
+}
+
+/// Along a line, times are positions like any others.
+void refuse_time_axis(ArrayHeader const& header, Selection selection, std::vector<int> const& order) {
+  for (int const axis : order) {
+    if (!header.axes[axis].meaning.is_time || order.size() == 1) continue;
+    selection[axis].count = 1;
+    refuse("axis ", axis, " (", header.axes[axis].label, ") of '", header.name,
+           "' is time; option slice = ", slice_text(selection, header.shape),
+           " picks one time, a series takes them all, and option axes = ",
+           std::string("zyx").substr(3 - order.size()), " takes it for space");
+  }
+}
+
+/// The nodes of a line are the positions along its one axis.
+void straighten_line(Placement& placement) {
+  Axis& axis = placement.axes[0];
+  SampleData nodes;
+  placement.nodes[0](whole_box(placement.axes), nodes);
+  std::visit([&axis](auto const& values) { axis.coordinates.assign(values.begin(), values.end()); },
+             nodes.values);
+  axis.source = placement.curvilinear[0].name;
+  axis.units = placement.curvilinear[0].units;
+  placement.curvilinear.clear();
 }
 
 }  // namespace
 
-Placement place_field(OpenFile const& source, ArrayPointer const& field, Selection const& selection,
-                      ReadOptions const& options) {
-  CoordinateChoice choice = choose_coordinates(source, field, selection, options);
+Placement place_field(OpenFile const& source, ArrayPointer const& field, Selection const& selection) {
+  ReadOptions const& options = source.options();
+  CoordinateChoice choice = choose_coordinates(source, field, selection);
+  if (options.axes.empty() && options.coordinates.empty())
+    refuse_time_axis(choice.header, selection, choice.order);
   bool has_node_arrays = false;
   for (std::size_t a = 0; a < choice.order.size(); ++a) {
     if (!choice.node_arrays[a]) continue;
     has_node_arrays = true;
     StoredAxis& axis = choice.header.axes[choice.order[a]];
     axis.source.clear();
+    axis.problem.clear();
     axis.meaning.is_longitude = false;
   }
   Placement placement;
   placement.notes = choice.notes;
+  if (choice.time) placement.time = choice.time->value;
   placement.axes = place_axes(choice.header, selection, choice.order, options, placement.notes);
   for (std::size_t a = 0; a < placement.axes.size(); ++a)
     placement.nodes.push_back(nodes_along(placement.axes[a], a));
 
   Window const window{field, selection, choice.order};
-  bool const is_placed_by_caller =
-      options.index_space || !options.origin.empty() || !options.spacing.empty() || !options.axes.empty();
   if (has_node_arrays) place_by_arrays(choice, window, placement);
-  if (choice.header.frame && !is_placed_by_caller) place_by_frame(*choice.header.frame, window, placement);
-  find_time(choice.header, selection, placement);
-  if (choice.time) placement.time = choice.time;
+  if (has_node_arrays && placement.axes.size() == 1) {
+    straighten_line(placement);
+    if (!is_monotonic(placement.axes[0].coordinates))
+      refuse_unplaced(choice.header, "'" + placement.axes[0].source + "' turns back along it");
+  }
+  for (std::size_t a = 0; a < placement.curvilinear.size(); ++a) {
+    if (!choice.node_arrays[a] || (options.wraps && !(*options.wraps)[a])) continue;
+    bool const has_longitudes =
+        choice.node_arrays[0] && meaning_of_array(*choice.node_arrays[0]).is_longitude;
+    auto const count = samples_in_ring(placement, a, has_longitudes);
+    if (!count) continue;
+    placement.axes[a].periodic = true;
+    keep_samples(*count, placement.axes[a], placement.notes);
+  }
+  if (!asks_file_for_positions(options)) return placement;
+  if (choice.header.frame) place_by_frame(*choice.header.frame, window, placement);
+  if (!choice.header.geometry.empty()) place_by_geometry(choice.header, selection, placement);
   return placement;
 }
 

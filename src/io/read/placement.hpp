@@ -1,7 +1,6 @@
 #pragma once
 
-#include "file.hpp"
-#include "window.hpp"
+#include "coordinates.hpp"
 
 #include <functional>
 
@@ -23,22 +22,6 @@ struct Placement {
 };
 
 /// By the options, else by the arrays that the field names as its coordinates, else by its own axes.
-Placement place_field(OpenFile const& source, ArrayPointer const& field, Selection const& selection,
-                      ReadOptions const& options);
-
-/// The arrays that hold a field's coordinates, and the axes that go with them.
-struct CoordinateChoice {
-  ArrayHeader header;      ///< The field's, with the coordinates that have one axis among its scales.
-  std::vector<int> order;  ///< The field's axes, x first.
-  std::array<ArrayPointer, 3> node_arrays;  ///< For each coordinate, its array if that has several axes.
-  std::optional<double> time;               ///< From a coordinate that is the same for all samples.
-  std::vector<std::string> notes;
-};
-
-/// The arrays that a field's `coordinates` attribute names, and that vary along one of its axes.
-std::vector<std::string> auxiliaries_along(ArrayFile const& file, ArrayPointer const& field, int axis);
-
-CoordinateChoice choose_coordinates(OpenFile const& source, ArrayPointer const& field,
-                                    Selection const& selection, ReadOptions const& options);
+Placement place_field(OpenFile const& source, ArrayPointer const& field, Selection const& selection);
 
 }  // namespace isoblock::io::reading

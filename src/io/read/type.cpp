@@ -13,6 +13,7 @@ StoredType StoredType::of(NumberKind kind, int bytes, bool big_endian) {
 
 std::string StoredType::name() const {
   if (is_boolean) return "bool";
+  if (is_complex) return "complex" + std::to_string(16 * bytes);
   std::string const family = kind() == NumberKind::floating         ? "float"
                              : kind() == NumberKind::signed_integer ? "int"
                                                                     : "uint";
@@ -38,6 +39,11 @@ std::optional<StoredType> parse_dtype(std::string dtype) {
   if (auto const alias = aliases.find(dtype); alias != aliases.end()) dtype = alias->second;
 
   if (dtype == "b1" || dtype == "bool") return StoredType::boolean();
+  for (int const bytes : {4, 8}) {
+    StoredType type = StoredType::of(NumberKind::floating, bytes, big_endian);
+    type.is_complex = true;
+    if (dtype == type.name() || dtype == 'c' + std::to_string(2 * bytes)) return type;
+  }
   std::map<char, NumberKind> const kinds{
       {'i', NumberKind::signed_integer}, {'u', NumberKind::unsigned_integer}, {'f', NumberKind::floating}};
   for (auto const& [letter, kind] : kinds) {

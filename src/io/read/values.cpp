@@ -1,6 +1,7 @@
 // From stored values to meant ones: missing data, scale and offset.
 
 #include "array.hpp"
+#include "errors.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -62,14 +63,19 @@ void unpack_integers(std::vector<double>& values, Packing const& packing, bool r
   }
 }
 
-}  // namespace
-
-bool fits_float(ArrayHeader const& header) {
-  return !header.packing.rescales() &&
-         header.type.bytes <= (header.type.kind() == NumberKind::floating ? 4 : 2);
+/// `values` holds pairs, and keeps one number of each.
+void take_part(std::vector<double>& values, ArrayHeader const& header) {
+  if (header.part == Part::none) refuse("'", header.name, "' holds complex numbers, where real ones belong");
+  for (std::size_t n = 0; 2 * n < values.size(); ++n) {
+    double const real = values[2 * n] * header.packing.scale;
+    double const imag = values[2 * n + 1] * header.packing.scale;
+    values[n] = header.part == Part::real ? real : header.part == Part::imag ? imag : std::hypot(real, imag);
+  }
+  values.resize(values.size() / 2);
 }
 
-void read_values(StoredArray const& array, Selection const& selection, bool round_down, SampleData& samples) {
+void read_unpacked(StoredArray const& array, Selection const& selection, bool round_down,
+                   SampleData& samples) {
   ArrayHeader const& header = array.header();
   auto const count = static_cast<std::size_t>(sample_count(selection));
   if (fits_float(header)) {
@@ -78,7 +84,11 @@ void read_values(StoredArray const& array, Selection const& selection, bool roun
     unpack(values, header);
     return;
   }
-  auto& values = resized<double>(samples, count);
+  auto& values = resized<double>(samples, header.type.is_complex ? 2 * count : count);
+  if (header.type.is_complex) {
+    array.read(selection, Number::float64, values.data());
+    return take_part(values, header);
+  }
   if (header.type.kind() == NumberKind::floating || header.type.bytes <= 4) {
     array.read(selection, Number::float64, values.data());
     unpack(values, header);
@@ -91,6 +101,34 @@ void read_values(StoredArray const& array, Selection const& selection, bool roun
   }
   if (header.packing.rescales()) {
     for (double& value : values) value = value * header.packing.scale + header.packing.offset;
+  }
+}
+
+}  // namespace
+
+bool fits_float(ArrayHeader const& header) {
+  return !header.packing.rescales() && !header.type.is_complex &&
+         header.type.bytes <= (header.type.kind() == NumberKind::floating ? 4 : 2);
+}
+
+void read_values(StoredArray const& array, Selection const& selection, bool round_down, SampleData& samples) {
+  ArrayHeader const& header = array.header();
+  std::vector<std::vector<bool>> found;
+  for (Gaps const& gaps : header.gaps) {
+    std::vector<bool> const& flags = found.emplace_back(gaps.find(selection));
+    if (!gaps.value && std::count(flags.begin(), flags.end(), true) > 0)
+      refuse("'", header.name, "' ", gaps.cause);
+  }
+  read_unpacked(array, selection, round_down, samples);
+  for (std::size_t kind = 0; kind < found.size(); ++kind) {
+    std::visit(
+        [&](auto& values) {
+          for (std::size_t n = 0; n < found[kind].size(); ++n) {
+            if (found[kind][n])
+              values[n] = static_cast<std::decay_t<decltype(values[n])>>(*header.gaps[kind].value);
+          }
+        },
+        samples.values);
   }
 }
 

@@ -1,29 +1,59 @@
 #include "window.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace isoblock::io::reading {
 namespace {
 
-/// For each axis of `ours`, that of `theirs` which runs along it.
-std::optional<std::vector<int>> match_axes(ArrayHeader const& ours, ArrayHeader const& theirs,
-                                           bool by_label) {
-  std::vector<int> matches(ours.shape.size(), Window::absent);
-  auto next = static_cast<int>(ours.shape.size()) - 1;
-  for (auto axis = static_cast<int>(theirs.shape.size()) - 1; axis >= 0; --axis) {
-    if (theirs.shape[axis] == 1) continue;
-    std::string const& label = theirs.axes[axis].label;
-    auto const fits = [&](int own) {
-      return ours.shape[own] == theirs.shape[axis] && matches[own] == Window::absent &&
-             (!by_label || (!label.empty() && ours.axes[own].label == label));
-    };
-    if (by_label) next = static_cast<int>(ours.shape.size()) - 1;
-    while (next >= 0 && !fits(next)) --next;
-    if (next < 0) return std::nullopt;
-    matches[next] = axis;
+/// Pairs the axes of two arrays, by ever weaker evidence.
+class AxisMatcher {
+ public:
+  AxisMatcher(ArrayHeader const& ours, ArrayHeader const& theirs)
+      : matches(ours.shape.size(), Window::absent), ours_(ours), theirs_(theirs) {
+    for (auto axis = static_cast<int>(theirs.shape.size()) - 1; axis >= 0; --axis) {
+      if (theirs.shape[axis] != 1) unmatched.push_back(axis);
+    }
   }
-  return matches;
-}
+
+  /// Takes each pair for which `fits(own axis, their axis)`, from the last axes on.
+  template <class Fits>
+  void pair(Fits const& fits) {
+    for (int const axis : std::exchange(unmatched, {})) {
+      auto own = static_cast<int>(matches.size()) - 1;
+      while (own >= 0 && (matches[own] != Window::absent || !fits(own, axis))) --own;
+      if (own >= 0) matches[own] = axis;
+      if (own < 0) unmatched.push_back(axis);
+    }
+  }
+
+  /// Pairs all that are left, or none: axes in the same order whose lengths differ by at most `slack`. Unless
+  /// it `skips` some, they count from the last as NumPy's do.
+  void pair_by_length(std::int64_t slack, bool skips) {
+    AxisMatcher trial = *this;
+    auto before = static_cast<int>(matches.size());
+    int const shift = before - static_cast<int>(theirs_.shape.size());
+    trial.pair([&](int own, int axis) {
+      char const direction = ours_.axes[own].meaning.direction;
+      char const other = theirs_.axes[axis].meaning.direction;
+      bool const fits = (skips ? own < before : own == axis + shift) &&
+                        (direction == other || direction == 0 || other == 0) &&
+                        std::abs(ours_.shape[own] - theirs_.shape[axis]) <= slack;
+      if (fits) before = own;
+      return fits;
+    });
+    if (!trial.unmatched.empty()) return;
+    matches = trial.matches;
+    unmatched.clear();
+  }
+
+  std::vector<int> matches;
+  std::vector<int> unmatched;
+
+ private:
+  ArrayHeader const& ours_;
+  ArrayHeader const& theirs_;
+};
 
 /// Joins two boxes that lie side by side, each made of runs of the given length.
 void interleave(SampleData& first, std::int64_t first_run, SampleData const& second,
@@ -46,9 +76,27 @@ void interleave(SampleData& first, std::int64_t first_run, SampleData const& sec
 
 }  // namespace
 
+std::optional<std::vector<int>> match_axes(ArrayHeader const& ours, ArrayHeader const& theirs,
+                                           bool same_lengths) {
+  AxisMatcher matcher(ours, theirs);
+  matcher.pair([&](int own, int axis) {
+    return !ours.axes[own].label.empty() && ours.axes[own].label == theirs.axes[axis].label &&
+           (!same_lengths || ours.shape[own] == theirs.shape[axis]);
+  });
+  matcher.pair([&](int own, int axis) {
+    AxisMeaning const& meaning = ours.axes[own].meaning;
+    AxisMeaning const& other = theirs.axes[axis].meaning;
+    return !same_lengths && ((meaning.direction != 0 && meaning.direction == other.direction) ||
+                             (meaning.is_time && other.is_time));
+  });
+  matcher.pair_by_length(0, false);
+  matcher.pair_by_length(0, true);
+  if (!same_lengths) matcher.pair_by_length(1, false);
+  return matcher.unmatched.empty() ? std::optional(matcher.matches) : std::nullopt;
+}
+
 std::optional<Window> Window::matched(ArrayPointer other) const {
-  auto matches = match_axes(array->header(), other->header(), true);
-  if (!matches) matches = match_axes(array->header(), other->header(), false);
+  auto const matches = match_axes(array->header(), other->header(), true);
   if (!matches) return std::nullopt;
   Window window{other, Selection(other->header().shape.size()), {}};
   for (std::size_t own = 0; own < selection.size(); ++own) {

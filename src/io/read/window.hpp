@@ -4,6 +4,12 @@
 
 namespace isoblock::io::reading {
 
+/// For each axis of `ours`, that of `theirs` which runs along it, or -1: by their labels, or else by their
+/// lengths from the last on. Unless they must have the `same_lengths`, also by their directions, or by
+/// lengths that differ by one. Nothing if `theirs` has an axis that is left over.
+std::optional<std::vector<int>> match_axes(ArrayHeader const& ours, ArrayHeader const& theirs,
+                                           bool same_lengths);
+
 /// The part of an array that lies on a field's samples.
 struct Window {
   static constexpr int absent = -1;
@@ -13,8 +19,7 @@ struct Window {
   /// For each of the field's axes, x first, the array's axis, or `absent` if the array does not depend on it.
   std::vector<int> axes;
 
-  /// The window of another array, whose axes are matched to this one's by their labels, or else by their
-  /// lengths from the last on. It may lack any of them. Nothing if it has an axis that this one lacks.
+  /// The window of another array, which may lack any of this one's axes. Nothing if it has others.
   [[nodiscard]] std::optional<Window> matched(ArrayPointer other) const;
 
   /// How many of the field's axes the array depends on.
