@@ -70,6 +70,9 @@ def test_plain_arrays_are_matched_by_their_shapes():
     for shape in (3, 2, 3), (3, 5, 3), (4,), (2, 3, 3, 3), (0,):
         np.save("g", np.ones(shape))
         assert "does not fit" in refusal("f.npy", companion="g.npy")
+    np.save("f", np.ones((3, 3, 5)))
+    np.save("g", Z)
+    assert "not clear which" in refusal("f.npy", companion="g.npy")
 
 
 @each_kind

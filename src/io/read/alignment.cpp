@@ -224,9 +224,14 @@ Alignment align(ArrayHeader const& field, Selection const& selection, ArrayHeade
         are_named && (ours.label == theirs.label || (ours.meaning.is_time && theirs.meaning.is_time) ||
                       (ours.meaning.direction != 0 && ours.meaning.direction == theirs.meaning.direction));
     is_guessed = is_guessed || (!are_alike && (are_named || field.shape[own] != array.shape[axis]));
+    // Unless names or NumPy's rule say which, an axis might be any other of its length.
+    bool const is_trailing = field.shape.size() - own == array.shape.size() - axis;
+    for (std::size_t other = 0; other < field.shape.size() && !are_alike && !is_trailing; ++other)
+      is_guessed = is_guessed ||
+                   (alignment.matches[other] == Window::absent && field.shape[other] == array.shape[axis]);
   }
   if (lacks_axes && is_guessed && alignment.problem.empty())
-    alignment.problem = "it lacks some axes, and has others that differ";
+    alignment.problem = "it lacks some axes, and it is not clear which";
   return alignment;
 }
 

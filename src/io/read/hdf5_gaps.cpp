@@ -79,7 +79,7 @@ std::vector<bool> outside_all(std::vector<Hyperslab> const& covered, Selection c
     Picks picks(selection.size());
     for (std::size_t axis = 0; axis < picks.size() && (axis == 0 || !picks[axis - 1].empty()); ++axis) {
       for (std::int64_t n = 0; n < selection[axis].count; ++n) {
-        auto const index = static_cast<hsize_t>(selection[axis].first + n * selection[axis].step);
+        auto const index = static_cast<hsize_t>(selection[axis].part({n, 1, 1}).first);
         if (index < slab.start[axis]) continue;
         hsize_t const number = std::min((index - slab.start[axis]) / slab.stride[axis], slab.count[axis] - 1);
         if (index - slab.start[axis] - number * slab.stride[axis] < slab.block[axis])
