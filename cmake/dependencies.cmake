@@ -62,6 +62,25 @@ elseif(ISOBLOCK_BUILD_CLI OR ISOBLOCK_BUILD_EXAMPLES OR ISOBLOCK_BUILD_TESTS)
   message(FATAL_ERROR "isoblock's command line, examples and tests need ISOBLOCK_BUILD_IO=ON")
 endif()
 
+# Plans need toml++. It is compiled in, so that users of the library do not need it.
+set(ISOBLOCK_HAS_PLAN OFF)
+foreach(part PLAN CLI C PYTHON)
+  if(NOT ISOBLOCK_BUILD_${part} OR NOT ISOBLOCK_BUILD_IO)
+    continue()
+  endif()
+  find_path(ISOBLOCK_TOML_INCLUDE_DIR toml++/toml.h DOC "The folder that holds toml++/")
+  if(ISOBLOCK_TOML_INCLUDE_DIR)
+    set(ISOBLOCK_HAS_PLAN ON)
+  elseif(NOT ISOBLOCK_BUILD_${part} STREQUAL "AUTO")
+    message(FATAL_ERROR "isoblock: ISOBLOCK_BUILD_${part} needs the headers of toml++ 3. Install them (Debian's "
+                        "libtomlplusplus-dev), set ISOBLOCK_TOML_INCLUDE_DIR to the folder that holds toml++/, or set "
+                        "ISOBLOCK_BUILD_${part}=OFF.")
+  endif()
+endforeach()
+if(ISOBLOCK_BUILD_PLAN AND NOT ISOBLOCK_BUILD_IO)
+  message(FATAL_ERROR "isoblock: ISOBLOCK_BUILD_PLAN needs ISOBLOCK_BUILD_IO=ON")
+endif()
+
 if(ISOBLOCK_BUILD_CLI OR ISOBLOCK_BUILD_EXAMPLES)
   find_package(CLI11 REQUIRED)
 endif()

@@ -1,24 +1,19 @@
-! Two droplets drift through a periodic channel, of which each rank holds a slab. Every step adds their surface to a
-! series, and prints its numbers.
+! Two droplets drift through a periodic channel, of which each rank holds a slab. At each step the plan in
+! droplets.toml adds their surface to a series and their numbers to tables, and draws them. In this folder:
 !
 !   mpifort main.f90 $(pkg-config --cflags --libs isoblock-fortran) && mpirun -np 2 ./a.out
 program droplets
   use isoblock
   use mpi_f08
-  use, intrinsic :: iso_fortran_env, only: int64, real64
+  use, intrinsic :: iso_fortran_env, only: real64
   implicit none
 
   integer, parameter :: cells = 32, halo = 2, steps = 4, phi = 2
   real(real64), allocatable, target :: state(:, :, :, :)  ! (variable, i, j, k)
-  type(isoblock_context_options) :: where
-  type(isoblock_context) :: context
+  type(isoblock_analysis) :: analysis
+  type(isoblock_axis) :: corners
   type(isoblock_block) :: slab
   type(isoblock_block_layout) :: layout
-  type(isoblock_axis) :: corners
-  type(isoblock_domain) :: domain
-  type(isoblock_field) :: field
-  type(isoblock_extractor) :: extractor
-  type(isoblock_series) :: series
   integer :: rank, ranks, first, last, step
 
   call MPI_Init()
@@ -28,29 +23,20 @@ program droplets
   last = cells*(rank + 1)/ranks
   allocate (state(3, 1 - halo:cells + halo, 1 - halo:cells + halo, first - halo:last + halo))
 
-  call isoblock_set_communicator(where, MPI_COMM_WORLD)
-  call isoblock_context_create(context, where)
-
+  call isoblock_analysis_create("droplets.toml", analysis, MPI_COMM_WORLD)
   corners = isoblock_axis(cells + 1, origin=0, spacing=1d0/cells)
   slab = isoblock_block(lower=[0, 0, first - 1], cells=[cells, cells, last - first + 1])
   layout%boundaries(1) = ISOBLOCK_BOUNDARY_PERIODIC
-  call isoblock_blocks_create(context, [corners, corners, corners], [slab], domain, layout)
-  call isoblock_field_create(ISOBLOCK_FLOAT64, ISOBLOCK_HOST, &
-                             [isoblock_samples(state(phi, :, :, :), slab, [halo, halo, halo])], field)
+  call isoblock_publish(analysis, [corners, corners, corners], [slab], layout)
+  call isoblock_publish(analysis, "phi", state(phi, :, :, :), halo=[halo, halo, halo])
 
-  call isoblock_extractor_create(extractor)
-  call isoblock_series_create(context, "surfaces/droplets.pvd", series)
   do step = 0, steps - 1
     call advance(step/8d0)
-    call analyse(step/8d0)
+    call isoblock_execute(analysis, step, step/8d0)
+    if (rank == 0) call report()
   end do
 
-  call isoblock_destroy(series)
-  call isoblock_destroy(extractor)
-  call isoblock_destroy(field)
-  call isoblock_destroy(domain)
-  call isoblock_destroy(context)
-  call isoblock_finalize()
+  call isoblock_destroy(analysis)
   deallocate (state)
   call MPI_Finalize()
 
@@ -75,25 +61,15 @@ contains
     end do
   end subroutine
 
-  subroutine analyse(time)
-    real(real64), intent(in) :: time
-    type(isoblock_mesh) :: mesh
-    type(isoblock_components) :: found
-    type(isoblock_table) :: table
-    type(isoblock_measures) :: measures
-    integer(int64) :: fingerprint
-
-    call isoblock_extract(extractor, domain, field, [0d0], mesh, isoblock_options(edges=.true.))
-    call isoblock_series_append(series, time, mesh)
-
-    call isoblock_find_components(mesh, found)
-    call isoblock_components_table(found, table)
-    call isoblock_measure(extractor, domain, field, 0d0, measures)
-    call isoblock_fingerprint(mesh, fingerprint)
-    if (rank == 0) print "('step ', i0, ': ', i0, ' droplets, volume ', es10.4, ', fingerprint ', z16.16)", &
-      step, table%global_count, measures%volume, fingerprint
-    call isoblock_destroy(found)
-    call isoblock_destroy(mesh)
+  subroutine report()
+    real(real64), allocatable :: volumes(:)
+    real(real64) :: volume
+    character(:), allocatable :: fingerprint
+    call isoblock_result(analysis, "droplets.components", "volume", volumes)
+    call isoblock_result(analysis, "liquid", "volume", 1, volume)
+    call isoblock_result(analysis, "droplets", "fingerprint", 1, fingerprint)
+    print "('step ', i0, ': ', i0, ' droplets, volume ', es10.4, ', fingerprint ', a)", &
+      step, size(volumes), volume, fingerprint
   end subroutine
 
 end program

@@ -5,7 +5,6 @@
 #include <AMReX_MultiFab.H>
 
 #include <cstdint>
-#include <memory>
 #include <stdexcept>
 #include <vector>
 
@@ -13,26 +12,13 @@ namespace recipes {
 
 using AmrexLevels = amrex::Vector<amrex::MultiFab const*>;  ///< From level 0 to the finest in use.
 
-template <class Handle>
-using Owned = std::unique_ptr<Handle, void (*)(Handle*)>;
-
 inline void check(isoblock_status status) {
   if (status != ISOBLOCK_OK) throw std::runtime_error(isoblock_message());
 }
 
-/// Calls `create(arguments..., &handle)`, and owns the handle.
-template <class Handle, class Create, class... Arguments>
-Owned<Handle> make(void (*destroy)(Handle*), Create create, Arguments... arguments) {
-  Handle* handle = nullptr;
-  check(create(arguments..., &handle));
-  return {handle, destroy};
-}
-
 /// This rank's boxes. `walls` is for the axes that are not periodic.
-inline Owned<isoblock_domain> amrex_domain(isoblock_context const* context,
-                                           amrex::Vector<amrex::Geometry> const& geometry,
-                                           AmrexLevels const& data,
-                                           isoblock_boundary walls = ISOBLOCK_BOUNDARY_CLOSED) {
+inline void amrex_publish_boxes(isoblock_analysis* analysis, amrex::Vector<amrex::Geometry> const& geometry,
+                                AmrexLevels const& data, isoblock_boundary walls = ISOBLOCK_BOUNDARY_CLOSED) {
   amrex::Geometry const& root = geometry[0];
   isoblock_block_layout layout = isoblock_default_block_layout();
   layout.seams = ISOBLOCK_SEAMS_STITCHED;
@@ -63,13 +49,14 @@ inline Owned<isoblock_domain> amrex_domain(isoblock_context const* context,
       }
     }
   }
-  return make(isoblock_domain_destroy, isoblock_blocks_create, context, AMREX_SPACEDIM, nodes, blocks.data(),
-              blocks.size(), &layout);
+  check(isoblock_publish_blocks(analysis, AMREX_SPACEDIM, nodes, blocks.data(),
+                                static_cast<std::int64_t>(blocks.size()), &layout, ISOBLOCK_MAP_NONE));
 }
 
 /// One component of data that has the boxes and the owners of the domain.
-inline Owned<isoblock_field> amrex_field(amrex::Vector<amrex::Geometry> const& geometry,
-                                         AmrexLevels const& data, int component) {
+inline void amrex_publish(isoblock_analysis* analysis, char const* name,
+                          amrex::Vector<amrex::Geometry> const& geometry, AmrexLevels const& data,
+                          int component) {
   std::vector<isoblock_samples> arrays;
   for (int l = 0; l < static_cast<int>(data.size()); ++l) {
     for (amrex::MFIter box(*data[l]); box.isValid(); ++box) {
@@ -87,7 +74,8 @@ inline Owned<isoblock_field> amrex_field(amrex::Vector<amrex::Geometry> const& g
   isoblock_space const memory = data[0]->arena()->isDeviceAccessible() ? ISOBLOCK_DEVICE : ISOBLOCK_HOST;
   if (memory == ISOBLOCK_DEVICE && !isoblock_has_device())
     throw std::invalid_argument("the data are on a GPU, and isoblock was built for none");
-  return make(isoblock_field_destroy, isoblock_field_create, type, memory, arrays.data(), arrays.size());
+  check(isoblock_publish_arrays(analysis, name, type, memory, arrays.data(),
+                                static_cast<std::int64_t>(arrays.size())));
 }
 
 }  // namespace recipes

@@ -2,9 +2,7 @@
 
 #include "athenak.hpp"
 
-#include <isoblock/mpi.hpp>
-#include <isoblock/mpi/components.hpp>
-#include <isoblock/mpi/series.hpp>
+#include <isoblock/analysis.hpp>
 
 #include <globals.hpp>
 #include <hydro/hydro.hpp>
@@ -14,27 +12,20 @@ namespace recipes {
 
 namespace iso = isoblock;
 
-/// Adds the surface of density 2 to a series, and its droplets, area and volume to the history file.
+/// Runs the plan in athenak.toml, and adds two of its numbers to the history file.
 template <int Dim>
 void athenak_droplets(HistoryData* history, Mesh* mesh) {
-  Kokkos::DefaultExecutionSpace const exec;
-  auto const [nodes, blocks, layout] = athenak_blocks<Dim>(*mesh);
-  iso::mpi::Blocks<Dim> const domain(MPI_COMM_WORLD, nodes, blocks, layout);
-  auto const density = athenak_field<Dim>(*mesh, mesh->pmb_pack->phydro->w0, IDN);
-  iso::Options const options{iso::Inside::above, /*edges=*/true};
-  iso::mpi::Extractor<Dim> extractor(exec);
-  auto const surface = extractor.extract(domain, density, 2.0, options);
-  iso::mpi::Series(MPI_COMM_WORLD, "surfaces/droplets.pvd").append(exec, mesh->time, surface);
-  auto const droplets = iso::mpi::find_components(exec, MPI_COMM_WORLD, surface, domain);
-  auto const measures = extractor.measure(domain, density, 2.0, options);
+  static iso::Analysis analysis("athenak.toml", MPI_COMM_WORLD);
+  analysis.publish(athenak_blocks<Dim>(*mesh));
+  analysis.publish("density", athenak_field<Dim>(*mesh, mesh->pmb_pack->phydro->w0, IDN));
+  iso::Results const& results = analysis.execute(mesh->ncycle, mesh->time);
 
-  history->nhist = 0;
-  for (auto const& [label, total] : {std::pair{"droplets", static_cast<double>(droplets.global_count)},
-                                     {"area", measures.area},
-                                     {"volume", measures.volume}}) {
-    history->label[history->nhist] = label;
-    history->hdata[history->nhist++] = global_variable::my_rank == 0 ? total : 0;  // AthenaK sums over ranks
-  }
+  double const share = global_variable::my_rank == 0 ? 1 : 0;  // AthenaK sums over ranks
+  history->nhist = 2;
+  history->label[0] = "droplets";
+  history->hdata[0] = share * results["droplets"]["components"][0];
+  history->label[1] = "volume";
+  history->hdata[1] = share * results["dense"][Dim == 3 ? "volume" : "area"][0];
 }
 
 }  // namespace recipes

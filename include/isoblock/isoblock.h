@@ -16,6 +16,7 @@
 #ifndef ISOBLOCK_ISOBLOCK_H
 #define ISOBLOCK_ISOBLOCK_H
 
+#include <isoblock/c/analysis.h>
 #include <isoblock/c/components.h>
 #include <isoblock/c/extract.h>
 #include <isoblock/c/files.h>

@@ -43,6 +43,7 @@ isoblock_table table_of(isoblock_components const& components, std::vector<isobl
 isoblock_status isoblock_find_components(isoblock_mesh const* mesh, isoblock_components** components) {
   return create(components, "components", [&] {
     given(mesh, "mesh").ranks.together([&] { given(components, "components"); });
+    require(!mesh->is_of_a_plan, "mesh is a plan's, which finds its components with option components");
     isoblock_components made{
         {mesh->mesh, mesh->domain, mesh->ranks},
         mesh->domain ? runtime::Components(mesh->mesh, *mesh->domain) : runtime::Components(mesh->mesh)};

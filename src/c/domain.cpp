@@ -3,7 +3,7 @@
 using namespace isoblock;
 using namespace isoblock::c;
 
-namespace {
+namespace isoblock::c {
 
 std::vector<runtime::Axis> axes_of(isoblock_axis const* axes, int dimension, char const* name) {
   require(dimension >= 1 && dimension <= 3, "dimension must be 1, 2 or 3");
@@ -29,7 +29,7 @@ runtime::BlockLayout layout_of(isoblock_block_layout const* own, int dimension) 
   return layout;
 }
 
-}  // namespace
+}  // namespace isoblock::c
 
 isoblock_status isoblock_grid_create(isoblock_context const* context, int dimension,
                                      isoblock_axis const* axes, isoblock_domain** domain) {
@@ -64,7 +64,10 @@ isoblock_status isoblock_blocks_create(isoblock_context const* context, int dime
       boxes = list_of(blocks, block_count, "blocks", block_of);
       chosen = layout_of(layout, dimension);
     });
-    return isoblock_domain{{context->exec, axes, boxes, chosen, ranks.communicator()}, ranks};
+    int finest = 0;
+    for (runtime::Block const& box : boxes) finest = std::max(finest, box.level);
+    finest = static_cast<int>(ranks.greatest(finest));
+    return isoblock_domain{{context->exec, axes, boxes, chosen, ranks.communicator()}, ranks, finest};
   });
 }
 
@@ -72,7 +75,8 @@ isoblock_status isoblock_domain_mapped(isoblock_domain const* domain, isoblock_m
                                        isoblock_domain** mapped) {
   return create(mapped, "mapped", [&] {
     return isoblock_domain{
-        given(domain, "domain").domain.mapped(choice_of(map, runtime::Map::spherical, "map")), domain->ranks};
+        given(domain, "domain").domain.mapped(choice_of(map, runtime::Map::spherical, "map")), domain->ranks,
+        domain->finest_level};
   });
 }
 

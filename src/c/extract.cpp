@@ -1,3 +1,5 @@
+#include "../plan/sources/published.hpp"
+#include "../plan/steps/precision.hpp"
 #include "handles.hpp"
 
 using namespace isoblock;
@@ -15,11 +17,23 @@ auto with_extractor(isoblock_extractor* kept, Work const& work) {
   return work(kept != nullptr ? kept->extractor : once);
 }
 
-runtime::Options options_of(isoblock_options const& chosen) {
-  require(chosen.real == ISOBLOCK_FLOAT32 || chosen.real == ISOBLOCK_FLOAT64,
-          "real must be float32 or float64");
+io::Number precision_of(isoblock_options const& chosen, isoblock_domain const& domain) {
+  if (chosen.real == ISOBLOCK_FLOAT64) return io::Number::float64;
+  bool const is_float = chosen.real == ISOBLOCK_FLOAT32;
+  require(is_float || chosen.real == ISOBLOCK_FLOAT_AS_NEEDED, "real must be float32, float64 or as needed");
+  // A program whose struct ends before that member may have float as its default, and reads nothing else.
+  bool const has_no_say = chosen.size <= offsetof(isoblock_options, allows_coarse_float);
+  if (is_float && (chosen.allows_coarse_float != 0 || has_no_say)) return io::Number::float32;
+  io::Number const needed = plan::choose_precision(plan::describe(domain.domain, domain.finest_level), {});
+  require(
+      !is_float || needed == io::Number::float32,
+      "real is float32, which cannot resolve a cell so far from 0; use float64, or an origin nearer to 0");
+  return needed;
+}
+
+runtime::Options options_of(isoblock_options const& chosen, isoblock_domain const& domain) {
   return {{choice_of(chosen.inside, Inside::above, "inside"), chosen.edges != 0, chosen.cells != 0},
-          static_cast<io::Number>(chosen.real),
+          precision_of(chosen, domain),
           chosen.normals != 0};
 }
 
@@ -45,7 +59,7 @@ isoblock_status isoblock_extract(isoblock_extractor* extractor, isoblock_domain 
       values = field_of(field, dimension, "field");
       level_list = list_of(levels, level_count, "levels");
       auto const chosen = completed(options, isoblock_default_options(), "options");
-      wanted = options_of(chosen);
+      wanted = options_of(chosen, *domain);
       carried =
           list_of(chosen.carried, chosen.carried_count, "carried", [&](isoblock_named_field const& other) {
             return runtime::Carried{text_of(other.name, "name"),

@@ -39,13 +39,16 @@ runtime::Field isoblock::c::field_of(isoblock_field const* field, int dimension,
   return own;
 }
 
+isoblock_field isoblock::c::stored_field(isoblock_number type, isoblock_space memory,
+                                         isoblock_samples const* arrays, std::int64_t array_count) {
+  return {{choice_of(type, io::Number::float64, "type"), space_of(memory, "memory"),
+           list_of(arrays, array_count, "arrays", samples_of)}};
+}
+
 isoblock_status isoblock_field_create(isoblock_number type, isoblock_space memory,
                                       isoblock_samples const* arrays, int64_t array_count,
                                       isoblock_field** field) {
-  return create(field, "field", [&] {
-    return isoblock_field{{choice_of(type, io::Number::float64, "type"), space_of(memory, "memory"),
-                           list_of(arrays, array_count, "arrays", samples_of)}};
-  });
+  return create(field, "field", [&] { return stored_field(type, memory, arrays, array_count); });
 }
 
 void isoblock_field_destroy(isoblock_field* field) { delete field; }

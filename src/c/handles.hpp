@@ -28,6 +28,10 @@ class ShownArrays {
 
 runtime::Array const& attribute_of(runtime::Mesh const& mesh, char const* name);
 
+std::vector<runtime::Axis> axes_of(isoblock_axis const* axes, int dimension, char const* name);
+runtime::Block block_of(isoblock_block const& block);
+runtime::BlockLayout layout_of(isoblock_block_layout const* own, int dimension);
+
 }  // namespace isoblock::c
 
 struct isoblock_context {
@@ -38,6 +42,7 @@ struct isoblock_context {
 struct isoblock_domain {
   isoblock::runtime::Domain domain;
   isoblock::c::Ranks ranks{};
+  int finest_level = 0;  ///< On any rank.
 };
 
 struct isoblock_field {
@@ -49,11 +54,15 @@ struct isoblock_mesh {
   std::optional<isoblock::runtime::Domain> domain{};  ///< None for a mesh that has left its ranks.
   isoblock::c::Ranks ranks{};
   isoblock::c::ShownArrays shown{};
+  bool is_of_a_plan = false;  ///< It lacks the domain and the ids that join its components.
 };
 
 namespace isoblock::c {
 
 /// The field, once it is known that no index into its arrays overflows in that many dimensions.
 runtime::Field field_of(isoblock_field const* field, int dimension, char const* name);
+
+isoblock_field stored_field(isoblock_number type, isoblock_space memory, isoblock_samples const* arrays,
+                            std::int64_t array_count);
 
 }  // namespace isoblock::c

@@ -25,6 +25,12 @@ module isoblock_calls
     type(c_ptr) :: name, field
   end type
 
+  !> Two `bind(c)` types with equal names and components are one type. So this is the communicator of `mpi_f08`, as
+  !> the MPI standard declares it, and the module needs no MPI.
+  type, bind(c), public :: MPI_Comm
+    integer(c_int) :: MPI_VAL
+  end type
+
 contains
 
   !> Hands the outcome of a call to the caller, or ends the program if it is a failure that nobody asked for.

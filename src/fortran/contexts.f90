@@ -4,7 +4,8 @@ module isoblock_contexts
   use, intrinsic :: iso_c_binding
   implicit none
   private
-  public :: isoblock_has_device, isoblock_set_communicator, isoblock_context_create, isoblock_finalize, isoblock_destroy
+  public :: isoblock_has_device, isoblock_set_communicator, isoblock_context_create, isoblock_finalize, isoblock_destroy, &
+            c_options_of
 
   integer, parameter, public :: ISOBLOCK_HOST = 0, ISOBLOCK_DEVICE = 1
 
@@ -20,12 +21,6 @@ module isoblock_contexts
     integer :: communicator = 0
   end type
 
-  !> Two `bind(c)` types with equal names and components are one type. So this is the communicator of `mpi_f08`, as
-  !> the MPI standard declares it, and the module needs no MPI.
-  type, bind(c) :: MPI_Comm
-    integer(c_int) :: MPI_VAL
-  end type
-
   !> Takes a communicator of `mpi` or of `mpi_f08`.
   interface isoblock_set_communicator
     module procedure set_integer_communicator, set_typed_communicator
@@ -35,7 +30,7 @@ module isoblock_contexts
     module procedure destroy_context
   end interface
 
-  type, bind(c) :: c_context_options
+  type, bind(c), public :: c_context_options
     integer(c_size_t) :: size
     integer(c_int) :: space, device
     type(c_ptr) :: stream
@@ -79,16 +74,19 @@ contains
     call set_integer_communicator(options, int(comm%MPI_VAL))
   end subroutine
 
+  type(c_context_options) function c_options_of(options) result(c_chosen)
+    type(isoblock_context_options), intent(in), optional :: options
+    type(isoblock_context_options) :: chosen
+    if (present(options)) chosen = options
+    c_chosen = c_context_options(c_sizeof(c_chosen), chosen%space, chosen%device, chosen%stream, &
+                                 flag(chosen%has_communicator), chosen%communicator)
+  end function
+
   subroutine isoblock_context_create(context, options, status)
     type(isoblock_context), intent(out) :: context
     type(isoblock_context_options), intent(in), optional :: options
     integer, intent(out), optional :: status
-    type(isoblock_context_options) :: chosen
-    type(c_context_options) :: c_chosen
-    if (present(options)) chosen = options
-    c_chosen = c_context_options(c_sizeof(c_chosen), chosen%space, chosen%device, chosen%stream, &
-                                 flag(chosen%has_communicator), chosen%communicator)
-    call report(c_context_create(c_chosen, context%handle), status)
+    call report(c_context_create(c_options_of(options), context%handle), status)
   end subroutine
 
   subroutine isoblock_finalize(status)

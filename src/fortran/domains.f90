@@ -8,7 +8,7 @@ module isoblock_domains
   implicit none
   private
   public :: isoblock_grid_create, isoblock_curvilinear_create, isoblock_blocks_create, isoblock_domain_mapped, &
-            isoblock_destroy
+            isoblock_destroy, store_axes, c_layout_of
 
   integer, parameter, public :: ISOBLOCK_CENTRING_CELL = 0, ISOBLOCK_CENTRING_NODE = 1
   integer, parameter, public :: ISOBLOCK_BOUNDARY_OPEN = 0, ISOBLOCK_BOUNDARY_TO_WALL = 1, &
@@ -39,17 +39,17 @@ module isoblock_domains
     module procedure destroy_domain
   end interface
 
-  type :: packed_nodes
+  type, public :: packed_nodes
     real(c_double), allocatable :: nodes(:)
   end type
 
-  type, bind(c) :: c_axis
+  type, bind(c), public :: c_axis
     integer(c_int64_t) :: count
     real(c_double) :: origin, spacing
     type(c_ptr) :: nodes
   end type
 
-  type, bind(c) :: c_block_layout
+  type, bind(c), public :: c_block_layout
     integer(c_size_t) :: size
     integer(c_int) :: centring, valid_ghosts, boundaries(3), refinement_ratio, seams, reserved
   end type
@@ -107,6 +107,14 @@ contains
     end do
   end subroutine
 
+  type(c_block_layout) function c_layout_of(layout) result(c_chosen)
+    type(isoblock_block_layout), intent(in), optional :: layout
+    type(isoblock_block_layout) :: chosen
+    if (present(layout)) chosen = layout
+    c_chosen = c_block_layout(c_sizeof(c_chosen), chosen%centring, chosen%valid_ghosts, chosen%boundaries, &
+                              chosen%refinement_ratio, chosen%seams, 0)
+  end function
+
   subroutine isoblock_grid_create(context, axes, domain, status)
     type(isoblock_context), intent(in) :: context
     type(isoblock_axis), intent(in) :: axes(:)
@@ -133,16 +141,11 @@ contains
     type(isoblock_domain), intent(out) :: domain
     type(isoblock_block_layout), intent(in), optional :: layout
     integer, intent(out), optional :: status
-    type(isoblock_block_layout) :: chosen
-    type(c_block_layout) :: c_chosen
     type(packed_nodes), target :: store(size(nodes))
     type(c_axis) :: c_axes(size(nodes))
     call store_axes(nodes, store, c_axes)
-    if (present(layout)) chosen = layout
-    c_chosen = c_block_layout(c_sizeof(c_chosen), chosen%centring, chosen%valid_ghosts, chosen%boundaries, &
-                              chosen%refinement_ratio, chosen%seams, 0)
     call report(c_blocks_create(context%handle, size(nodes, kind=c_int), c_axes, blocks, &
-                                size(blocks, kind=c_int64_t), c_chosen, domain%handle), status)
+                                size(blocks, kind=c_int64_t), c_layout_of(layout), domain%handle), status)
   end subroutine
 
   subroutine isoblock_domain_mapped(domain, map, mapped, status)

@@ -4,13 +4,13 @@ module isoblock_extraction
   use isoblock_domains, only: isoblock_domain
   use isoblock_fields, only: isoblock_field, isoblock_named_field, store_named_fields
   use isoblock_meshes, only: isoblock_mesh
-  use isoblock_sections, only: ISOBLOCK_FLOAT32
   use, intrinsic :: iso_c_binding
   implicit none
   private
   public :: isoblock_extractor_create, isoblock_extract, isoblock_measure, isoblock_destroy
 
   integer, parameter, public :: ISOBLOCK_INSIDE_BELOW = 0, ISOBLOCK_INSIDE_ABOVE = 1
+  integer, parameter, public :: ISOBLOCK_FLOAT_AS_NEEDED = 10
 
   !> One that was not created stands for buffers that serve one call only.
   type, public :: isoblock_extractor
@@ -20,8 +20,8 @@ module isoblock_extraction
   !> The carried fields are an argument of `isoblock_extract`.
   type, public :: isoblock_options
     integer :: inside = ISOBLOCK_INSIDE_BELOW
-    integer :: real = ISOBLOCK_FLOAT32
-    logical :: normals = .false., edges = .false., cells = .false.
+    integer :: real = ISOBLOCK_FLOAT_AS_NEEDED
+    logical :: normals = .false., edges = .false., cells = .false., allows_coarse_float = .false.
   end type
 
   type, bind(c), public :: isoblock_measures
@@ -36,6 +36,7 @@ module isoblock_extraction
     integer(c_size_t) :: size
     integer(c_int) :: inside, real, normals, edges, cells, carried_count
     type(c_ptr) :: carried
+    integer(c_int) :: allows_coarse_float, reserved
   end type
 
   interface
@@ -90,13 +91,13 @@ contains
     if (present(options)) chosen = options
     call store_named_fields(carried, store, c_carried)
     c_chosen = c_options(c_sizeof(c_chosen), chosen%inside, chosen%real, flag(chosen%normals), flag(chosen%edges), &
-                         flag(chosen%cells), size(c_carried), c_null_ptr)
+                         flag(chosen%cells), size(c_carried), c_null_ptr, flag(chosen%allows_coarse_float), 0)
     if (size(c_carried) > 0) c_chosen%carried = c_loc(c_carried)
     call report(c_extract(extractor%handle, domain%handle, field%handle, levels, size(levels, kind=c_int), c_chosen, &
                           mesh%handle), status)
   end subroutine
 
-  !> `inside` is `ISOBLOCK_INSIDE_BELOW` by default.
+  !> `inside` may be left out only at the level 0, where it is below, as for a signed distance.
   subroutine isoblock_measure(extractor, domain, field, level, measures, inside, status)
     type(isoblock_extractor), intent(in) :: extractor
     type(isoblock_domain), intent(in) :: domain
@@ -105,8 +106,17 @@ contains
     type(isoblock_measures), intent(out) :: measures
     integer, intent(in), optional :: inside
     integer, intent(out), optional :: status
-    call report(c_measure(extractor%handle, domain%handle, field%handle, level, &
-                          or_else(inside, ISOBLOCK_INSIDE_BELOW), measures), status)
+    integer(c_int) :: outcome
+    ! The bits but for the sign, since comparing a NaN would trap.
+    if (present(inside) .or. ishft(transfer(level, 0_c_int64_t), 1) == 0) then
+      outcome = c_measure(extractor%handle, domain%handle, field%handle, level, &
+                          or_else(inside, ISOBLOCK_INSIDE_BELOW), measures)
+    else
+      ! The call still goes to C, with no side, so that the ranks fail together.
+      outcome = c_measure(extractor%handle, domain%handle, field%handle, level, -1_c_int, measures)
+      outcome = refusal("inside is needed at a level other than 0: ISOBLOCK_INSIDE_ABOVE or ISOBLOCK_INSIDE_BELOW")
+    end if
+    call report(outcome, status)
   end subroutine
 
   impure elemental subroutine destroy_extractor(extractor)

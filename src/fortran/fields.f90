@@ -6,7 +6,7 @@ module isoblock_fields
   use, intrinsic :: iso_c_binding
   implicit none
   private
-  public :: isoblock_field_create, isoblock_destroy, store_named_fields
+  public :: isoblock_field_create, isoblock_destroy, store_named_fields, store_samples
 
   type, public :: isoblock_field
     type(c_ptr) :: handle = c_null_ptr
@@ -46,18 +46,29 @@ contains
     type(isoblock_field), intent(out) :: field
     integer, intent(out), optional :: status
     type(c_samples), allocatable :: places(:)
-    integer :: signed_type, n
-    signed_type = merge(type - mod(type, 2), type, type <= ISOBLOCK_UINT64)
-    n = findloc(arrays%mistake /= "", .true., dim=1)
-    if (n > 0) then
-      call report(refusal("arrays "//arrays(n)%mistake), status)
-    else if (any(arrays%type /= signed_type)) then
-      call report(refusal("type must be that of each array"), status)
+    character(:), allocatable :: complaint
+    call store_samples(type, arrays, places, complaint)
+    if (complaint /= "") then
+      call report(refusal(complaint), status)
     else
-      allocate (places(size(arrays)), source=arrays%place)
       call report(c_field_create(int(type, c_int), int(memory, c_int), places, size(places, kind=c_int64_t), &
                                  field%handle), status)
     end if
+  end subroutine
+
+  !> The arrays as C takes them, and what is wrong with them, if anything.
+  subroutine store_samples(type, arrays, places, complaint)
+    integer, intent(in) :: type
+    type(isoblock_samples), intent(in) :: arrays(:)
+    type(c_samples), allocatable, intent(out) :: places(:)
+    character(:), allocatable, intent(out) :: complaint
+    integer :: signed_type, n
+    allocate (places(size(arrays)), source=arrays%place)
+    signed_type = merge(type - mod(type, 2), type, type <= ISOBLOCK_UINT64)
+    complaint = ""
+    if (any(arrays%type /= signed_type)) complaint = "type must be that of each array"
+    n = findloc(arrays%mistake /= "", .true., dim=1)
+    if (n > 0) complaint = "arrays "//arrays(n)%mistake
   end subroutine
 
   !> The list as C takes it, with its names kept in `store`.

@@ -9,7 +9,8 @@
 !> - Trailing blanks in a text are dropped.
 !> - `isoblock_destroy` lets go of any handle, and leaves it null.
 module isoblock
-  use isoblock_analysis
+  use isoblock_analyses
+  use isoblock_component_sets
   use isoblock_contexts
   use isoblock_domains
   use isoblock_extraction
@@ -17,8 +18,11 @@ module isoblock
   use isoblock_files
   use isoblock_formulas
   use isoblock_meshes
+  use isoblock_publishing
+  use isoblock_results
   use isoblock_sections
   use isoblock_statuses
   implicit none
-  private :: store_named_fields
+  private :: store_named_fields, store_samples, store_axes, packed_nodes, c_axis, c_block_layout, c_layout_of, &
+             c_context_options, c_options_of
 end module

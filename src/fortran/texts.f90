@@ -26,9 +26,10 @@ contains
         type(c_ptr), value :: text
       end function
     end interface
+    text = ""
+    if (.not. c_associated(address)) return
     call c_f_pointer(address, letters, [strlen(address)])
-    allocate (character(size(letters)) :: text)
-    if (size(letters) > 0) text = transfer(letters, text)
+    if (size(letters) > 0) text = transfer(letters, repeat(" ", size(letters)))
   end function
 
   !> Keeps each text as a C string in `store`, and gives their addresses.

@@ -1,5 +1,3 @@
-# toml++ is compiled in, so that users of the library do not need it.
-find_path(ISOBLOCK_TOML_INCLUDE_DIR toml++/toml.h REQUIRED DOC "The folder that holds toml++/")
 find_package(Threads REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 isoblock_add_component(plan STATIC ${sources})

@@ -57,12 +57,14 @@ void Analysis::publish(runtime::Domain const& domain) { state_->published.set_do
 void Analysis::publish(std::string const& name, runtime::Field field) {
   if (field.formula)
     plan::refuse("the field '", name, "' must be stored; a formula goes into the plan's [fields]");
-  publish(name, [field = std::move(field)](std::vector<runtime::Block> const& /*blocks*/) { return field; });
+  publish(name, [field = std::move(field)](runtime::DomainDescription const& /*domain*/) { return field; });
 }
 
-void Analysis::publish(std::string const& name, FieldOnBlocks field) {
+void Analysis::publish(std::string const& name, FieldOnDomain field) {
   state_->published.set_field(name, std::move(field));
 }
+
+int Analysis::rank_count() const { return state_->ranks.size(); }
 
 void Analysis::set(std::string const& parameter, double value) { state_->engine.set(parameter, value); }
 

@@ -272,6 +272,49 @@ static void shorter_options_get_the_defaults(void) {
   isoblock_mesh_destroy(mesh);
 }
 
+static void the_manuals_single_call_gives_the_ball(void) {
+  double const* const values = ball_values();
+  double const level = ball_level;
+
+  isoblock_axis const axes[] = {{nx, 0, 1, NULL}, {ny, 0, 1, NULL}, {nz, 0, 1, NULL}};
+  isoblock_samples const array = {values, {nx, ny, nz}, {1, nx, (int64_t)nx * ny}, {0}};
+  isoblock_domain* domain;
+  isoblock_field* field;
+  isoblock_mesh* mesh;
+  OK(isoblock_grid_create(context, 3, axes, &domain));
+  OK(isoblock_field_create(ISOBLOCK_FLOAT64, ISOBLOCK_HOST, &array, 1, &field));
+  OK(isoblock_extract(NULL, domain, field, &level, 1, NULL, &mesh));
+
+  CHECK(take_fingerprint(mesh) == ball_fingerprint);
+  isoblock_field_destroy(field);
+  isoblock_domain_destroy(domain);
+}
+
+static isoblock_number vertex_type(isoblock_domain const* domain, isoblock_options const* options) {
+  isoblock_mesh* const mesh = mesh_of(domain, ball, ball_level, options);
+  isoblock_number const type = host_array(mesh, ISOBLOCK_VERTICES).type;
+  isoblock_mesh_destroy(mesh);
+  return type;
+}
+
+static void vertices_are_double_where_float_cannot_resolve_a_cell(void) {
+  isoblock_axis const axes[] = {{nx, 0, 1, NULL}, {ny, 4e7, 1, NULL}, {nz, 0, 1, NULL}};
+  isoblock_domain* far;
+  isoblock_mesh* mesh;
+  OK(isoblock_grid_create(context, 3, axes, &far));
+  isoblock_options options = isoblock_default_options();
+  CHECK(vertex_type(grid, &options) == ISOBLOCK_FLOAT32);
+  CHECK(vertex_type(far, &options) == ISOBLOCK_FLOAT64 && vertex_type(far, NULL) == ISOBLOCK_FLOAT64);
+  options.real = ISOBLOCK_FLOAT32;
+  CHECK(vertex_type(grid, &options) == ISOBLOCK_FLOAT32);
+  REFUSED("cannot resolve", isoblock_extract(NULL, far, ball, &ball_level, 1, &options, &mesh));
+  isoblock_options shorter = options;
+  shorter.size = offsetof(isoblock_options, allows_coarse_float);
+  options.allows_coarse_float = 1;
+  CHECK(vertex_type(far, &options) == ISOBLOCK_FLOAT32 && vertex_type(far, &shorter) == ISOBLOCK_FLOAT32);
+  isoblock_domain_destroy(far);
+}
+
 int main(void) {
   OK(isoblock_context_create(NULL, &context));
   grid = unit_grid(context);
@@ -288,6 +331,8 @@ int main(void) {
   a_formula_follows_its_parameters();
   a_formula_of_stored_fields_is_extracted_and_carried();
   shorter_options_get_the_defaults();
+  the_manuals_single_call_gives_the_ball();
+  vertices_are_double_where_float_cannot_resolve_a_cell();
 
   // These are alive at exit, and Kokkos is running.
   static isoblock_extractor* extractor;

@@ -2,6 +2,9 @@
 set(ways subdirectory fetch)
 if(ISOBLOCK_INSTALL)
   list(APPEND ways install archive readers)
+  if(TARGET isoblock::plan)
+    list(APPEND ways plan)
+  endif()
 endif()
 
 foreach(way IN LISTS ways)
@@ -35,7 +38,7 @@ function(add_consumer_without_kokkos language mpi)
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/without_kokkos.sh ${name} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}
             $<TARGET_FILE:expected_droplets> ${CMAKE_${language}_COMPILER} ${flags}
     ENVIRONMENT CMAKE=${CMAKE_COMMAND} "CMAKE_GENERATOR=${CMAKE_GENERATOR}" MPIEXEC=${MPIEXEC_EXECUTABLE}
-                "MPI_FLAGS=${mpi_flags}" OMP_NUM_THREADS=1 LSAN_OPTIONS=detect_leaks=0)
+                "MPI_FLAGS=${mpi_flags}" HAS_PNG=$<BOOL:${ISOBLOCK_HAS_PNG}> OMP_NUM_THREADS=1 LSAN_OPTIONS=detect_leaks=0)
   set_tests_properties(consumer.${name} PROPERTIES LABELS "consumer;mpi")
 endfunction()
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# consume.sh install|archive|readers|subdirectory|fetch SOURCE BUILD [CMAKE OPTION...]
+# consume.sh install|archive|readers|plan|subdirectory|fetch SOURCE BUILD [CMAKE OPTION...]
 set -euo pipefail
 way=$1 source=$2 build=$3
 shift 3
@@ -9,7 +9,7 @@ cd "$work"
 cp -r "$source/tests/consumer/project" project
 
 case $way in
-  install | readers)
+  install | readers | plan)
     "$CMAKE" --install "$build" --prefix "$work/prefix" >/dev/null
     if [[ -e $build/bin/isoblock ]]; then prefix/bin/isoblock --version; fi
     options=("-DCMAKE_PREFIX_PATH=$work/prefix")

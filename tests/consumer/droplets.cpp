@@ -37,7 +37,7 @@ int main() {
     rt::Field const field{
         isoblock::io::Number::float64, rt::Space::host, {{phi.data(), {n, n, n}, {1, n, n * n}}}};
     rt::Mesh const mesh = extractor.extract(domain, field, {0}, options);
-    std::printf("step %d: %" PRId64 " droplets, volume %.4e, fingerprint %016" PRIX64 "\n", step,
+    std::printf("step %d: %" PRId64 " droplets, volume %.4e, fingerprint 0x%016" PRIx64 "\n", step,
                 rt::Components(mesh, domain).count(), extractor.measure(domain, field, 0).volume,
                 rt::fingerprint(mesh));
   }

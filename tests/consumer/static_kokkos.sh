@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # static_kokkos.sh SOURCE COMPILER
 # A static Kokkos that cannot go into a shared library costs a project isoblock::c, with a message, and nothing else.
+# So does a missing toml++, unless isoblock::c was asked for.
 # The Kokkos here is a mock, both installed and as a part of the project.
 set -euo pipefail
 source=$1 compiler=$2
@@ -46,3 +47,9 @@ for is_installed in ON OFF; do
   configure -DIS_INSTALLED=$is_installed -DKIND=PIC
   grep -q 'has the shared library' log
 done
+
+configure -DISOBLOCK_TOML_INCLUDE_DIR=OFF -DISOBLOCK_BUILD_C=AUTO
+grep -q 'leaving out C and Fortran, which need toml++' log
+grep -q 'has the rest' log
+if configure -DISOBLOCK_TOML_INCLUDE_DIR=OFF 2>errors; then exit 1; fi
+grep -q 'ISOBLOCK_BUILD_C needs the headers of toml++' errors

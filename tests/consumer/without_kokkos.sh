@@ -13,6 +13,8 @@ cd "$work"
 mv staged prefix
 cp -r "$source/tests/consumer/project_without_kokkos" project
 cp "$source/examples/insitu_$language"/main.* project
+cp "$source/examples/insitu_$language/droplets.toml" .
+if [[ $HAS_PNG == 0 ]]; then sed -i 's/, "[^"]*\.png"//' droplets.toml; fi
 
 case $language in
   c) package=isoblock name=C ;;
@@ -31,3 +33,6 @@ export PKG_CONFIG_PATH
 "$MPIEXEC" -n 3 ./by_pkg_config | diff -i expected.txt -
 "$MPIEXEC" -n 1 built/by_cmake | diff -i expected.txt -
 [[ $(grep -c timestep surfaces/droplets.pvd) -ge 4 ]]
+# The second run was a restart from the beginning.
+[[ $(wc -l <surfaces/droplets.csv) == 9 && $(wc -l <surfaces/liquid.csv) == 5 ]]
+if grep -q png droplets.toml; then [[ $(find surfaces -name '*.png' | wc -l) == 4 ]]; fi

@@ -35,7 +35,7 @@ contains
       volume = volume + dot_product(corners(:, 1), cshift(corners(:, 2), 1)*cshift(corners(:, 3), 2) - &
                                     cshift(corners(:, 2), 2)*cshift(corners(:, 3), 1))/6
     end do
-    call isoblock_measure(once, grid, ball, ball_level, measures)
+    call isoblock_measure(once, grid, ball, ball_level, measures, ISOBLOCK_INSIDE_BELOW)
     call check(abs(volume - measures%volume) < 1d-2 .and. abs(volume - 4*pi/3*5.5**3) < 25, "the volume")
     call check(all(abs(measures%moment/volume - centre) < 1d-2), "the centroid")
     call check(minval(simplices) == 1 .and. maxval(simplices) == size(vertices, 2), "each vertex is used")
@@ -43,6 +43,10 @@ contains
     call check(all(from_zero == simplices - 1), "simplices from zero")
     call isoblock_measure(once, grid, ball, ball_level, measures, ISOBLOCK_INSIDE_ABOVE)
     call check(abs(measures%volume + volume - (nx - 1)*(ny - 1)*(nz - 1)) < 1d-2, "the other side")
+    call isoblock_measure(once, grid, ball, ball_level, measures, status=s)
+    call check_refused(s, "inside is needed")
+    call isoblock_measure(once, grid, ball, 0d0, measures)
+    call check(measures%volume < 1, "at 0 the inside is below")
     call isoblock_destroy(mesh)
   end subroutine
 
@@ -106,8 +110,8 @@ contains
     type(isoblock_domain), intent(inout) :: domain
     integer, intent(in) :: times_the_balls
     type(isoblock_measures) :: plain, measures
-    call isoblock_measure(once, grid, ball, ball_level, plain)
-    call isoblock_measure(once, domain, ball, ball_level, measures)
+    call isoblock_measure(once, grid, ball, ball_level, plain, ISOBLOCK_INSIDE_BELOW)
+    call isoblock_measure(once, domain, ball, ball_level, measures, ISOBLOCK_INSIDE_BELOW)
     call check(abs(measures%volume/plain%volume - times_the_balls) < 1d-9, "the volume on another grid")
     call isoblock_destroy(domain)
   end subroutine

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 
 namespace {
 
@@ -79,25 +80,35 @@ struct Run {
   }
 };
 
-void expect_two_droplets(isoblock_context const* context, Run const& run, double time) {
-  auto const droplets = recipes::amrex_droplets(run.geometry, run.levels, time);
-  CHECK(droplets.size() == (rank == 0 ? 2U : 0U));
-  double const volume = dimension == 3 ? 4 * PI / 3 * std::pow(radius, 3) : PI * radius * radius;
-  for (isoblock_component const& droplet : droplets) {
-    CHECK(droplet.closed);
-    NEAR(droplet.volume / volume, 1, dimension == 3 ? 0.1 : 0.05);
-  }
-  isoblock_measures measures;
-  OK(isoblock_measure(nullptr, recipes::amrex_domain(context, run.geometry, run.levels).get(),
-                      recipes::amrex_field(run.geometry, run.levels, 1).get(), 0, ISOBLOCK_INSIDE_BELOW,
-                      &measures));
-  if (rank == 0) NEAR(measures.volume, droplets[0].volume + droplets[1].volume, 1e-6);
+double result(isoblock_analysis const* analysis, char const* table, char const* column, int row = 0) {
+  double value = 0;
+  OK(isoblock_result(analysis, table, column, row, &value));
+  return value;
 }
 
-bool is_refused(isoblock_context const* context, Run const& run, char const* words) {
+/// `other` measures where the field "outside" is negative.
+void expect_two_droplets(isoblock_analysis* other, Run const& run, int step) {
+  isoblock_analysis const* const hook = recipes::amrex_droplets(run.geometry, run.levels, step, 0.1 * step);
+  CHECK(result(hook, "droplets", "components") == 2);
+  char const* const size = dimension == 3 ? "volume" : "area";
+  double const volume = dimension == 3 ? 4 * PI / 3 * std::pow(radius, 3) : PI * radius * radius;
+  double both = 0;
+  for (int const row : {0, 1}) {
+    CHECK(result(hook, "droplets.components", "closed", row) == 1);
+    NEAR(result(hook, "droplets.components", size, row) / volume, 1, dimension == 3 ? 0.1 : 0.05);
+    both += result(hook, "droplets.components", size, row);
+  }
+  NEAR(result(hook, "liquid", size), both, 1e-6);
+  recipes::amrex_publish_boxes(other, run.geometry, run.levels);
+  recipes::amrex_publish(other, "outside", run.geometry, run.levels, 1);
+  OK(isoblock_execute(other, step, 0.1 * step));
+  NEAR(result(other, "measure", size), both, 1e-6);
+}
+
+bool is_refused(isoblock_analysis* analysis, Run const& run, char const* words) {
   try {
-    recipes::amrex_domain(context, run.geometry, run.levels);
-    recipes::amrex_field(run.geometry, run.levels, 0);
+    recipes::amrex_publish_boxes(analysis, run.geometry, run.levels);
+    recipes::amrex_publish(analysis, "outside", run.geometry, run.levels, 0);
     return false;
   } catch (std::invalid_argument const& error) {
     return strstr(error.what(), words) != nullptr;
@@ -115,30 +126,32 @@ int main(int argc, char** argv) {
   if (rank == 0) {
     std::filesystem::remove_all(folder);
     std::filesystem::create_directory(folder);
+    std::filesystem::copy(RECIPES "/amrex.toml", folder);
   }
   MPI_Barrier(MPI_COMM_WORLD);
   std::filesystem::current_path(folder);
   isoblock_context_options where = isoblock_default_context_options();
   isoblock_set_communicator(&where, MPI_COMM_WORLD);
-  auto const context = recipes::make(isoblock_context_destroy, isoblock_context_create, &where);
+  isoblock_analysis* other = nullptr;
+  OK(isoblock_analysis_from_text("[[measure]]\nfield = 'outside'\nbelow = 0", &where, &other));
 
   // The ratios 2 and 4, where a finest box ends within a cell of level 0; then 3; then one level.
   Run run({{32, {{0, 4, 8}, {16, 20, 16}}}, {128, {{32, 40, 48}, {24, 32, 32}}}});
-  expect_two_droplets(context.get(), run, 0);
-  expect_two_droplets(context.get(), Run({{48, {{0, 6, 12}, {24, 30, 24}}}}), 0.5);
-  expect_two_droplets(context.get(), Run({}), 1);
-  auto const series =
-      recipes::make(isoblock_series_destroy, isoblock_series_create, context.get(), "surfaces/droplets.pvd");
-  isoblock_array times;
-  OK(isoblock_series_times(series.get(), &times));
-  CHECK(times.rows == 3);
+  expect_two_droplets(other, run, 0);
+  expect_two_droplets(other, Run({{48, {{0, 6, 12}, {24, 30, 24}}}}), 10);
+  expect_two_droplets(other, Run({}), 20);
+  std::ifstream index("surfaces/droplets.pvd");
+  int times = 0;
+  for (std::string word; index >> word;) times += word.rfind("timestep=", 0) == 0 ? 1 : 0;
+  CHECK(times == 3);
 
   run.data[0].memory.on_device = true;
-  CHECK(is_refused(context.get(), run, "GPU") == !isoblock_has_device());
+  CHECK(is_refused(other, run, "GPU") == !isoblock_has_device());
   run.geometry[2].cells.lengths[1] /= 2;
-  CHECK(is_refused(context.get(), run, "ratios"));
+  CHECK(is_refused(other, run, "ratios"));
   run.data[1].on_cells = false;
-  CHECK(is_refused(context.get(), run, "cell-centred"));
+  CHECK(is_refused(other, run, "cell-centred"));
+  isoblock_analysis_destroy(other);
   OK(isoblock_finalize());
   MPI_Finalize();
 }

@@ -2,9 +2,11 @@
 
 #include "runs.hpp"
 
+#include <isoblock/runtime/series.hpp>
 #include <recipes/athenak_hook.hpp>
 
 #include <filesystem>
+#include <fstream>
 
 namespace recipes {
 namespace {
@@ -31,13 +33,16 @@ class Hooks : public ::testing::Test {
     if (rank == 0) {
       std::filesystem::remove_all("hook_output");
       std::filesystem::create_directory("hook_output");
+      std::filesystem::copy(RECIPES "/athenak.toml", "hook_output");
     }
     MPI_Barrier(MPI_COMM_WORLD);
     std::filesystem::current_path("hook_output");
   }
 
   void TearDown() override {
-    EXPECT_EQ(iso::mpi::Series(MPI_COMM_WORLD, "surfaces/droplets.pvd").times(), (std::vector{0.0, 0.5}));
+    EXPECT_EQ(iso::runtime::Series("surfaces/droplets.pvd").times(), (std::vector{0.0, 0.5}));
+    std::ifstream table("surfaces/droplets.csv");
+    EXPECT_EQ(std::count(std::istreambuf_iterator<char>(table), {}, '\n'), 1 + 2 * 2);
     std::filesystem::current_path("..");
     MPI_Barrier(MPI_COMM_WORLD);
   }
@@ -51,14 +56,14 @@ TEST_F(Hooks, AthenaKsHistorySumsToTheWholeSurfacesNumbers) {
   // AthenaK repeats its last output when the run ends.
   for (double const time : {0.0, 0.5, 0.5}) {
     run.mesh.time = time;
+    run.mesh.ncycle = time > 0 ? 7 : 0;
     athenak_droplets<2>(&history, &run.mesh);
   }
-  EXPECT_EQ(history.nhist, 3);
-  MPI_Allreduce(MPI_IN_PLACE, history.hdata, 3, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+  EXPECT_EQ(history.nhist, 2);
+  MPI_Allreduce(MPI_IN_PLACE, history.hdata, 2, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
   EXPECT_EQ(history.label[0], "droplets");
   EXPECT_EQ(history.hdata[0], 2);
-  EXPECT_NEAR(history.hdata[1] / (4 * pi * radius), 1, 0.02);
-  EXPECT_NEAR(history.hdata[2] / (2 * pi * radius * radius), 1, 0.05);
+  EXPECT_NEAR(history.hdata[1] / (2 * pi * radius * radius), 1, 0.05);
 }
 
 }  // namespace

@@ -13,3 +13,8 @@ def test_the_page_shows_the_recipe(recipe: Path) -> None:
     inside = source.split("namespace recipes {")[1].split("}  // namespace recipes")[0]
     code = inside.replace("namespace iso = isoblock;", "").strip()
     assert f"```cpp\n{code}\n```" in (ROOT / "docs/recipes.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("plan", sorted(ROOT.glob("examples/recipes/*.toml")), ids=lambda path: path.stem)
+def test_the_page_shows_the_plan(plan: Path) -> None:
+    assert plan.read_text(encoding="utf-8") in (ROOT / "docs/recipes.md").read_text(encoding="utf-8")

@@ -12,22 +12,31 @@ extern "C" {
 typedef int isoblock_inside;
 enum { ISOBLOCK_INSIDE_BELOW = 0, ISOBLOCK_INSIDE_ABOVE = 1 };
 
+/// For `isoblock_options::real`: float, or double where float cannot resolve a cell so far from 0.
+enum { ISOBLOCK_FLOAT_AS_NEEDED = 10 };
+
 /// What one extraction computes besides vertices and simplices.
 typedef struct isoblock_options {
   size_t size;
   isoblock_inside inside;  ///< Default: below.
-  isoblock_number real;  ///< Of vertices and normals: `ISOBLOCK_FLOAT32`, the default, or `ISOBLOCK_FLOAT64`.
-  int normals;           ///< If not 0, the mesh gets normals. Default: 0, as for the next two.
-  int edges;             ///< It gets edge ids and weights, which join it across ranks and periodic axes.
-  int cells;             ///< It gets cell ids.
-  int carried_count;     ///< Default: 0.
+  /// Of vertices and normals: `ISOBLOCK_FLOAT32`, `ISOBLOCK_FLOAT64`, or by default
+  /// `ISOBLOCK_FLOAT_AS_NEEDED`.
+  isoblock_number real;
+  int normals;        ///< If not 0, the mesh gets normals. Default: 0, as for the next two.
+  int edges;          ///< It gets edge ids and weights, which join it across ranks and periodic axes.
+  int cells;          ///< It gets cell ids.
+  int carried_count;  ///< Default: 0.
   isoblock_named_field const* carried;  ///< Other fields of the domain, which the mesh gets as attributes.
+  /// If not 0, `ISOBLOCK_FLOAT32` is taken even where it cannot resolve a cell. Default: 0, which refuses it.
+  int allows_coarse_float;
+  int reserved;  ///< Is 0.
 } isoblock_options;
 
 /// \return The default of each option.
 static inline isoblock_options isoblock_default_options(void) {
   // NOLINTNEXTLINE(modernize-use-nullptr): this is C
-  isoblock_options const defaults = {sizeof defaults, ISOBLOCK_INSIDE_BELOW, ISOBLOCK_FLOAT32, 0, 0, 0, 0, 0};
+  isoblock_options const defaults = {
+      sizeof defaults, ISOBLOCK_INSIDE_BELOW, ISOBLOCK_FLOAT_AS_NEEDED, 0, 0, 0, 0, 0, 0, 0};
   return defaults;
 }
 
@@ -58,7 +67,8 @@ void isoblock_extractor_destroy(isoblock_extractor* extractor);
 /// \param options Null for the defaults.
 /// \param[out] mesh The new handle.
 /// \retval ISOBLOCK_INVALID_ARGUMENT A field does not fit the domain, has no data, or is on the device while
-///   the call is not; a level is not finite; or the name of a carried field is empty or used twice.
+///   the call is not; a level is not finite; the name of a carried field is empty or used twice; or float was
+///   asked for, and cannot resolve a cell.
 /// \retval ISOBLOCK_CAPACITY There are too many vertices for 32-bit indices.
 isoblock_status isoblock_extract(isoblock_extractor* extractor, isoblock_domain const* domain,
                                  isoblock_field const* field, double const* levels, int level_count,

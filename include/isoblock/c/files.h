@@ -17,8 +17,8 @@ typedef struct isoblock_series isoblock_series;
 /// \retval ISOBLOCK_FAILURE The file could not be written. One that was there is unchanged.
 isoblock_status isoblock_write(char const* path, isoblock_mesh const* mesh);
 
-/// \return What this thread's last `isoblock_write` or `isoblock_series_append` could not store as it was
-///   given, a sentence a line, or an empty string. It is never null.
+/// \return What this thread's last `isoblock_execute` warns of, or its last `isoblock_write` or
+///   `isoblock_series_append` could not store as it was given: a sentence a line, or an empty string.
 char const* isoblock_warnings(void);
 
 /// Opens a series. If it exists, it carries on.

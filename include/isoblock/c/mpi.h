@@ -14,4 +14,15 @@ static inline void isoblock_set_communicator(isoblock_context_options* options, 
   options->communicator = MPI_Comm_c2f(comm);
 }
 
+/// As `isoblock_analysis_create`, on the ranks of a communicator. The other options have their defaults.
+/// \param path The plan.
+/// \param comm As above. It is duplicated.
+/// \param[out] analysis The new handle.
+static inline isoblock_status isoblock_analysis_create_on(char const* path, MPI_Comm comm,
+                                                          isoblock_analysis** analysis) {
+  isoblock_context_options options = isoblock_default_context_options();
+  isoblock_set_communicator(&options, comm);
+  return isoblock_analysis_create(path, &options, analysis);
+}
+
 #endif

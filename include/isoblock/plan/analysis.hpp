@@ -1,6 +1,7 @@
 #pragma once
 
-// A plan at work in a simulation. This header includes neither Kokkos nor MPI.
+// A plan at work in a simulation. This header includes neither Kokkos nor MPI; the members that take
+// their types need <isoblock/analysis.hpp>.
 
 #include <isoblock/io/table.hpp>
 #include <isoblock/runtime/field.hpp>
@@ -10,6 +11,31 @@
 #include <map>
 
 namespace isoblock {
+
+template <int Dim>
+struct BlockLayout;
+
+namespace detail {
+
+/// Describes a type of the core, of Kokkos or of MPI in the runtime's terms.
+template <class T, class = void>
+struct ForPlan {
+  static_assert(
+      sizeof(T) == 0,
+      "isoblock: a plan cannot take this. With <isoblock/analysis.hpp> it takes a Grid or Blocks, and "
+      "reads arrays in place: samples(view, axes), block_samples, block_arrays, or for a View of "
+      "Views a std::vector of BlockArray. Store a callable in a View, or write it in the plan's [fields]");
+};
+
+template <class T, class... Others>
+using UnlessConvertible = std::enable_if_t<!(std::is_convertible_v<T const&, Others> || ...)>;
+
+/// A field whose arrays each start `padding` before their block's first sample. Without that, they must have
+/// no more than the largest block's samples and the valid ghosts. A grid's field stays as it is.
+runtime::Field placed_on(runtime::DomainDescription const& domain, runtime::Field field,
+                         std::optional<runtime::Index> const& padding);
+
+}  // namespace detail
 
 /// What one `Analysis::execute` gave. It describes the whole domain, and is the same on all ranks.
 struct Results {
@@ -26,21 +52,39 @@ struct Results {
 /// rank is thrown on all. It may be destroyed after Kokkos and MPI have ended.
 class Analysis {
  public:
-  /// A field whose arrays follow from this rank's blocks, which are none for a grid.
-  using FieldOnBlocks = std::function<runtime::Field(std::vector<runtime::Block> const&)>;
+  /// A field whose arrays follow from the domain, with this rank's blocks.
+  using FieldOnDomain = std::function<runtime::Field(runtime::DomainDescription const&)>;
+  using Ranks = std::optional<runtime::Communicator>;
 
   /// Reads a plan and checks it. It writes nothing.
   /// @param path The plan, in TOML. The first rank reads it.
   /// @param ranks Those that hold the domain; by default, this process alone.
   /// @throws std::invalid_argument for a mistake in the plan, with its file and line.
   /// @throws std::system_error if the file cannot be read.
-  explicit Analysis(std::string const& path, std::optional<runtime::Communicator> ranks = {});
+  explicit Analysis(std::string const& path, Ranks ranks = {});
+  /// @param path As above.
+  /// @param comm The ranks, as an `MPI_Comm`.
+  template <class Comm, class = detail::UnlessConvertible<Comm, Ranks>>
+  Analysis(std::string const& path, Comm const& comm)
+      : Analysis(path, detail::ForPlan<Comm>::communicator(comm)) {}
+  /// @param exec An instance of Kokkos' default space, on whose stream the work is then ordered; or its
+  ///   default host space.
+  /// @param path,ranks As above.
+  template <class ExecutionSpace, class Comm = Ranks, class = typename ExecutionSpace::execution_space>
+  Analysis(ExecutionSpace const& exec, std::string const& path, Comm const& ranks = {})
+      : Analysis(path, ranks) {
+    exec_ = detail::ForPlan<ExecutionSpace>::execution(exec);
+  }
 
   /// The same from a plan's text.
   /// @param plan The text, which is the same on all ranks.
   /// @param ranks As above.
-  [[nodiscard]] static Analysis from_text(std::string const& plan,
-                                          std::optional<runtime::Communicator> ranks = {});
+  [[nodiscard]] static Analysis from_text(std::string const& plan, Ranks ranks = {});
+  /// @param plan,comm As above.
+  template <class Comm, class = detail::UnlessConvertible<Comm, Ranks>>
+  [[nodiscard]] static Analysis from_text(std::string const& plan, Comm const& comm) {
+    return from_text(plan, detail::ForPlan<Comm>::communicator(comm));
+  }
 
   Analysis(Analysis&&) noexcept;
   Analysis& operator=(Analysis&&) noexcept;
@@ -52,6 +96,16 @@ class Analysis {
   void publish(runtime::DomainDescription domain);
   /// @param domain The same as a `Domain`, which may also be curvilinear.
   void publish(runtime::Domain const& domain);
+  /// @param domain A `Grid`, `Blocks`, `mpi::Blocks`, or a tuple of the three arguments below. A grid may be
+  ///   rectilinear, `Cylindrical` or `Spherical`; or without blocks curvilinear, whose nodes are copied now.
+  template <class Domain,
+            class = detail::UnlessConvertible<Domain, runtime::DomainDescription, runtime::Domain>>
+  void publish(Domain const& domain) {
+    publish(detail::ForPlan<Domain>::domain(exec_, rank_count(), domain));
+  }
+  /// @param nodes,blocks,layout As for `Blocks`, with this rank's blocks. Unlike that, it plans nothing now.
+  template <class Nodes, class OwnBlocks>
+  void publish(Nodes const& nodes, OwnBlocks const& blocks, BlockLayout<Nodes::dimension> const& layout = {});
 
   /// Names a field. Each `execute` reads its arrays in place, until the name is published again.
   /// @param name What the plan calls it.
@@ -59,7 +113,15 @@ class Analysis {
   /// @throws std::invalid_argument if the name is empty.
   void publish(std::string const& name, runtime::Field field);
   /// @param name,field As above.
-  void publish(std::string const& name, FieldOnBlocks field);
+  void publish(std::string const& name, FieldOnDomain field);
+  /// @param name As above.
+  /// @param field `samples` for a grid or a rank's only block; or `block_samples`, `block_arrays` or a
+  ///   `std::vector` of `BlockArray`. A View may be in any memory, and is kept alive. A pointer is to the
+  ///   memory of the execution space.
+  template <class Field, class = detail::UnlessConvertible<Field, runtime::Field, FieldOnDomain>>
+  void publish(std::string const& name, Field const& field) {
+    publish(name, detail::ForPlan<Field>::field(exec_, field));
+  }
 
   /// Changes one of the plan's `[parameters]`, which must then be the same on all ranks.
   /// @param parameter Its name.
@@ -93,8 +155,10 @@ class Analysis {
  private:
   struct State;
   explicit Analysis(std::unique_ptr<State> state);
+  [[nodiscard]] int rank_count() const;
 
   std::unique_ptr<State> state_;
+  runtime::Execution exec_;  ///< For the core's domains, which name none.
 };
 
 }  // namespace isoblock

@@ -72,7 +72,7 @@ void Published::set_domain(runtime::Domain const& domain) {
   is_planned_here_ = false;
 }
 
-void Published::set_field(std::string const& name, Analysis::FieldOnBlocks field) {
+void Published::set_field(std::string const& name, Analysis::FieldOnDomain field) {
   if (name.empty()) refuse("a published field needs a name");
   fields_[name] = {std::move(field)};
 }
@@ -122,8 +122,6 @@ std::optional<std::string> Published::lack_of(std::string const& name) const {
 }
 
 std::unique_ptr<OpenFields> Published::open(Request const& request) const {
-  static std::vector<runtime::Block> const no_blocks;
-  auto const& blocks = domain_->description().blocks;
   std::vector<runtime::Field> fields;
   std::vector<PictureScale> scales;
   for (Quantity const& quantity : request.quantities) {
@@ -133,7 +131,7 @@ std::unique_ptr<OpenFields> Published::open(Request const& request) const {
       Entry const& entry = fields_.at(name);
       if (entry.is_stale)
         refuse("the domain has changed since the field '", name, "' was published; publish it again");
-      inputs.push_back(entry.field(blocks ? *blocks : no_blocks));
+      inputs.push_back(entry.field(domain_->description()));
     }
     fields.push_back(quantity.field(std::move(inputs)));
     scales.push_back({quantity.formula ? "" : quantity.stored.front()});

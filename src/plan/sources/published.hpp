@@ -14,7 +14,7 @@ class Published final : public Source {
 
   void set_domain(runtime::DomainDescription description);
   void set_domain(runtime::Domain const& domain);
-  void set_field(std::string const& name, Analysis::FieldOnBlocks field);
+  void set_field(std::string const& name, Analysis::FieldOnDomain field);
 
   /// Plans the domain, unless every rank has the blocks that it had. It is collective.
   void prepare();
@@ -25,7 +25,7 @@ class Published final : public Source {
 
  private:
   struct Entry {
-    Analysis::FieldOnBlocks field;
+    Analysis::FieldOnDomain field;
     bool is_new = true;     ///< It was published since the last `prepare`.
     bool is_stale = false;  ///< It was published for other blocks.
   };

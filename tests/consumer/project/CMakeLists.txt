@@ -14,6 +14,13 @@ if(WAY STREQUAL "readers")
   return()
 endif()
 
+if(WAY STREQUAL "plan")
+  find_package(isoblock 0.1 REQUIRED COMPONENTS plan)
+  add_executable(consumer plan.cpp)
+  target_link_libraries(consumer PRIVATE isoblock::core isoblock::plan)
+  return()
+endif()
+
 add_executable(consumer main.cpp)
 
 if(WAY STREQUAL "install")

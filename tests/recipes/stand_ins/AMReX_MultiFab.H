@@ -79,9 +79,6 @@ inline FArrayBox const& MultiFab::operator[](MFIter const& box) const { return o
 
 namespace Gpu {
 inline void streamSynchronize() {}
-struct Device {
-  static int deviceId() { return 0; }
-};
 }  // namespace Gpu
 
 namespace ParallelDescriptor {

@@ -41,4 +41,5 @@ struct Mesh {
   LogicalLocation* lloc_eachmb;
   Real time;
   MeshBlockPack* pmb_pack;
+  int ncycle = 0;
 };

@@ -1,5 +1,5 @@
 !> The connected components of a mesh.
-module isoblock_analysis
+module isoblock_component_sets
   use isoblock_calls
   use isoblock_contexts, only: ISOBLOCK_HOST
   use isoblock_meshes, only: isoblock_mesh
