@@ -34,8 +34,8 @@ typedef struct isoblock_options {
 
 /// \return The default of each option.
 static inline isoblock_options isoblock_default_options(void) {
-  // NOLINTNEXTLINE(modernize-use-nullptr): this is C
   isoblock_options const defaults = {
+      // NOLINTNEXTLINE(modernize-use-nullptr): this is C
       sizeof defaults, ISOBLOCK_INSIDE_BELOW, ISOBLOCK_FLOAT_AS_NEEDED, 0, 0, 0, 0, 0, 0, 0};
   return defaults;
 }
