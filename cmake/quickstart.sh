@@ -41,7 +41,7 @@ install_packages() {
 prepare_python() {
   local venv=$PWD/.deps/venv packages=(h5py 'nanobind>=3.1' numpy yt)
   if [[ $mode != run ]]; then
-    packages+=(astropy mpi4py pillow pytest pyvista scikit-build-core scipy trimesh vtk xarray zarr)
+    packages+=(astropy mpi4py netCDF4 pillow pytest pyvista scikit-build-core scipy trimesh vtk xarray zarr)
   fi
   echo "Installing any missing Python packages into .deps/venv"
   if { [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"; } &&

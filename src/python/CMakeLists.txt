@@ -21,7 +21,7 @@ if(ISOBLOCK_BUILD_PYTHON STREQUAL "AUTO" AND Kokkos_DIR)
                             ISOBLOCK_KOKKOS_FITS_A_MODULE)
   set(kokkos_fits ${ISOBLOCK_KOKKOS_FITS_A_MODULE})
 endif()
-if(NOT nanobind_FOUND OR NOT kokkos_fits OR NOT TARGET isoblock::write)
+if(NOT nanobind_FOUND OR NOT kokkos_fits OR NOT TARGET isoblock::plan)
   set(severity FATAL_ERROR)
   if(ISOBLOCK_BUILD_PYTHON STREQUAL "AUTO")
     set(severity STATUS)
@@ -31,10 +31,22 @@ if(NOT nanobind_FOUND OR NOT kokkos_fits OR NOT TARGET isoblock::write)
   return()
 endif()
 
+# The Kokkos of cmake/debian_kokkos.sh brings its own C library, so Python must start through that one's loader.
+get_target_property(kokkos_link_options Kokkos::kokkoscore INTERFACE_LINK_OPTIONS)
+set(loader "")
+if(kokkos_link_options MATCHES "--dynamic-linker=([^,]+),-rpath=([^,]+)")
+  set(loader "\"${CMAKE_MATCH_1}\" --library-path \"${CMAKE_MATCH_2}\${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\"")
+endif()
+if(loader AND SKBUILD)
+  message(FATAL_ERROR "isoblock: the quick start's Kokkos needs its own C library, so your Python could not load "
+                      "this package. Use build/bin/python from cmake/quickstart.sh, which has isoblock; or install "
+                      "Kokkos as docs/building.md shows, and set Kokkos_ROOT to that.")
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 # NOMINSIZE, since nvcc has no -Os.
 nanobind_add_module(isoblock_python NOMINSIZE NB_DOMAIN isoblock NB_SUPPRESS_WARNINGS ${sources})
-target_link_libraries(isoblock_python PRIVATE isoblock::runtime isoblock::write)
+target_link_libraries(isoblock_python PRIVATE isoblock::plan)
 isoblock_enable_warnings(isoblock_python)
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 set(package_root ${PROJECT_BINARY_DIR}/python)
@@ -43,18 +55,29 @@ set_target_properties(isoblock_python PROPERTIES OUTPUT_NAME _core UNITY_BUILD O
 install(TARGETS isoblock_python LIBRARY DESTINATION isoblock COMPONENT python EXCLUDE_FROM_ALL)
 
 file(MAKE_DIRECTORY ${package_root}/isoblock)
-file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} isoblock/*.py* isoblock/py.typed)
+file(GLOB earlier ${package_root}/isoblock/*)
+foreach(file IN LISTS earlier)
+  if(IS_SYMLINK ${file} AND NOT EXISTS ${file})
+    file(REMOVE ${file})
+  endif()
+endforeach()
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} isoblock/*.py isoblock/py.typed)
 foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${package_root}/${module} SYMBOLIC)
 endforeach()
 
-# The Kokkos of cmake/debian_kokkos.sh brings its own C library, so Python must start through that one's loader.
-get_target_property(kokkos_link_options Kokkos::kokkoscore INTERFACE_LINK_OPTIONS)
-set(loader "")
-if(kokkos_link_options MATCHES "--dynamic-linker=([^,]+),-rpath=([^,]+)")
-  set(loader "\"${CMAKE_MATCH_1}\" --library-path \"${CMAKE_MATCH_2}\${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\"")
-endif()
 configure_file(python.in ${PROJECT_BINARY_DIR}/bin/python @ONLY)
 # So must the processes that it starts, such as a notebook's kernel.
 file(CONFIGURE OUTPUT ${package_root}/sitecustomize.py
      CONTENT "import sys\n\nsys.executable = \"${PROJECT_BINARY_DIR}/bin/python\"\n")
+
+# The types of the compiled module. A machine that builds for a GPU may lack the driver to load it.
+set(stubs ${package_root}/isoblock/_core.pyi)
+set(on_failure "")
+if(ISOBLOCK_HAS_DEVICE)
+  set(on_failure || ${CMAKE_COMMAND} -E echo "isoblock: the package gets no _core.pyi")
+endif()
+add_custom_command(TARGET isoblock_python POST_BUILD VERBATIM
+  COMMAND ${PROJECT_BINARY_DIR}/bin/python -m nanobind.stubgen --quiet -i ${package_root}/isoblock -m _core -o ${stubs}
+          ${on_failure})
+install(FILES ${stubs} DESTINATION isoblock COMPONENT python EXCLUDE_FROM_ALL OPTIONAL)

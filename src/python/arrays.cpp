@@ -94,16 +94,13 @@ void bind_arrays(nb::module_& module) {
       .value("float32", io::Number::float32)
       .value("float64", io::Number::float64);
 
-  nb::class_<HeldField>(module, "Field")
-      .def_prop_rw(
-          "type", [](HeldField const& held) { return held.field.type; },
-          [](HeldField& held, io::Number type) {
-            detail::require(held.arrays.empty(), "type is that of the arrays");
-            held.field.type = type;
-          });
+  nb::class_<HeldField> const field(module, "Field");
   module.def("stored_field", stored_field);
 
-  nb::class_<runtime::Array>(module, "Array").def_ro("type", &runtime::Array::type).def("exported", exported);
+  nb::class_<runtime::Array>(module, "Array")
+      .def_ro("type", &runtime::Array::type)
+      .def("__bool__", [](runtime::Array const& array) { return array.data != nullptr; })
+      .def("exported", exported);
 }
 
 }  // namespace isoblock::python

@@ -1,6 +1,10 @@
 #pragma once
 
-// The module isoblock._core: the runtime, as it is. The package round it turns users' objects into these.
+// The module isoblock._core: the runtime and the engine, as they are. The package round it turns users'
+// objects into these.
+
+#include "../plan/ranks.hpp"
+#include "../plan/source.hpp"
 
 #include <isoblock/runtime.hpp>
 
@@ -11,9 +15,8 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
-
-#include <mutex>
 
 namespace isoblock::python {
 
@@ -21,11 +24,41 @@ namespace nb = nanobind;
 
 /// While a call runs, Python's other threads go on. Calls take turns, as they share extractors and instances.
 class Turn {
-  static inline std::mutex mutex_;
-  nb::gil_scoped_release released_;  ///< First, so that no thread waits for its turn with the GIL.
-  std::lock_guard<std::mutex> lock_{mutex_};
+ public:
+  /// Ctrl-C ends the wait.
+  Turn();
+  Turn(Turn const&) = delete;
+  Turn& operator=(Turn const&) = delete;
+  ~Turn();
+
+ private:
+  PyThreadState* thread_;
 };
 using InTurn = nb::call_guard<Turn>;
+
+/// Whether some thread has the turn.
+bool is_busy();
+/// Keeps the object until that call ends. It needs the GIL.
+void retire(std::shared_ptr<void> object);
+
+/// Binds a class that holds Kokkos' memory, freeing which would wait for another thread's kernel.
+template <class T>
+nb::class_<T> class_with_memory(nb::module_& module, char const* name) {
+  nb::class_<T> bound(module, name);
+  auto* const type = reinterpret_cast<PyTypeObject*>(bound.ptr());
+  static destructor const usual = type->tp_dealloc;
+  type->tp_dealloc = [](PyObject* self) {
+    if (is_busy() && nb::inst_ready(self)) retire(std::make_shared<T>(std::move(*nb::inst_ptr<T>(self))));
+    usual(self);
+  };
+  return bound;
+}
+
+/// Starts Kokkos if need be, since a mesh may have come from another process.
+struct Running {
+  Running();
+};
+using OnMesh = nb::call_guard<Turn, Running>;
 
 /// A field, with the arrays that it reads.
 struct HeldField {
@@ -33,12 +66,22 @@ struct HeldField {
   std::vector<nb::ndarray<nb::ro>> arrays;
 };
 
-inline std::optional<runtime::Communicator> ranks_of(std::optional<int> handle) {
-  return handle ? std::optional(runtime::Communicator{*handle}) : std::nullopt;
-}
+/// The count, the origin, the spacing, and perhaps the positions.
+using AxisTuple = std::tuple<std::int64_t, double, double, std::vector<double>>;
+/// The lower corner, the cells and the level.
+using BlockTuple = std::tuple<runtime::Index, runtime::Index, int>;
+using Columns = std::vector<std::tuple<std::string, std::string, Table::Values>>;
 
+/// The name, NumPy's type and the values of each.
+Columns columns_of(Table const& table);
+
+void bind_session(nb::module_& module);
 void bind_arrays(nb::module_& module);
+void bind_ranks(nb::module_& module);
+void bind_domains(nb::module_& module);
 void bind_formulas(nb::module_& module);
+void bind_sources(nb::module_& module);
 void bind_meshes(nb::module_& module);
+void bind_plans(nb::module_& module);
 
 }  // namespace isoblock::python

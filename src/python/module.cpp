@@ -1,4 +1,4 @@
-// Starting and ending, domains, and the calls.
+// The module, and the calls of an extractor.
 
 #include "bindings.hpp"
 
@@ -8,25 +8,6 @@
 
 namespace isoblock::python {
 namespace {
-
-using AxisTuple = std::tuple<std::int64_t, double, double, std::vector<double>>;
-using BlockTuple = std::tuple<runtime::Index, runtime::Index, int>;
-using LayoutTuple = std::tuple<Centring, int, std::array<Boundary, 3>, int, Seams>;
-
-std::vector<runtime::Axis> axes_of(std::vector<AxisTuple> const& given) {
-  std::vector<runtime::Axis> axes;
-  for (auto const& [count, origin, spacing, nodes] : given) axes.push_back({count, origin, spacing, nodes});
-  return axes;
-}
-
-runtime::Domain block_domain(runtime::Execution const& exec, std::vector<AxisTuple> const& nodes,
-                             std::vector<BlockTuple> const& boxes, LayoutTuple const& layout,
-                             std::optional<int> ranks) {
-  std::vector<runtime::Block> blocks;
-  for (auto const& [lower, cells, level] : boxes) blocks.push_back({lower, cells, level});
-  auto const& [centring, valid_ghosts, boundaries, ratio, seams] = layout;
-  return {exec, axes_of(nodes), blocks, {centring, valid_ghosts, boundaries, ratio, seams}, ranks_of(ranks)};
-}
 
 void bind_choices(nb::module_& module) {
   nb::enum_<Inside>(module, "Inside").value("below", Inside::below).value("above", Inside::above);
@@ -38,49 +19,9 @@ void bind_choices(nb::module_& module) {
       .value("closed", Boundary::closed)
       .value("periodic", Boundary::periodic);
   nb::enum_<runtime::Map>(module, "Map")
+      .value("none", runtime::Map::none)
       .value("cylindrical", runtime::Map::cylindrical)
       .value("spherical", runtime::Map::spherical);
-}
-
-void bind_session(nb::module_& module) {
-  static std::optional<runtime::Session> session;
-  module.def(
-      "start",
-      [](int processes, int device) {
-        if (!session) return static_cast<void>(session.emplace(processes, device));
-        runtime::Session const only_checks_the_device(processes, device);
-      },
-      InTurn());
-  module.def(
-      "stop", [] { session.reset(); }, InTurn());
-  module.def("has_device", runtime::has_device);
-  module.def("back_end", [] { return runtime::space_name(runtime::Space::device); });
-
-  nb::class_<runtime::Execution> const execution(module, "Execution");
-  module.def("on_host", [] { return runtime::Execution{runtime::Space::host}; });
-  module.def(
-      "on_stream", [](std::uintptr_t stream) { return runtime::on_stream(reinterpret_cast<void*>(stream)); },
-      InTurn());
-}
-
-void bind_domains(nb::module_& module) {
-  nb::class_<runtime::Domain>(module, "Domain")
-      .def("mapped", &runtime::Domain::mapped)
-      .def_prop_ro("needs_edge_ids", &runtime::Domain::needs_edge_ids);
-  module.def(
-      "grid_domain",
-      [](runtime::Execution const& exec, std::vector<AxisTuple> const& axes) {
-        return runtime::Domain(exec, axes_of(axes));
-      },
-      InTurn());
-  module.def(
-      "curvilinear_domain",
-      [](runtime::Execution const& exec, HeldField const& nodes) {
-        return runtime::Domain::curvilinear(exec, nodes.field);
-      },
-      InTurn());
-  module.def("block_domain", block_domain, nb::arg("execution"), nb::arg("nodes"), nb::arg("boxes"),
-             nb::arg("layout"), nb::arg("ranks").none(), InTurn());
 }
 
 runtime::Mesh extract_mesh(runtime::Extractor& extractor, runtime::Domain const& domain,
@@ -121,10 +62,13 @@ NB_MODULE(_core, module) {
   bind_choices(module);
   bind_session(module);
   bind_arrays(module);
+  bind_ranks(module);
   bind_domains(module);
   bind_formulas(module);
+  bind_sources(module);
   bind_meshes(module);
-  nb::class_<Extractor>(module, "Extractor")
+  bind_plans(module);
+  class_with_memory<Extractor>(module, "Extractor")
       .def(nb::init<>())
       .def("extract", extract_mesh, InTurn())
       .def("measure", measure_surface, InTurn())

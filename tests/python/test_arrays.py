@@ -120,12 +120,12 @@ def test_other_threads_run_during_a_call(rare_switches):
     samples, go, ran = noise((96, 96, 96)), threading.Event(), []
     thread = threading.Thread(target=lambda: go.wait() and ran.append(True))
     field = isoblock.grid(samples)
-    isoblock.measure(field, 0.5)
+    isoblock.measure(field, 0.5, inside="below")
     thread.start()
     go.set()
     for _ in range(100):
         if not ran:
-            isoblock.measure(field, 0.5)
+            isoblock.measure(field, 0.5, inside="below")
     ran_meanwhile = bool(ran)
     thread.join()
     assert ran_meanwhile

@@ -41,7 +41,9 @@ def test_stitched_levels_give_a_closed_surface():
     stitched = isoblock.blocks([SAMPLES, fine], [(0, 0, 0), (16, 0, 0)], seams="stitched", **layout)
     mesh = isoblock.extract(stitched, 5.5)
     assert is_closed(mesh) and signed_volume(mesh) == pytest.approx(4 / 3 * np.pi * 0.55**3, rel=0.02)
-    assert isoblock.measure(stitched, 5.5).volume == pytest.approx(signed_volume(mesh), rel=1e-5)
+    assert isoblock.measure(stitched, 5.5, inside="below").volume == pytest.approx(
+        signed_volume(mesh), rel=1e-5
+    )
     assert not is_closed(
         isoblock.extract(isoblock.blocks([SAMPLES, fine], [(0, 0, 0), (16, 0, 0)], **layout), 5.5)
     )

@@ -72,7 +72,9 @@ def test_curvilinear_nodes():
     mesh = isoblock.extract(ball(), 4.5, nodes=nodes, dtype=float)
     i, j, k = crossings(ball(), 4.5).T
     assert_allclose(in_order(mesh.vertices), in_order(np.c_[i + 2 * j, -j, 3 * k]), atol=1e-12)
-    assert isoblock.measure(ball(), 4.5, nodes=nodes).volume == pytest.approx(signed_volume(mesh))
+    assert isoblock.measure(ball(), 4.5, inside="below", nodes=nodes).volume == pytest.approx(
+        signed_volume(mesh)
+    )
 
 
 def test_a_map():
@@ -96,7 +98,7 @@ def test_components_join_across_a_periodic_axis():
     assert isoblock.extract(split, 4.5).components().count == 2
     (whole,) = isoblock.extract(split, 4.5, boundary=("periodic", "open", "open")).components().table
     assert whole["closed"] and whole["volume"] == pytest.approx(
-        isoblock.measure(ball(), 4.5).volume, rel=1e-5
+        isoblock.measure(ball(), 4.5, inside="below").volume, rel=1e-5
     )
 
 
@@ -130,8 +132,50 @@ def test_ids():
 
 def test_measures_are_the_meshs():
     samples = ball(centre=(6, 7, 8))
-    area, volume, centroid = isoblock.measure(samples, 4.5, spacing=2)
+    area, volume, centroid = isoblock.measure(samples, 4.5, inside="below", spacing=2)
     mesh = isoblock.extract(samples, 4.5, spacing=2, dtype=float)
     assert (area, volume) == pytest.approx((mesh.measure(), signed_volume(mesh)))
     assert centroid == pytest.approx((16, 14, 12), abs=0.01)
-    assert np.isnan(isoblock.measure(samples, -1).centroid).all()
+    assert np.isnan(isoblock.measure(samples, -1, inside="below").centroid).all()
+
+
+@pytest.mark.parametrize("places", ["origin", "nodes", "blocks"])
+def test_vertices_are_double_where_float_cannot_resolve_a_cell(places):
+    field = {
+        "origin": lambda: isoblock.grid(ball(), origin=5.4e6, spacing=0.1),
+        "nodes": lambda: isoblock.grid(ball(), nodes=5.4e6 + 0.1 * np.indices((15,) * 3)),
+        "blocks": lambda: isoblock.blocks([ball()], [(0, 0, 0)], cells=(15,) * 3, origin=5.4e6, spacing=0.1),
+    }[places]()
+    mesh = isoblock.extract(field, 4.5)
+    assert mesh.vertices.dtype == np.float64
+    assert mesh.measure() == pytest.approx(isoblock.extract(ball(), 4.5, spacing=0.1).measure(), rel=1e-6)
+
+
+def test_integrals_and_fluxes_at_several_levels():
+    z, y, x = np.indices((15, 15, 15))
+    table = isoblock.measure(
+        ball(),
+        [3.5, 4.5],
+        inside="below",
+        integrals={"r": ball()},
+        fluxes={"out": [x, y, isoblock.formula("z")]},
+    )
+    assert table.columns == ["level", "area", "volume", "centroid_x", "centroid_y", "centroid_z", "r", "out"]
+    assert table["area"][1] == pytest.approx(isoblock.measure(ball(), 4.5, inside="below").area)
+    assert_allclose(table["r"], table["area"] * [3.5, 4.5])
+    assert_allclose(table["out"], 3 * table["volume"])
+
+
+def test_measures_on_a_mapped_grid():
+    radius = np.broadcast_to(np.arange(0.5, 6), (200, 6))
+    places = {"origin": (0.5, 0), "spacing": (1, np.pi / 100), "boundary": ("to_wall", "periodic")}
+    length, area, _ = isoblock.measure(radius, 2.5, inside="below", map="cylindrical", **places)
+    assert (length, area) == pytest.approx((5 * np.pi, 6.25 * np.pi), rel=1e-3)
+
+
+def test_a_list_of_masked_arrays_keeps_its_masks():
+    masked = np.ma.masked_array(noise((4, 5)), noise((4, 5), 2) > 0.8)
+    expected = isoblock.extract(masked, 0.5).fingerprint()
+    assert expected != isoblock.extract(masked.data, 0.5).fingerprint()
+    for given in list(masked), [list(row) for row in masked]:
+        assert isoblock.extract(given, 0.5).fingerprint() == expected

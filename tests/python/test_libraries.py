@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import importlib
 import os
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -16,10 +17,15 @@ WHOLE = (noise() * 100).astype(np.int32)
 EVERYTHING = {"normals": True, "edges": True, "cells": True}
 
 
+def imported(name):
+    is_required = name in os.environ.get("ISOBLOCK_REQUIRE_MODULES", "").split(",")
+    return importlib.import_module(name) if is_required else pytest.importorskip(name)
+
+
 def cupy_library():
     if not isoblock.has_device:
         pytest.skip("this build has no GPU")
-    cupy = pytest.importorskip("cupy")
+    cupy = imported("cupy")
     return SimpleNamespace(
         kind=cupy.ndarray,
         put=cupy.asarray,
@@ -29,7 +35,7 @@ def cupy_library():
 
 
 def torch_library():
-    torch = pytest.importorskip("torch")
+    torch = imported("torch")
     device = "cuda" if isoblock.has_device else "cpu"
     return SimpleNamespace(
         kind=torch.Tensor,
@@ -42,7 +48,7 @@ def torch_library():
 
 
 def jax_library():
-    jax = pytest.importorskip("jax")
+    jax = imported("jax")
     device = jax.devices("gpu" if isoblock.has_device else "cpu")[0]
     return SimpleNamespace(
         kind=jax.Array,
@@ -120,7 +126,9 @@ def test_domains_levels_and_analysis(library):
         np.testing.assert_allclose(library.get(mesh.level(1).vertices), expected.level(1).vertices, rtol=1e-6)
         assert np.array_equal(library.get(mesh.components().labels), expected.components().labels)
         assert np.array_equal(mesh.gather().simplices, expected.simplices)
-        assert isoblock.measure(field, 5.5).area == pytest.approx(expected.level(1).measure(), rel=1e-5)
+        assert isoblock.measure(field, 5.5, inside="below").area == pytest.approx(
+            expected.level(1).measure(), rel=1e-5
+        )
 
 
 def test_formulas(library):
@@ -184,6 +192,27 @@ def test_another_thread(library):
     assert np.array_equal(library.get(mesh.vertices), isoblock.extract(WHOLE, 49.5).vertices)
 
 
+def test_a_plan_reads_the_librarys_arrays_in_place(library):
+    given = library.put(ball().astype("f4"))
+    analysis = isoblock.Analysis({"surface": {"field": "r", "below": 4.5, "carry": "s"}})
+    with library.new_stream():
+        analysis.publish(r=given, s=given * 2)
+        analysis.execute(0, 0)
+        mesh = analysis.mesh("surface")
+        assert isinstance(mesh.vertices, library.kind) and np.allclose(library.get(mesh.attributes["s"]), 9)
+    assert mesh.fingerprint() == isoblock.extract(given, 4.5).fingerprint()
+
+
+def test_indices_that_torch_changes_do_no_harm():
+    mesh = isoblock.extract(torch_library().put(ball()), 4.5)
+    found = mesh.components()
+    found.labels += 10**8
+    assert found.keep().fingerprint() == mesh.fingerprint()
+    mesh.simplices.add_(10**8)
+    with pytest.raises(ValueError, match="simplices"):
+        mesh.measure()
+
+
 def test_complex_numbers_are_refused(library):
     with pytest.raises(TypeError, match="real numbers"):
         isoblock.extract(library.put(WHOLE.astype("c8")), 0)
@@ -201,7 +230,7 @@ def test_jax_bfloat16_and_tracers():
     for array in given, np.asarray(given):
         assert isoblock.extract(array, 49.5).fingerprint() == isoblock.extract(WHOLE, 49.5).fingerprint()
     with pytest.raises(TypeError, match="traced"):
-        pytest.importorskip("jax").jit(lambda array: isoblock.extract(array, 0).vertices)(given)
+        imported("jax").jit(lambda array: isoblock.extract(array, 0).vertices)(given)
 
 
 def test_numpy_arrays_sent_to_the_device_come_back_as_numpy():

@@ -1,6 +1,7 @@
 """Components, pictures and files."""
 
 import os
+import pickle
 
 import isoblock
 import numpy as np
@@ -77,3 +78,70 @@ def test_a_notebook_gets_a_png(samples, tmp_path):
     mesh.write(tmp_path / "mesh.png", width=640, height=480, box=True)
     assert mesh._repr_png_() == (tmp_path / "mesh.png").read_bytes()
     assert mesh._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_picture_takes_the_command_lines_options():
+    mesh = isoblock.extract(ball(), 4.5, carry={"x": isoblock.formula("x")})
+    picture = mesh.draw(size=(200, 150), view=(10, 40), colour_by="x")
+    assert np.array_equal(picture, mesh.draw(width=200, height=150, azimuth=10, elevation=40, colour_by="x"))
+    assert not np.array_equal(
+        picture, mesh.draw(size=(200, 150), view=(10, 40), colour_by="x", range=(0, 99))
+    )
+
+
+def test_lines():
+    mesh = isoblock.extract(ball((15, 15)), [4.5, 8])
+    circle, *corners = mesh.lines()
+    assert (circle.level, circle.closed) == (4.5, True)
+    assert [(line.level, line.closed) for line in corners] == [(8, False)] * 4
+    x, y = circle.points.T
+    assert (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2 == pytest.approx(np.pi * 4.5**2, rel=0.02)
+    assert np.array_equal(mesh.vertices[corners[0].rows], corners[0].points)
+
+
+def test_cleaning_merges_the_vertices_of_ties():
+    mesh = isoblock.extract((ball() ** 2).round(), 25, normals=True, edges=True, cells=True)
+    clean = mesh.clean()
+    assert clean.vertex_count == len(np.unique(mesh.vertices, axis=0)) < mesh.vertex_count
+    assert clean.measure() == pytest.approx(mesh.measure()) and clean.normals.shape == clean.vertices.shape
+
+
+def test_smoothing_and_curvature():
+    mesh = isoblock.extract(ball() + np.random.default_rng(1).random((15,) * 3) / 3, 5)
+    if not isoblock._core.can_smooth:
+        with pytest.raises(RuntimeError, match="Kernels"):
+            mesh.smooth()
+        return
+    assert mesh.smooth(5).measure() < mesh.measure()
+    curvature = isoblock.extract(ball(), 5.5).curvature().attributes["mean_curvature"]
+    assert np.median(curvature) == pytest.approx(1 / 5.5, rel=0.2)
+
+
+def test_an_stl_that_is_inside_out_needs_its_side_named(tmp_path):
+    with pytest.raises(ValueError, match="inside out"):
+        isoblock.extract(-ball(), -4.5).write(tmp_path / "ball.stl")
+    assert not list(tmp_path.iterdir())
+    isoblock.extract(ball(), 4.5).write(tmp_path / "ball.stl")
+    isoblock.extract(-ball(), -4.5, inside="below").write(tmp_path / "cavity.stl")
+    isoblock.extract(-ball(), -8).write(tmp_path / "open.stl")
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+@pytest.mark.parametrize("level", [4.5, -1])
+def test_a_mesh_is_pickled(level):
+    split = np.roll(ball(), 7, axis=2)
+    mesh = isoblock.extract(split, level, boundary="periodic", normals=True, carry={"r": split})
+    copy = pickle.loads(pickle.dumps(mesh))
+    for name in "vertices", "simplices", "normals", "edge_ids":
+        np.testing.assert_array_equal(getattr(copy, name), getattr(mesh, name), strict=True)
+    assert np.array_equal(copy.attributes["r"], mesh.attributes["r"]) and copy.levels == mesh.levels
+    assert copy.fingerprint() == mesh.fingerprint() and copy.components().count == (level > 0)
+
+
+def test_a_formula_is_pickled():
+    for field in (
+        isoblock.formula("a - c * x", a=ball(), c=0.1, spacing=2, boundary="closed"),
+        isoblock.formula("hypot(x, y) - c", shape=(9, 9), c=0.1),
+    ):
+        expected = isoblock.extract(field.set(c=0.2), 4.5).fingerprint()
+        assert isoblock.extract(pickle.loads(pickle.dumps(field)), 4.5).fingerprint() == expected

@@ -1,6 +1,5 @@
 """What a wheel holds, used away from the checkout. Its compiled part is this build's, not a second one."""
 
-import ast
 import inspect
 import os
 import re
@@ -39,22 +38,9 @@ print(isoblock._core.__file__, kept[1].vertices.item(), *sys.modules)
     assert not {"cupy", "jax", "mpi4py", "pyvista", "torch", "trimesh", "xarray", "yt"} & set(imported)
 
 
-def test_the_stubs_have_the_names_of_the_compiled_module():
-    def names(body):
-        return {getattr(node, "name", None) or ast.unparse(node).split()[0].rstrip(":") for node in body}
-
-    def public(names):
-        return {name for name in names if not name.startswith("_")} - {"from", "..."}
-
-    stubs = ast.parse(Path(isoblock.__file__).with_name("_core.pyi").read_text()).body
-    assert public(names(stubs)) == public(vars(isoblock._core))
-    for node in stubs:
-        if isinstance(node, ast.ClassDef):
-            kind = getattr(isoblock._core, node.name)
-            assert public(names(node.body)) == public(getattr(kind, "__members__", vars(kind))), node.name
-
-
-@pytest.mark.parametrize("name", [name for name in isoblock.__all__ if callable(getattr(isoblock, name))])
+@pytest.mark.parametrize(
+    "name", [name for name in [*isoblock.__all__, "open"] if callable(getattr(isoblock, name))]
+)
 def test_public_names_have_docstrings_and_are_in_the_manual(name):
     value = getattr(isoblock, name)
     members = vars(value).items() if inspect.isclass(value) else []

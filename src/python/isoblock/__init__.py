@@ -7,10 +7,16 @@ The array's last axis is x, unless `axes` says otherwise. Mistakes raise `TypeEr
 """
 
 from . import _core
+from ._analysis import Analysis, Results
+from ._components import Components
 from ._extractor import Extractor, Measures, extract, measure, release
-from ._fields import Field, blocks, from_pyvista, grid
+from ._fields import Field, blocks, grid
 from ._formulas import Formula, formula
-from ._mesh import Components, Level, Mesh, Series
+from ._mesh import Level, Line, Mesh
+from ._opened import open as open
+from ._pyvista import from_pyvista
+from ._series import Series
+from ._table import Table
 from ._yt import from_yt
 
 __version__ = ".".join(map(str, _core.version))
@@ -21,15 +27,20 @@ back_end: str = _core.back_end()
 has_device: bool = _core.has_device()
 """Whether that is a GPU."""
 
+# Without `open`, which `import *` would put in place of Python's own.
 __all__ = [
+    "Analysis",
     "Components",
     "Extractor",
     "Field",
     "Formula",
     "Level",
+    "Line",
     "Measures",
     "Mesh",
+    "Results",
     "Series",
+    "Table",
     "back_end",
     "blocks",
     "extract",

@@ -1,9 +1,12 @@
 """Checks of the arguments that many calls share."""
 
 import functools
+import json
 import operator
 import os
-from collections.abc import Callable
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from typing import Any, TypeVar
 
@@ -36,6 +39,23 @@ def number(value: Any, name: str) -> float:
     return float(value)
 
 
+def in_units(value: Any, name: str, units: Any) -> float:
+    """A quantity of unyt, Pint or Astropy is converted. A plain number is taken to be in those units."""
+    if units_of(value) is None or not hasattr(value, "to"):
+        return number(value, name)
+    if not str(units or "") and str(units_of(value)) not in ("", "dimensionless"):
+        raise ValueError(f"isoblock: {name} has units, and the field has none; give a plain number")
+    try:
+        converted = value.to(units or "")
+    except Exception as error:  # each library has its own
+        raise ValueError(f"isoblock: {name} cannot be converted to the field's {units}: {error}") from None
+    return number(converted.magnitude if hasattr(converted, "magnitude") else converted.value, name)
+
+
+def units_of(value: Any) -> Any:
+    return getattr(value, "units", getattr(value, "unit", None))
+
+
 def integer(value: Any, name: str, bits: int = 64) -> int:
     if not hasattr(value, "__index__") or not is_single(value):
         raise TypeError(f"isoblock: {name} must be an integer, not {type(value).__name__}")
@@ -51,6 +71,11 @@ def is_single(value: Any) -> bool:
     if hasattr(value, "ndim"):
         return bool(value.ndim == 0)
     return isinstance(value, str) or not hasattr(value, "__iter__")
+
+
+def is_instance(value: Any, module: str, name: str) -> bool:
+    """Without importing a module that the caller has not."""
+    return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
 
 
 def each(convert: Callable[[Any, str], Value], values: Any, name: str) -> tuple[Value, ...]:
@@ -99,3 +124,41 @@ def axis_order(axes: str | None, dimension: int) -> tuple[int, ...]:
     if sorted(axes) != list(names):
         raise ValueError(f"isoblock: axes must have the letters of {names!r} in some order, not {axes!r}")
     return tuple(map(axes.index, names))
+
+
+def toml(table: Mapping[str, Any]) -> str:
+    """Options as the text that the engine checks against its table. One that is None is left out."""
+    return "\n".join(toml_entries(table, ()))
+
+
+def toml_entries(table: Mapping[str, Any], keys: tuple[str, ...]) -> list[str]:
+    if not all(isinstance(key, str) for key in table):
+        raise TypeError("isoblock: the names of options must be strings")
+    given = [(key, value) for key, value in table.items() if value is not None]
+    return [f"{toml_value(key, keys)} = {toml_value(value, (*keys, key))}" for key, value in given]
+
+
+def toml_value(value: Any, keys: tuple[str, ...]) -> str:
+    name = ".".join(keys)
+    if len(keys) > 16:
+        raise ValueError(f"isoblock: {keys[0]} is nested too deeply")
+    if isinstance(value, str | os.PathLike):
+        return json.dumps(os.fsdecode(value), ensure_ascii=False).replace("\x7f", "\\u007f")
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(toml_entries(value, keys))}}}"
+    if not is_single(value):
+        return f"[{', '.join(toml_value(item, (*keys, str(n))) for n, item in enumerate(value))}]"
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    if isinstance(value, int | np.integer):
+        return str(integer(value, name))
+    return repr(in_units(value, name, None))
+
+
+def warn(sentences: Iterable[str]) -> None:
+    """At the line that called the package."""
+    for sentence in sentences:
+        level, frame = 1, sys._getframe()
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
+            level, frame = level + 1, frame.f_back
+        warnings.warn(sentence, stacklevel=level)

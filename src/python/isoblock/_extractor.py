@@ -1,25 +1,32 @@
 """The calls: a surface as a mesh, or as its measures."""
 
 import math
-from collections.abc import Mapping
+import operator
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple, Unpack
 
 from . import _core
-from ._arguments import choice, each, number, real_type
+from ._arguments import choice, each, in_units, is_single, toml
 from ._fields import Field, Numbers, Placement, as_field
 from ._geometry import Geometry, grid_geometry
 from ._libraries import Array, library_of
 from ._mesh import Mesh, Provenance
-from ._places import Place, place_at, place_for
+from ._places import ALONE, Place, interruptibly, place_for
+from ._table import Table
 
 Inside = Literal["below", "above"]
 Space = Literal["host", "device"]
+Values = Field | Array | str
+
+BELOW = _core.Inside.below
+NO_LABELS = (("", None),)
 
 
 class Measures(NamedTuple):
     """Of a surface and its inside. In 2D they are a length and an area; in 1D, a count and a length."""
 
-    area: float
+    area: float  # NaN where the axes are in unlike units
     volume: float
     centroid: tuple[float, ...]  # NaN where nothing is inside
 
@@ -31,10 +38,39 @@ def placed(field: Any, placement: Placement) -> tuple[Field, Geometry]:
     return field, field._geometry
 
 
-def carried(field: Field, carry: Mapping[str, Any], place: Place) -> list[tuple[str, _core.Field]]:
-    if not isinstance(carry, Mapping) or not all(isinstance(name, str) for name in carry):
-        raise TypeError("isoblock: carry must map names to values")
-    return [(name, field._companion(values, name)._read(place)) for name, values in carry.items()]
+def levels_of(field: Field, levels: Any, name: str) -> tuple[float, ...]:
+    return (levels,) if type(levels) is float else each(partial(in_units, units=field._units), levels, name)
+
+
+def named(given: Any, keyword: str) -> Mapping[str, Any]:
+    if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given):
+        raise TypeError(f"isoblock: {keyword} must map names to values")
+    return given
+
+
+def prepared(field: Field, levels: Any, inside: Any, space: Any, carry: Any, name: str = "levels") -> Any:
+    """The arguments as the runtime takes them. It sends no message, and is where mistakes are found."""
+    values = levels_of(field, levels, name)
+    side = BELOW if inside is None else choice(_core.Inside, inside, "inside")
+    place = place_for(field._model, space)
+    samples = field._read(place)
+    labels = ((field._name, field._units),) if field._name else NO_LABELS
+    if carry is None:
+        return values, side, place, samples, (), labels
+    beside = {key: field._companion(given, key) for key, given in named(carry, "carry").items()}
+    others = [(key, other._read(place)) for key, other in beside.items()]
+    return (
+        values,
+        side,
+        place,
+        samples,
+        others,
+        (*labels, *((key, other._units) for key, other in beside.items())),
+    )
+
+
+def is_long(field: Field, geometry: Geometry, place: Place, levels: int) -> bool:
+    return geometry.sample_count * levels >= field._long_from and not place.is_gpu and geometry.ranks is ALONE
 
 
 class Extractor:
@@ -55,67 +91,122 @@ class Extractor:
         field: Field | Array,
         levels: Numbers,
         *,
-        inside: Inside = "below",
+        inside: Inside | None = None,
         normals: bool = False,
-        carry: Mapping[str, Field | Array] | None = None,
+        carry: Mapping[str, Values] | None = None,
         edges: bool = False,
         cells: bool = False,
-        dtype: Any = "float32",
+        dtype: Any = None,
         space: Space | None = None,
         **placement: Unpack[Placement],
     ) -> Mesh:
         """The level sets of a field: roots in 1D, segments in 2D and triangles in 3D.
 
         field: a `Field`, or whatever `grid` takes, with its keywords such as `spacing` and `boundary`.
-        levels: one value, or several.
-        inside: whether the samples "below" a level are inside, or those "above". Normals point outwards.
+        levels: one value, or several. One with units is converted to the field's.
+        inside: whether the samples "below" a level are inside, as by default, or those "above". Normals
+            point outwards.
         normals: adds unit normals from the field's gradient.
         carry: other values on the same samples, by name, which are interpolated into `Mesh.attributes`.
         edges, cells: add `edge_ids` and `weights`, and `cell_ids`.
-        dtype: of vertices and normals, float32 or float64.
+        dtype: of vertices and normals, float32 or float64. By default float32, unless that cannot resolve
+            a cell.
         space: "device" sends host arrays to the GPU, if there is one. By default the work goes to the data.
 
         The mesh has arrays of the field's library, on its device. The call follows the work on that library's
         current stream, and is complete when it returns.
         """
         field, geometry = placed(field, placement)
-        values = each(number, levels, "levels")
-        side, real = choice(_core.Inside, inside, "inside"), real_type(dtype)
-        model = field._model
-        place = place_for(model, space)
+        ranks = geometry.ranks
+        if ranks is ALONE:
+            values, side, place, samples, others, labels = prepared(field, levels, inside, space, carry)
+        else:
+            values, side, place, samples, others, labels = ranks.together(
+                lambda: prepared(field, levels, inside, space, carry)
+            )
+            ranks.agree_on_types({"": samples, **dict(others)})
         domain = geometry.domain(place)
+        real = geometry.real(dtype) if ranks is ALONE else ranks.together(lambda: geometry.real(dtype))
         normals, edges, cells = bool(normals), bool(edges) or domain.needs_edge_ids, bool(cells)
-        samples = field._read(place)
-        others = [] if carry is None else carried(field, carry, place)
-        mesh = self._in(place, geometry).extract(
-            domain, samples, values, side, real, normals, edges, cells, others
-        )
+        extract = self._in(place, geometry).extract
+        if is_long(field, geometry, place, len(values)):
+            extract = partial(interruptibly, extract)
+        mesh = extract(domain, samples, values, side, real, normals, edges, cells, others)
+        model = field._model
         library = library_of(model)
+        made = Provenance(
+            library,
+            library.device(model),
+            place,
+            geometry,
+            ranks,
+            normals,
+            edges,
+            cells,
+            inside is not None,
+            labels,
+        )
         if place.is_gpu and library.gpu(model) is None:
-            mesh, place = mesh.on_host(), place_at(None, None)
-        joined = geometry if domain.needs_edge_ids else None
-        return Mesh(mesh, Provenance(library, library.device(model), place, joined, normals, edges, cells))
+            return Mesh(mesh.on_host(), made._replace(place=None))
+        return Mesh(mesh, made)
 
     def measure(
         self,
         field: Field | Array,
-        level: float,
+        level: Numbers,
         *,
-        inside: Inside = "below",
+        inside: Inside | None = None,
+        integrals: Mapping[str, Values] | None = None,
+        fluxes: Mapping[str, Sequence[Values]] | None = None,
         space: Space | None = None,
         **placement: Unpack[Placement],
-    ) -> Measures:
-        """The area of a level set, and the volume and centroid of its inside, with no mesh in memory.
+    ) -> Any:
+        """The area of a level set, and the volume and centroid of its inside, with no mesh to hold.
 
-        The arguments are those of `extract`. Across ranks, each gets the measures of the whole surface.
+        inside: "below" or "above". It may be left out at the level 0, where it is "below".
+        integrals: by name, values on the same samples to integrate over the surface.
+        fluxes: by name, the x, y and z components of a vector whose outward flux is wanted.
+
+        The other arguments are those of `extract`. One level by itself gives `Measures`. Several levels,
+        integrals or fluxes give the `Table` of a plan's [[measure]], with a row for each level. Across ranks,
+        each gets the measures of the whole surface.
         """
         field, geometry = placed(field, placement)
-        value, side = number(level, "level"), choice(_core.Inside, inside, "inside")
-        place = place_for(field._model, space)
-        extractor = self._in(place, geometry)
-        area, volume, moment = extractor.measure(geometry.domain(place), field._read(place), value, side)
-        centroid = tuple(part / volume if volume else math.nan for part in moment[: len(geometry.axes)])
-        return Measures(area, volume, centroid)
+        ranks = geometry.ranks
+
+        def prepare() -> Any:
+            terms = (
+                {}
+                if integrals is None
+                else {f"integral {n}": v for n, v in named(integrals, "integrals").items()}
+            )
+            for name, parts in () if fluxes is None else named(fluxes, "fluxes").items():
+                if isinstance(parts, Field) or is_single(parts) or len(parts) != len(geometry.axes):
+                    raise ValueError(f"isoblock: the flux '{name}' needs a component for each axis")
+                terms.update({f"flux {name} {axis}": part for axis, part in zip("xyz", parts, strict=False)})
+            found = prepared(field, level, inside, space, terms or None, "level")
+            if inside is None and any(found[0]):
+                raise ValueError(
+                    'isoblock: at a level other than 0, measure needs inside="below" or inside="above"'
+                )
+            return found
+
+        values, side, place, samples, others, _ = prepare() if ranks is ALONE else ranks.together(prepare)
+        if ranks is not ALONE:
+            ranks.agree_on_types({"": samples, **dict(others)})
+        domain = geometry.domain(place)
+        run: Any = interruptibly if is_long(field, geometry, place, len(values)) else operator.call
+        if integrals is not None or fluxes is not None or not is_single(level):
+            columns = {
+                "integrals": integrals and dict.fromkeys(integrals, "given") or None,
+                "fluxes": fluxes and dict.fromkeys(fluxes, ["given"] * len(geometry.axes)) or None,
+            }
+            fields = [samples, *(other for _, other in others)]
+            text = toml({side.name: values, **columns})
+            return Table(run(_core.measure_table, text, domain, geometry.about, fields, ranks))
+        area, volume, moment = run(self._in(place, geometry).measure, domain, samples, values[0], side)
+        centroid = tuple([part / volume if volume else math.nan for part in moment[: len(geometry.axes)]])
+        return Measures(area if geometry.about.has_one_unit else math.nan, volume, centroid)
 
     def release(self) -> None:
         """Gives up the buffers. What a mesh still uses goes with that mesh."""

@@ -1,13 +1,12 @@
 """Stored fields: one array on a grid, or an array for each block."""
 
-import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, TypedDict, Unpack
 
 import numpy as np
 
-from . import _core, _datasets
-from ._arguments import axis_order, choice, each, integer, is_single, per_axis
+from . import _core
+from ._arguments import axis_order, choice, each, integer, is_instance, is_single, per_axis, units_of
 from ._geometry import (
     Box,
     Geometry,
@@ -16,12 +15,11 @@ from ._geometry import (
     axes_of,
     boundaries_of,
     grid_geometry,
-    handle_of,
     map_of,
     padded,
 )
 from ._libraries import Array, as_array
-from ._places import Place, on_all_ranks, share_cores
+from ._places import ALONE, Place, ranks_of, share_cores
 
 Numbers = float | Sequence[float] | np.ndarray
 Boundary = Literal["open", "to_wall", "closed", "periodic"]
@@ -44,13 +42,20 @@ KEYWORDS = Placement.__optional_keys__
 
 
 class Field:
-    """Values with their places, from `grid`, `blocks`, `formula`, `from_pyvista` or `from_yt`.
+    """Values with their places, from `grid`, `blocks`, `open`, `formula`, `from_pyvista` or `from_yt`.
 
     It refers to its arrays, so each call sees their current values. Keep it, and its domain is planned once.
     """
 
     _geometry: Geometry | None
     _model: Array  # a mesh has this array's library and device
+
+    _name = ""  # for pictures
+    _long_from = 2**25  # this many samples may keep a call busy for a second
+
+    @property
+    def _units(self) -> Any:
+        return units_of(self._model)
 
     def _read(self, place: Place) -> _core.Field:
         raise NotImplementedError
@@ -66,31 +71,28 @@ class Field:
     def _companion(self, values: Any, name: str) -> "Field":
         """`values` as a field on the same samples."""
         other = values._for_call(self) if isinstance(values, Field) else self._sibling(values)
-        if other._geometry and self._geometry and other._geometry.extents != self._geometry.extents:
-            raise ValueError(f"isoblock: '{name}' must have the same samples as the field beside it")
+        ours, theirs = self._geometry, other._geometry
+        if ours and theirs and not ours.holds(theirs):
+            raise ValueError(
+                f"isoblock: '{name}' must have the same samples as the field beside it, at the same places; "
+                "a DataArray, or a dataset of the same file, is aligned and averaged where it is staggered"
+            )
         return other
 
 
 class GridField(Field):
-    def __init__(self, array: Array, order: Index, geometry: Geometry | None, dims: Any = None) -> None:
+    def __init__(self, array: Array, order: Index, geometry: Geometry | None) -> None:
         self._model = array
         self._order = order
         self._geometry = geometry
-        self._dims = dims
 
     def _read(self, place: Place) -> _core.Field:
         return place.read((self._model,), self._order)
 
     def _sibling(self, values: Any) -> Field:
-        return grid_sibling(values, self._order, self._dims)
-
-
-def grid_sibling(values: Any, order: Index, dims: Any = None) -> Field:
-    if is_instance(values, "xarray", "DataArray"):
-        values = _datasets.aligned(values, dims)
-    array = as_array(values)
-    counts = tuple(array.shape[axis] for axis in order) if array.ndim == len(order) else ()
-    return GridField(array, order, Geometry((), counts))
+        array = as_array(values.squeeze().data if is_instance(values, "xarray", "DataArray") else values)
+        counts = tuple(array.shape[axis] for axis in self._order) if array.ndim == len(self._order) else ()
+        return GridField(array, self._order, Geometry((), counts))
 
 
 class BlockField(Field):
@@ -106,32 +108,13 @@ class BlockField(Field):
         ]
 
     def _read(self, place: Place) -> _core.Field:
-        comm = self._geometry.comm
-        if comm is None:
-            return place.read(self._arrays, self._order, self._lowers)
-        field = on_all_ranks(comm, lambda: place.read(self._arrays, self._order, self._lowers))
-        # A rank without blocks must still exchange halos of the others' type.
-        types = set(comm.allgather(field.type.name if self._arrays else None)) - {None}
-        if len(types) > 1:
-            raise TypeError("isoblock: the arrays of a field must have one type on all ranks")
-        if types and not self._arrays:
-            field.type = _core.Number[types.pop()]
-        return field
-
-    def _companion(self, values: Any, name: str) -> Field:
-        other: Field = on_all_ranks(self._geometry.comm, lambda: Field._companion(self, values, name))
-        return other
+        return place.read(self._arrays, self._order, self._lowers)
 
     def _sibling(self, values: Any) -> Field:
         arrays = arrays_of(values)
         if [array.shape for array in arrays] != [array.shape for array in self._arrays]:
             raise ValueError("isoblock: other values on blocks need an array like each of the field's")
         return BlockField(arrays, self._order, self._geometry, self._padding)
-
-
-def is_instance(value: Any, module: str, name: str) -> bool:
-    """Without importing a module that the caller has not."""
-    return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
 
 
 def arrays_of(given: Any) -> list[Array]:
@@ -174,17 +157,30 @@ def grid(samples: Array, **placement: Unpack[Placement]) -> Field:
     boundary: "open", "to_wall", "closed" or "periodic". Walls lie half a step beyond the last samples.
     map: "cylindrical" if x, y, z are r, phi, z, or "spherical" if they are r, theta, phi.
     """
-    dims = None
     if not hasattr(samples, "__dlpack__"):
+        from . import _opened, _pyvista  # they make fields, and so import this module
+
         if is_instance(samples, "xarray", "DataArray"):
-            samples, dims, placement = _datasets.from_data_array(samples, placement)
-        elif is_instance(samples, "pyvista", "DataObject"):
-            return from_pyvista(samples, **placement)
-        elif is_single(samples) and not hasattr(samples, "__array__"):
+            return _opened.from_data_array(samples, placement)
+        if is_instance(samples, "pyvista", "DataObject"):
+            return _pyvista.from_pyvista(samples, **placement)
+        if is_single(samples) and not hasattr(samples, "__array__"):
             raise TypeError(f"isoblock: samples must be an array, not {type(samples).__name__}")
     array = as_array(samples)
     order = axis_order(placement.get("axes"), array.ndim)
-    return GridField(array, order, geometry_of(array.shape, order, placement), dims)
+    return GridField(array, order, geometry_of(array.shape, order, placement))
+
+
+def lead_of(named: dict[str, Any]) -> str:
+    """Which of several values on one grid says most about its places."""
+
+    def weight(values: Any) -> tuple[int, ...]:
+        if isinstance(values, Field):
+            return 1, len(values._geometry.axes) if values._geometry else 0
+        lengths = getattr(values, "shape", ())
+        return 0, sum(length > 1 for length in lengths), is_instance(values, "xarray", "DataArray")
+
+    return max(named, key=lambda name: weight(named[name]))
 
 
 def as_field(given: Any, placement: Placement) -> Field:
@@ -193,15 +189,6 @@ def as_field(given: Any, placement: Placement) -> Field:
     if placement:
         raise TypeError(f"isoblock: a Field has its places, so '{min(placement)}' is no keyword beside it")
     return given._for_call(None)
-
-
-def from_pyvista(dataset: Any, name: str | None = None, **placement: Unpack[Placement]) -> Field:
-    """The point or cell array `name`, or else the active one, of an image, rectilinear or structured grid.
-
-    The keywords are those of `grid`, and replace the dataset's own places.
-    """
-    samples, placement = _datasets.from_vtk_grid(dataset, name, placement)
-    return grid(samples, **placement)
 
 
 def blocks(
@@ -254,7 +241,7 @@ def blocks(
         layout = Layout(
             choice(_core.Centring, centring, "centring"),
             integer(valid_ghosts, "valid_ghosts", 32),
-            boundaries_of(boundary, dimension),
+            padded(boundaries_of(boundary, dimension), _core.Boundary.open),
             integer(refinement_ratio, "refinement_ratio", 32),
             choice(_core.Seams, seams, "seams"),
         )
@@ -264,10 +251,12 @@ def blocks(
             for array, corner, level in zip(stored, lowers, levels, strict=True)
         )
         corners = axes_of(tuple(count + 1 for count in counts), origin, spacing, coordinates)
-        return BlockField(stored, order, Geometry(corners, boxes, map_of(map), boxes, layout, comm), layers)
+        geometry = Geometry(corners, boxes, map_of(map), boxes=boxes, layout=layout, ranks=ranks)
+        return BlockField(stored, order, geometry, layers)
 
-    if handle_of(comm) is None:
+    ranks = ranks_of(comm)
+    if ranks is ALONE:
         return describe()
-    field: BlockField = on_all_ranks(comm, describe)
-    share_cores(comm, field._model)
+    field: BlockField = ranks.together(describe)
+    share_cores(ranks.count_on_this_machine(), field._model)
     return field

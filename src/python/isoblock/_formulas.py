@@ -6,14 +6,17 @@ from collections.abc import Sequence
 from typing import Any, Self, cast
 
 from . import _core
-from ._arguments import axis_order, each, integer, is_single, number, real_type
-from ._fields import KEYWORDS, Field, GridField, Placement, as_field, geometry_of, is_instance
+from ._arguments import axis_order, each, integer, is_instance, is_single, number, real_type
+from ._fields import KEYWORDS, Field, GridField, Placement, as_field, geometry_of, lead_of
 from ._libraries import Array, as_array
 from ._places import Place
 
 
 class Formula(Field):
     """A field that is computed where it is needed, from `formula`."""
+
+    _long_from = 2**22
+    _units = None
 
     def __init__(
         self, parsed: _core.Formula, real: _core.Number, stored: dict[str, Any], like: Array
@@ -24,6 +27,18 @@ class Formula(Field):
         self._model = like
         self._geometry = None
         self._host: Field | None = None  # whose samples it has
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_parsed": (self.text, self.parameters, self._parsed.fields), "_geometry": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _parsed=_core.Formula(*state["_parsed"]))
+        self._geometry = self._host._geometry if self._host else None
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
 
     @property
     def text(self) -> str:
@@ -41,7 +56,9 @@ class Formula(Field):
         return self
 
     def _bind(self, host: Field, stored: dict[str, Any]) -> Self:
-        self._stored = {name: host._companion(values, name) for name, values in stored.items()}
+        self._stored = {
+            name: host if values is host else host._companion(values, name) for name, values in stored.items()
+        }
         self._host, self._geometry = host, host._geometry
         if self._model is None:
             self._model = host._model
@@ -49,7 +66,7 @@ class Formula(Field):
 
     def _bind_to_own_arrays(self, placement: Placement) -> Self:
         stored = self._stored
-        first = next((name for name in stored if isinstance(stored[name], Field)), next(iter(stored)))
+        first = lead_of(stored)
         host = as_field(stored[first], placement)
         return self._bind(host, {**stored, first: host})
 

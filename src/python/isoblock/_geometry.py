@@ -1,16 +1,17 @@
 """Which samples exist and where they are. Everything here is in the order x, y, z."""
 
 import functools
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from . import _core
-from ._arguments import choice, is_single, number, per_axis
+from ._arguments import choice, is_single, number, per_axis, real_type
 from ._libraries import Array, to_numpy
-from ._places import Place
+from ._places import ALONE, Place
 
 Index = tuple[int, ...]
 
@@ -20,6 +21,25 @@ class Axis(NamedTuple):
     origin: float
     spacing: float
     listed: bytes  # doubles, in a form that is quick to hash
+
+    def bare(self) -> tuple[int, float, float, list[float]]:
+        return self.nodes, self.origin, self.spacing, np.frombuffer(self.listed).tolist()
+
+    def lies_with(self, other: "Axis") -> bool:
+        """To within a hundredth of a cell."""
+        if self == other or self.nodes != other.nodes:
+            return self == other
+        indices = np.arange(self.nodes) if self.listed or other.listed else np.array([0, self.nodes - 1])
+        ours, theirs = (
+            np.frombuffer(axis.listed) if axis.listed else axis.origin + indices * axis.spacing
+            for axis in (self, other)
+        )
+        cell = np.abs(np.diff(ours)).min() if self.listed and self.nodes > 1 else abs(self.spacing)
+        return ours.shape == theirs.shape and bool(np.all(np.abs(ours - theirs) <= cell / 100))
+
+
+def axes_from(bare: Sequence[tuple[int, float, float, Sequence[float]]]) -> tuple[Axis, ...]:
+    return tuple(Axis(*axis[:3], np.array(axis[3], float).tobytes()) for axis in bare)
 
 
 class Box(NamedTuple):
@@ -31,7 +51,7 @@ class Box(NamedTuple):
 class Layout(NamedTuple):
     centring: _core.Centring
     valid_ghosts: int
-    boundaries: tuple[_core.Boundary, ...]
+    boundaries: Any  # for x, y and z
     refinement_ratio: int
     seams: _core.Seams
 
@@ -40,55 +60,152 @@ class Layout(NamedTuple):
 class Geometry:
     """A domain, apart from the place in which it is made ready."""
 
-    axes: tuple[Axis, ...]
-    extents: Index | tuple[Box, ...]  # fields with equal extents can be used together
-    map: _core.Map | None = None
+    axes: tuple[Axis, ...]  # of a grid's samples, or of the corners of blocks
+    extents: Index | tuple[Box, ...]
+    map: _core.Map = _core.Map.none
+    boundaries: tuple[_core.Boundary, ...] = ()  # of a grid, unless they are all open
     boxes: tuple[Box, ...] = ()
     layout: Layout | None = None
-    comm: Any = None
+    ranks: _core.Ranks = ALONE
     nodes: Sequence[Array] = ()  # of a curvilinear grid, with their axes in `node_order`
     node_order: Index = ()
+    placed: tuple[_core.BoxGrid, _core.Description] | None = None  # by the readers' placement
+    wraps: bool = False  # an axis is periodic
     _last: tuple[Any, Any] = field(default=(None, None), init=False)
+    _about: _core.Description | None = field(default=None, init=False)
+    _reals: dict[Any, _core.Number] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        boundaries = self.layout.boundaries if self.layout else self.boundaries
+        self.wraps |= self.placed[0].is_periodic if self.placed else _core.Boundary.periodic in boundaries
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "ranks": None, "_last": (None, None), "_about": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, ranks=ALONE)
+
+    @functools.cached_property
+    def sample_count(self) -> int:
+        boxes = [box.cells for box in self.extents if isinstance(box, Box)]
+        return sum(map(math.prod, boxes)) if boxes else math.prod(axis.nodes for axis in self.axes)
+
+    def described(self, place: Place) -> _core.DomainDescription:
+        """Of blocks, or of an open grid."""
+        boxes = [(padded(box.lower, 0), padded(box.cells, 1), box.level) for box in self.boxes]
+        axes = [axis.bare() for axis in self.axes]
+        return _core.described(place.execution, axes, self.map, boxes, self.layout)
 
     def domain(self, place: Place) -> _core.Domain:
         execution, domain = self._last
         if execution is not place.execution:
-            domain = self._make(place)
-            domain = domain if self.map is None else domain.mapped(self.map)
+            domain, self._about = self._make(place)
             self._last = place.execution, domain
         return domain
 
-    def _make(self, place: Place) -> _core.Domain:
+    def _make(self, place: Place) -> tuple[_core.Domain, _core.Description]:
         if self.nodes:
-            return _core.curvilinear_domain(place.execution, place.read(self.nodes, self.node_order))
-        axes = [(*axis[:3], np.frombuffer(axis.listed).tolist()) for axis in self.axes]
-        if self.layout is None:
-            return _core.grid_domain(place.execution, axes)
-        boxes = [(padded(box.lower, 0), padded(box.cells, 1), box.level) for box in self.boxes]
-        layout = self.layout._replace(boundaries=padded(self.layout.boundaries, _core.Boundary.open))
-        return _core.block_domain(place.execution, axes, boxes, tuple(layout), handle_of(self.comm))
+            domain = _core.curvilinear_domain(place.execution, place.read(self.nodes, self.node_order))
+            about = domain.about(ALONE)
+            about.finest_cells = [cell.bare() for cell in self.corner_cells()]
+            return domain, about
+        if self.placed is not None:
+            grid, about = self.placed
+        elif self.boundaries:
+            grid = _core.BoxGrid([axis.bare() for axis in self.axes], self.boundaries)
+            about = grid.about()
+        else:
+            domain = self.described(place).planned(self.ranks)
+            return domain, domain.about(self.ranks)
+        domain = grid.domain(place.execution)
+        return domain if self.map is _core.Map.none else domain.mapped(self.map), about
+
+    @property
+    def about(self) -> _core.Description:
+        """Once there is a domain."""
+        assert self._about is not None
+        return self._about
+
+    def real(self, dtype: Any) -> _core.Number:
+        """The type of vertices, once there is a domain."""
+        if dtype not in self._reals:
+            try:
+                self._reals[dtype] = self.about.choose_precision(None if dtype is None else real_type(dtype))
+            except ValueError as error:
+                raise ValueError(str(error).replace("option precision = double", 'dtype="float64"')) from None
+        return self._reals[dtype]
+
+    def corner_cells(self) -> tuple[Axis, ...]:
+        """Of a curvilinear grid: the edges at its first and last node, each as an axis of one cell."""
+        if not self.nodes:
+            return (
+                axes_from(self.placed[1].finest_cells)
+                if self.placed and self.placed[0].is_curvilinear
+                else ()
+            )
+        cells = []
+        for end, inner in (0, 1), (-1, -2):
+            corner = [end] * len(self.nodes)
+            indices = [corner] + [[*corner[:a], inner, *corner[a + 1 :]] for a in self.node_order]
+            first, *others = ([float(array[tuple(at)]) for array in self.nodes] for at in indices)
+            lengths = [math.dist(first, other) for other in others]
+            furthest = max(map(abs, first))
+            cells += [
+                Axis(2, furthest, size, b"") if 0 < size < math.inf else Axis(0, 0, 1, b"")
+                for size in lengths
+            ]
+        return tuple(cells)
+
+    def holds(self, other: "Geometry") -> bool:
+        """Whether values on `other` lie at these samples. With no places of their own, they take these."""
+        if other is self or other.extents != self.extents:
+            return other is self
+        ours, theirs = self.corner_cells(), other.corner_cells()
+        if not theirs and all(axis[1:] == (0, 1, b"") for axis in other.axes):
+            return True
+        if ours or theirs:
+            return len(ours) == len(theirs) and np.allclose(
+                [a[:3] for a in ours], [a[:3] for a in theirs], 1e-3, 0
+            )
+        return all(map(Axis.lies_with, self.axes, other.axes))
+
+    def labelled(self, dimension: int) -> _core.Description:
+        """With the axes' names and units, if there are any."""
+        return self.placed[1] if self.placed else _core.BoxGrid([(2, 0, 1, [])] * dimension, []).about()
+
+    def require_known_ends(self, components: np.ndarray) -> None:
+        for a, axis in enumerate(self.axes if self.placed and self.placed[1].may_wrap else ()):
+            ends = axis.origin, axis.origin + (axis.nodes - 1) * axis.spacing
+            gaps = [
+                abs(components[side][:, a] - end) for side, end in zip(("lower", "upper"), ends, strict=True)
+            ]
+            if all(np.any(gap < abs(axis.spacing) / 4) for gap in gaps):
+                raise ValueError(
+                    f"isoblock: the surface meets both ends of {'xyz'[a]}, and the file does not say "
+                    "whether they are periodic; its components need option boundary"
+                )
+
+    def alone(self) -> "Geometry":
+        """That of a mesh which one rank has whole."""
+        return self if self.ranks is ALONE else replace(self, ranks=ALONE, boxes=())
+
+    def outline(self, place: Place) -> "Geometry | None":
+        """Without blocks or ranks, which is enough to join a whole mesh across periodic axes."""
+        if (found := self.domain(place).outline()) is None:
+            return None
+        return Geometry(axes_from(found[0]), (), found[1], layout=Layout(*found[2]))
 
 
 def padded(values: tuple[Any, ...], filler: Any) -> tuple[Any, ...]:
     return values + (filler,) * (3 - len(values))
 
 
-def handle_of(comm: Any) -> int | None:
-    if comm is None:
-        return None
-    if not hasattr(comm, "py2f"):
-        raise TypeError(f"isoblock: comm must be a communicator of mpi4py, not {type(comm).__name__}")
-    if not comm:
-        raise ValueError("isoblock: comm must not be the null communicator")
-    return int(comm.py2f())
-
-
 def boundaries_of(boundary: Any, dimension: int) -> tuple[_core.Boundary, ...]:
     return per_axis(functools.partial(choice, _core.Boundary), boundary, "boundary", dimension)
 
 
-def map_of(word: str | None) -> _core.Map | None:
-    return None if word is None else choice(_core.Map, word, "map")
+def map_of(word: str | None) -> _core.Map:
+    return _core.Map.none if word is None else choice(_core.Map, word, "map")
 
 
 def axes_of(counts: Index, origin: Any, spacing: Any, coordinates: Any) -> tuple[Axis, ...]:
@@ -126,30 +243,10 @@ def positions(given: Any, count: int, name: str) -> bytes:
     return listed.astype(np.float64).tobytes()
 
 
-def cells_round(axis: Axis) -> Axis:
-    """Each sample is the centre of a cell, whose faces are midway to the next samples."""
-    listed = b""
-    if axis.listed:
-        centres = np.frombuffer(axis.listed)
-        if len(centres) < 2:
-            raise ValueError("isoblock: coordinates must be at least two, to place a boundary")
-        steps = np.diff(centres)
-        both = np.empty(2 * len(centres) + 1)
-        both[0] = centres[0] - steps[0] / 2
-        both[1::2] = centres
-        both[2::2] = centres + np.append(steps, steps[-1]) / 2
-        listed = both.tobytes()
-    return Axis(axis.nodes + 1, axis.origin - axis.spacing / 2, axis.spacing, listed)
-
-
 @functools.lru_cache(maxsize=16)
-def grid_geometry(
-    axes: tuple[Axis, ...], boundaries: tuple[_core.Boundary, ...], map: _core.Map | None
-) -> Geometry:
-    """A grid with walls or periodic axes is one block."""
-    counts = tuple(axis.nodes for axis in axes)
+def grid_geometry(axes: tuple[Axis, ...], boundaries: tuple[_core.Boundary, ...], map: _core.Map) -> Geometry:
     if all(boundary is _core.Boundary.open for boundary in boundaries):
-        return Geometry(axes, counts, map)
-    layout = Layout(_core.Centring.cell, 0, boundaries, 2, _core.Seams.stitched)
-    box = Box((0,) * len(axes), counts, 0)
-    return Geometry(tuple(cells_round(axis) for axis in axes), counts, map, (box,), layout)
+        boundaries = ()
+    elif any(axis.listed and axis.nodes < 2 for axis in axes):
+        raise ValueError("isoblock: coordinates must be at least two, to place a boundary")
+    return Geometry(axes, tuple(axis.nodes for axis in axes), map, boundaries)

@@ -14,6 +14,16 @@ def refusal(dtype: Any) -> TypeError:
     return TypeError(f"isoblock: samples must be an array of real numbers, not of {dtype}")
 
 
+def holds_masks(given: Any) -> bool:
+    """Whether it is a list with masked arrays in it, whose masks NumPy would drop."""
+    if not isinstance(given, list | tuple):
+        return False
+    kinds = set(map(type, given))
+    if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds):
+        return True
+    return bool(kinds & {list, tuple}) and any(map(holds_masks, given))
+
+
 class Stream(NamedTuple):
     handle: int
     owner: Any = None  # has `synchronize`
@@ -28,6 +38,8 @@ class NumPy:
             return given
         if hasattr(given, "__dlpack__") and not hasattr(given, "__array__"):
             return np.from_dlpack(given)
+        if holds_masks(given):
+            return np.ma.stack([self.array(item) for item in given])
         return np.asanyarray(given)
 
     def gpu(self, array: Array) -> int | None:
@@ -58,6 +70,11 @@ class NumPy:
 
     def adopt(self, exported: Any) -> Array:
         return np.asarray(exported)
+
+    def guarded(self, array: Array) -> Array:
+        """A form of it through which the memory cannot be changed."""
+        array.flags.writeable = False
+        return array
 
     def empty(self, shape: tuple[int, ...], dtype: str, device: Any) -> Array:
         """DLPack's null pointers are not taken everywhere."""
@@ -94,6 +111,10 @@ class CuPy(NumPy):
 
     def adopt(self, exported: Any) -> Array:
         return self.cupy.from_dlpack(exported)
+
+    def guarded(self, array: Array) -> Array:
+        with array.device:
+            return array.copy()
 
     def empty(self, shape: tuple[int, ...], dtype: str, device: Any) -> Array:
         with device:
@@ -138,6 +159,9 @@ class PyTorch(NumPy):
     def adopt(self, exported: Any) -> Array:
         return self.torch.from_dlpack(exported.__dlpack__())
 
+    def guarded(self, array: Array) -> Array:
+        return array.clone()
+
     def empty(self, shape: tuple[int, ...], dtype: str, device: Any) -> Array:
         return self.torch.empty(shape, dtype=getattr(self.torch, dtype), device=device)
 
@@ -175,6 +199,9 @@ class Jax(NumPy):
     def adopt(self, exported: Any) -> Array:
         with self.jax.enable_x64(True):
             return self.jax.dlpack.from_dlpack(exported)
+
+    def guarded(self, array: Array) -> Array:
+        return array
 
     def empty(self, shape: tuple[int, ...], dtype: str, device: Any) -> Array:
         with self.jax.enable_x64(True):

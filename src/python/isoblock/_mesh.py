@@ -1,21 +1,24 @@
-"""A mesh, its components, and its files."""
+"""A mesh, with its pictures and files."""
 
-import math
+import bisect
+import operator
 import os
 import tempfile
-import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict, Unpack
+from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack
 
 import numpy as np
 
 from . import _core, _exports
-from ._arguments import file_name, integer, number
-from ._geometry import Geometry, handle_of
+from ._arguments import file_name, integer, toml, warn
+from ._components import Components
+from ._geometry import Geometry
 from ._libraries import NUMPY, Array, NumPy
-from ._places import Place, on_all_ranks, place_at
+from ._places import ALONE, Place, interruptibly, place_at
+
+Result = TypeVar("Result")
 
 
 class Provenance(NamedTuple):
@@ -23,20 +26,27 @@ class Provenance(NamedTuple):
 
     library: NumPy
     device: Any
-    place: Place
-    joined: Geometry | None  # where components go on across periodic axes or ranks
-    normals: bool
-    edges: bool
-    cells: bool
+    place: Place | None  # None is the host
+    geometry: Geometry
+    ranks: _core.Ranks
+    normals: bool = False
+    edges: bool = False
+    cells: bool = False
+    has_side: bool = True  # the caller said where the inside is
+    labels: tuple[tuple[str, Any], ...] = ()  # the name and the units of the field, and of each carried one
+    is_planned: bool = False  # by an `Analysis`
 
     @property
-    def comm(self) -> Any:
-        return self.joined and self.joined.comm
+    def is_gpu(self) -> bool:
+        return self.place is not None and self.place.is_gpu
+
+    def on_host(self) -> "Provenance":
+        return self._replace(library=NUMPY, device=None, place=None)
 
     def array(self, array: _core.Array, *shape: int) -> Array:
         if shape[0] == 0:
             return self.library.empty(shape, array.type.name, self.device)
-        return self.library.adopt(array.exported(shape, self.place.is_gpu))
+        return self.library.adopt(array.exported(shape, self.is_gpu))
 
 
 class Level(NamedTuple):
@@ -47,22 +57,29 @@ class Level(NamedTuple):
     simplices: slice
 
 
+class Line(NamedTuple):
+    """A contour line, with the inside on its left."""
+
+    level: float
+    rows: np.ndarray  # of the mesh's vertices and attributes
+    points: np.ndarray
+    closed: bool  # the first point follows the last
+
+
 class View(TypedDict, total=False):
     """The keywords of `Mesh.draw`."""
 
-    width: int
-    height: int
+    view: Sequence[float]
+    size: Sequence[int]
+    range: Sequence[float]
     colour_by: str
-    azimuth: float
-    elevation: float
     zoom: float
     up_axis: int
     box: bool
-
-
-def warn(sentences: Sequence[str]) -> None:
-    for sentence in sentences:
-        warnings.warn(sentence, stacklevel=3)
+    width: int
+    height: int
+    azimuth: float
+    elevation: float
 
 
 class Mesh:
@@ -77,10 +94,41 @@ class Mesh:
         self._made = made
         self._arrays: dict[str, Array] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Of this rank's part, in NumPy arrays."""
+        made, geometry = self._made, self._made.geometry
+        outline = None
+        if not made.is_planned and geometry.wraps:
+            outline = geometry.outline(made.place or place_at(None, None))
+        alone = outline or Geometry((), (), wraps=geometry.wraps)
+        labels = tuple((name, str(units or "")) for name, units in made.labels)
+        kept = made._replace(labels=labels)[5:]
+        return unpickled, (self._checked().on_host(), alone, kept)
+
     def _rows(self, name: str, *shape: int) -> Array:
         if name not in self._arrays:
-            self._arrays[name] = self._made.array(getattr(self._mesh, name), *shape)
+            array, library = self._made.array(getattr(self._mesh, name), *shape), self._made.library
+            # The mesh's own methods trust these. Simplices are checked where they would have to be copied.
+            is_trusted = name in ("edge_ids", "cell_ids", "directions") or (
+                name == "simplices" and library is NUMPY
+            )
+            self._arrays[name] = library.guarded(array) if is_trusted else array
         return self._arrays[name]
+
+    def _checked(self) -> _core.Mesh:
+        rows = (
+            None if self._made.library is NUMPY or not self.simplex_count else self._arrays.get("simplices")
+        )
+        if rows is not None and not 0 <= int(rows.min()) <= int(rows.max()) < self.vertex_count:
+            raise ValueError("isoblock: the mesh's simplices were changed in place; change a copy")
+        return self._mesh
+
+    def _run(self, call: Callable[..., Result], *arguments: Any) -> Result:
+        is_long = self.vertex_count >= 2**18 and self._made.ranks is ALONE and not self._made.is_gpu
+        return (interruptibly if is_long else operator.call)(call, self._checked(), *arguments)
+
+    def _whole(self) -> "Mesh":
+        return self if self._made.ranks is ALONE else self.gather()
 
     @property
     def dimension(self) -> int:
@@ -105,10 +153,7 @@ class Mesh:
     @property
     def simplices(self) -> Array:
         """Rows of int32 indices into `vertices`. Triangles are counterclockwise seen from outside."""
-        simplices = self._rows("simplices", self._mesh.simplex_count, self._mesh.dimension)
-        if self._made.library is NUMPY:
-            simplices.flags.writeable = False  # the mesh's own methods trust them
-        return simplices
+        return self._rows("simplices", self._mesh.simplex_count, self._mesh.dimension)
 
     @property
     def normals(self) -> Array | None:
@@ -155,71 +200,140 @@ class Mesh:
         index, count = integer(index, "index"), len(self._mesh.levels)
         if not -count <= index < count:
             raise ValueError(f"isoblock: index must be that of one of the {count} levels")
-        return Mesh(self._mesh.level(index % count), self._made)
+        return Mesh(self._checked().level(index % count), self._made)
 
     def measure(self) -> float:
-        """The area of the triangles, the length of the segments, or the number of roots."""
-        return self._mesh.measure()
+        """The area of the triangles, the length of the segments, or the number of roots, on all ranks."""
+        return self._run(_core.Mesh.measure, self._made.ranks)
 
     def fingerprint(self) -> int:
         """A hash of the surface that no order of its rows changes. Across ranks, it is collective."""
-        return self._mesh.fingerprint(handle_of(self._made.comm))
+        return self._run(_core.Mesh.fingerprint, self._made.ranks)
 
-    def components(self) -> "Components":
+    def components(self) -> Components:
         """The connected parts, joined across periodic axes and ranks. Across ranks, it is collective."""
-        joined = self._made.joined
-        domain = None if joined is None else joined.domain(self._made.place)
-        return Components(_core.find_components(self._mesh, domain), self)
+        made, geometry = self._made, self._made.geometry
+        if not geometry.wraps and made.ranks is ALONE:
+            found = Components(self._run(_core.find_components, None), self)
+            if not made.is_planned and geometry.placed is not None:
+                geometry.require_known_ends(found.table)
+            return found
+        if made.is_planned or not geometry.axes:
+            raise ValueError(
+                "isoblock: this mesh cannot be joined across ranks or periodic axes any more; ask the "
+                "plan for components, or find them before the mesh is pickled"
+            )
+        return Components(
+            self._run(_core.find_components, geometry.domain(made.place or place_at(None, None))), self
+        )
 
     def gather(self) -> "Mesh":
         """The whole surface in NumPy arrays. Across ranks it is collective, and only rank 0 gets rows."""
-        ranks = handle_of(self._made.comm)
-        whole = self._mesh.on_host() if ranks is None else self._mesh.gather(ranks)
-        joined = self._made.joined if ranks is None else None
-        place = place_at(None, None)
-        return Mesh(whole, self._made._replace(library=NUMPY, device=None, place=place, joined=joined))
+        made = self._made
+        if made.ranks is ALONE or made.ranks.size == 1:
+            whole = self._checked().on_host()
+        elif made.is_planned:
+            raise ValueError("isoblock: a plan's mesh stays on its ranks; let the plan write or draw it")
+        else:
+            whole = self._checked().gather(made.ranks)
+        return Mesh(whole, made.on_host()._replace(geometry=made.geometry.alone(), ranks=ALONE))
+
+    def lines(self) -> list[Line]:
+        """The segments of a 2D mesh, joined into lines of NumPy arrays. Across ranks, rank 0 gets all."""
+        whole = self.gather()
+        ends = [level.vertices.stop for level in whole.levels]
+        lines = []
+        for listed, closed in whole._run(_core.Mesh.lines):
+            rows = np.array(listed)
+            level = whole._mesh.levels[bisect.bisect(ends, listed[0])][0]
+            lines.append(Line(level, rows, whole.vertices[rows], closed))
+        return lines
+
+    def _edited(self, edit: Callable[..., _core.Mesh], *arguments: Any) -> "Mesh":
+        whole = self._whole()
+        mesh, made = whole._run(edit, *arguments), whole._made
+        if mesh.vertex_count:
+            made = made._replace(normals=bool(mesh.normals), edges=bool(mesh.edge_ids) and made.edges)
+        return Mesh(mesh, made._replace(cells=made.cells and (bool(mesh.cell_ids) or not mesh.simplex_count)))
+
+    def clean(self) -> "Mesh":
+        """A mesh in which vertices at one place are merged. Across ranks, rank 0 gets it whole."""
+        return self._edited(_core.Mesh.clean)
+
+    def smooth(self, iterations: int = 10) -> "Mesh":
+        """A mesh after steps of Taubin's filter. It needs Kokkos Kernels, and gathers as `clean` does."""
+        return self._edited(_core.Mesh.smooth, integer(iterations, "iterations", 32))
+
+    def curvature(self) -> "Mesh":
+        """A mesh with `mean_curvature` and, in 3D, `gaussian_curvature` as attributes. See `smooth`."""
+        return self._edited(_core.Mesh.curvature)
 
     def write(self, path: str | os.PathLike[str], **view: Unpack[View]) -> None:
         """Writes .vtp, .vtkhdf, .ply, .stl, .obj, or .png with the keywords of `draw`; whole or not at all.
 
         Across ranks it is collective, and rank 0 writes the whole surface.
         """
-        name, comm = file_name(path), self._made.comm
-        if comm is not None:
+        ranks = self._made.ranks
+        if ranks is not ALONE:
             whole = self.gather()
-            on_all_ranks(comm, lambda: whole.write(name, **view) if comm.rank == 0 else None)
-        elif name.lower().endswith(".png"):
-            self._picture(**view).write(name)
-        elif view:
+            ranks.together(lambda: whole.write(path, **view) if ranks.is_first else None)
+            return
+        name = file_name(path)
+        if name.lower().endswith(".png"):
+            return self._picture(view).write(name)
+        if view:
             raise TypeError(f"isoblock: '{min(view)}' is a keyword for .png only")
-        else:
-            warn(self._mesh.write(name))
+        if name.lower().endswith(".stl") and self.dimension == 3 and not self._made.has_side:
+            if levels := self._run(_core.Mesh.levels_inside_out):
+                raise ValueError(
+                    f"isoblock: at level {levels[0]:g} the surface is closed and has a negative volume, so "
+                    'the STL would be inside out; extract with inside="above", or "below" to keep it so'
+                )
+        warn(self._run(_core.Mesh.write, name))
 
     def draw(self, **view: Unpack[View]) -> np.ndarray:
-        """A picture, as an array of rows, columns and RGB bytes. It needs no display.
+        """A picture, as an array of rows, columns and RGB bytes. Across ranks, each gets the whole surface's.
 
-        width, height: in pixels; 1200 by 900.
+        size, or width and height: in pixels; 1200 by 900.
+        view, or azimuth and elevation: from where a surface is seen; 30 and 25 degrees.
         colour_by: the name of an attribute. By default the colour shows the level.
-        azimuth, elevation, zoom, up_axis: the camera in 3D; 30 and 25 degrees, 1, and 2 for z.
+        range: the values at the ends of the colour map.
+        zoom, up_axis: 1, at which a surface fills the picture, and 2 for z.
         box: draws axes round a surface.
         """
-        picture = self._picture(**view)
+        picture = self._picture(view)
         return np.frombuffer(picture.rgb, np.uint8).reshape(picture.height, picture.width, 3).copy()
 
-    def _picture(self, **view: Any) -> _core.Picture:
-        options = _core.PictureOptions()
-        for name, value in view.items():
-            if name not in View.__optional_keys__:
-                raise TypeError(f"isoblock: there is no keyword '{name}'")
+    def _picture(self, view: View) -> _core.Picture:
+        ranks, whole = self._made.ranks, self._whole()
+        options = ranks.together(lambda: whole._picture_options(dict(view)))
+        return (
+            _core.draw(whole._checked(), options, ranks)
+            if ranks is not ALONE
+            else self._run(_core.draw, options, ranks)
+        )
+
+    def _picture_options(self, view: dict[str, Any]) -> _core.PictureOptions:
+        single = {
+            name: view.pop(name) for name in ("width", "height", "azimuth", "elevation") if name in view
+        }
+        if unknown := view.keys() - _core.picture_keywords():
+            raise TypeError(f"isoblock: there is no keyword '{min(unknown)}'")
+        level, *carried = [(name, str(units or "")) for name, units in self._made.labels] or [("", "")]
+        arrays = [(name, dict(carried).get(name, "")) for name in self._mesh.attributes]
+        text = toml({"picture": {"box": False, **view, "colour_by": view.get("colour_by") or "level"}})
+        about = self._made.geometry.labelled(self.dimension)
+        options = _core.choose_picture(text, about, arrays, level, len(self._mesh.levels))
+        for name, value in single.items():
             setattr(options, name, value)
-        return _core.draw(self._mesh, options)
+        return options
 
     def _repr_png_(self) -> bytes | None:
-        if not _core.has_png:
+        if not _core.has_png or self._made.ranks.size > 1:
             return None
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "mesh.png")
-            self._picture(width=640, height=480, box=True).write(str(file))
+            self.write(file, width=640, height=480, box=True)
             return file.read_bytes()
 
     def to_pyvista(self) -> Any:
@@ -235,91 +349,5 @@ class Mesh:
         return f"<isoblock.Mesh of {self.simplex_count} {kind} on {self.vertex_count} vertices>"
 
 
-def table_type(dimension: int) -> list[tuple[Any, ...]]:
-    return [
-        ("id", np.int64),
-        ("level_index", np.int32),
-        ("area", float),
-        ("volume", float),
-        *((name, float, (dimension,)) for name in ("centroid", "lower", "upper")),
-        *((name, np.int64) for name in ("vertex_count", "simplex_count", "euler_number")),
-        ("closed", bool),
-        ("wraps", bool, (dimension,)),
-    ]
-
-
-class Components:
-    """The connected parts of a mesh of segments or triangles, from `Mesh.components`."""
-
-    def __init__(self, components: _core.Components, mesh: Mesh) -> None:
-        self._components = components
-        self._mesh = mesh
-
-    @property
-    def count(self) -> int:
-        """How many there are, on all ranks together."""
-        return self._components.count
-
-    @cached_property
-    def table(self) -> np.ndarray:
-        """A NumPy record for each component that this rank has a part of, which describes it whole.
-
-        Its fields are id, level_index, area, volume, centroid, lower, upper, vertex_count, simplex_count,
-        euler_number, closed and wraps.
-        """
-        return np.array(self._components.table(self._mesh.dimension), table_type(self._mesh.dimension))
-
-    @cached_property
-    def labels(self) -> Array:
-        """For each vertex, its component's row in `table`."""
-        return self._mesh._made.array(self._components.labels, self._mesh.vertex_count)
-
-    def means(self, name: str) -> np.ndarray:
-        """Each component's mean of an attribute, weighted by area."""
-        attributes = self._mesh._mesh.attributes
-        if name not in attributes:
-            raise ValueError(f"isoblock: name must be one of the mesh's attributes, {list(attributes)}")
-        return np.array(self._components.means(attributes[name]))
-
-    def keep(
-        self,
-        *,
-        min_volume: float = 0,
-        max_volume: float = math.inf,
-        min_area: float = 0,
-        max_area: float = math.inf,
-    ) -> Mesh:
-        """A mesh of the components whose sizes are within the limits."""
-        sizes = [number(size, "a limit") for size in (min_volume, max_volume, min_area, max_area)]
-        return Mesh(self._components.keep(self._mesh._mesh, sizes), self._mesh._made)
-
-
-class Series:
-    """A surface at many times, as a .pvd or .vtkhdf index with a folder for each step.
-
-    A run that is killed loses at most its last step, and a new series on the same path carries on. With an
-    mpi4py communicator, each rank writes its own piece, and every call is collective.
-    """
-
-    def __init__(self, path: str | os.PathLike[str], comm: Any = None) -> None:
-        self._series = _core.open_series(file_name(path), handle_of(comm))
-        self._is_spread = comm is not None
-
-    @property
-    def index_path(self) -> str:
-        """The file to open in a viewer."""
-        return self._series.index_path
-
-    def times(self) -> list[float]:
-        """Those of the stored steps, rising."""
-        return self._series.times()
-
-    def append(self, time: float, mesh: Mesh) -> None:
-        """Adds a step. Steps at `time` or later leave the index, and their files stay."""
-        if not isinstance(mesh, Mesh):
-            raise TypeError(f"isoblock: mesh must be a Mesh, not {type(mesh).__name__}")
-        if mesh._made.comm is not None and not self._is_spread:
-            raise ValueError(
-                "isoblock: mesh is one rank's part; give the series its comm, or gather the mesh"
-            )
-        warn(self._series.append(number(time, "time"), mesh._mesh))
+def unpickled(mesh: _core.Mesh, geometry: Geometry, rest: tuple[Any, ...]) -> Mesh:
+    return Mesh(mesh, Provenance(NUMPY, None, None, geometry, ALONE, *rest))

@@ -2,13 +2,22 @@
 
 import atexit
 import functools
+import os
+import sys
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from concurrent.futures import Future, wait
+from queue import SimpleQueue
+from typing import Any, ClassVar, TypeVar
 from weakref import WeakSet
 
 from . import _core
 from ._libraries import Array, NumPy, library_of
+
+Result = TypeVar("Result")
+
+ALONE = _core.Ranks()
 
 # Kokkos uses a stream for as long as anything that was made on it is left, which may be until the end.
 _streams_in_use: dict[int, Any] = {}
@@ -71,30 +80,58 @@ def place_for(array: Array, space: str | None) -> Place:
     return place_at(gpu, stream.handle, library)
 
 
-def on_all_ranks(comm: Any, work: Callable[[], Any]) -> Any:
-    """A mistake on one rank is raised on all, so that none is left waiting."""
+def ranks_of(comm: Any) -> _core.Ranks:
+    """It is collective."""
     if comm is None:
-        return work()
-    try:
-        result, mistake = work(), None
-    except (TypeError, ValueError, OSError) as error:
-        result, mistake = None, error
-    for found in comm.allgather(mistake):
-        if found is not None:
-            raise mistake or found
-    return result
+        return ALONE
+    if not hasattr(comm, "py2f"):
+        raise TypeError(f"isoblock: comm must be a communicator of mpi4py, not {type(comm).__name__}")
+    if not comm:
+        raise ValueError("isoblock: comm must not be the null communicator")
+    return _core.ranks_of(comm.py2f())
 
 
-def share_cores(comm: Any, array: Array) -> None:
-    """Starts Kokkos, unless it runs, with this rank's share of its machine's cores. It is collective."""
-    from mpi4py import MPI
-
-    neighbours = comm.Split_type(MPI.COMM_TYPE_SHARED)
-    processes = neighbours.size
-    neighbours.Free()
+def share_cores(processes: int, array: Array) -> None:
+    """Starts Kokkos, unless it runs, with this process's share of the cores."""
     gpu = library_of(array).gpu(array)
     _core.start(processes, -1 if gpu is None else gpu)
 
 
+@functools.cache
+def long_calls() -> SimpleQueue[Any]:
+    """Those that wait for the one thread that makes them, and that so keeps its team of threads."""
+    queue: SimpleQueue[Any] = SimpleQueue()
+
+    def serve(future: Future[Any], call: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        try:
+            if future.set_running_or_notify_cancel():
+                future.set_result(call(*arguments))
+        except Exception as error:
+            future.set_exception(error)
+
+    def serve_all() -> None:
+        while True:
+            serve(*queue.get())
+
+    threading.Thread(target=serve_all, name="isoblock", daemon=True).start()
+    return queue
+
+
+def interruptibly(call: Callable[..., Result], *arguments: Any) -> Result:
+    """For a long call on the host. A kernel cannot be stopped, so after Ctrl-C it ends in the background."""
+    if threading.current_thread() is not threading.main_thread() or sys.is_finalizing():
+        return call(*arguments)
+    future: Future[Result] = Future()
+    try:
+        long_calls().put((future, call, arguments))
+        while True:
+            # A signal that another thread gets does not end a wait.
+            if wait([future], 0.1).done:
+                return future.result()
+    finally:
+        future.cancel()
+
+
+os.register_at_fork(after_in_child=long_calls.cache_clear)
 atexit.register(_core.stop)
 atexit.register(place_at.cache_clear)

@@ -1,89 +1,100 @@
-"""The refinement levels of a yt dataset, as blocks."""
+"""The patches of a yt dataset, for the readers' placement."""
 
-import math
+import contextlib
+import os
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ._fields import Boundary, Field, Map, blocks
-
-# By the names that yt gives to a dataset's axes: the order in which they are taken, and their map.
-CURVED: dict[tuple[str, ...], Map] = {
-    ("r", "theta", "phi"): "spherical",
-    ("r", "theta", "z"): "cylindrical",
-    ("r", "theta"): "cylindrical",
-}
+from . import _core
+from ._arguments import toml
+from ._fields import BlockField, Boundary, Field
+from ._opened import geometry_on
 
 
-def axes_and_map(ds: Any) -> tuple[list[int], Map | None]:
-    names = list(ds.coordinates.axis_order)[: ds.dimensionality]
-    for wanted, curved in CURVED.items():
-        # In a spherical dataset's plane of r and theta, the angle is not one round an axis.
-        if set(wanted) == set(names) and (curved == "spherical") == (ds.geometry == "spherical"):
-            return [names.index(name) for name in wanted], curved
-    return list(range(len(names))), None
+def in_code_units(positions: Any) -> list[float]:
+    return list(positions.to_value("code_length"))
+
+
+def root_axes(ds: Any, patches: list[Any]) -> list[tuple[str, int, float, float, list[float], bool]]:
+    corner, width = in_code_units(ds.domain_left_edge), in_code_units(ds.domain_width)
+    axes = []
+    for a, label in enumerate(ds.coordinates.axis_order):
+        cells, nodes = int(ds.domain_dimensions[a]), []
+        if hasattr(patches[0], "cell_widths"):
+            # Stretched patches share their faces, but for rounding.
+            roots = [patch for patch in patches if patch.Level == 0]
+            ends = [
+                in_code_units(patch.LeftEdge)[a] + np.cumsum(np.asarray(patch.cell_widths[a]))
+                for patch in roots
+            ]
+            faces = np.sort(np.concatenate([[corner[a]], *ends]))
+            nodes = faces[np.diff(faces, prepend=-np.inf) > 1e-12 * width[a]].tolist()
+        axes.append((label, cells, corner[a], width[a] / cells, nodes, bool(ds.periodicity[a])))
+    return axes
+
+
+def moved_grid(ds: Any, options: str) -> _core.BoxGrid | None:
+    """yt knows nothing of nodes that a plotfile or a Parthenon file moves, as over terrain."""
+    path = str(ds.filename)
+    if os.path.exists(os.path.join(path, "Level_0", "Nu_nd_H")):
+        return _core.Contents(path, options, []).moved_grid()
+    if path.endswith(".phdf"):
+        with contextlib.suppress(ValueError):  # yt reads some that the readers do not
+            return _core.Contents(path, options, []).moved_grid()
+    return None
 
 
 def from_yt(
     ds: Any,
     field: str | tuple[str, str],
     *,
-    boundary: Boundary | Sequence[Boundary] = "open",
+    boundary: Boundary | Sequence[Boundary] | None = None,
     max_level: int | None = None,
 ) -> Field:
-    """A stored or derived field of a yt dataset of grid patches, with its refinement levels stitched.
+    """A stored or derived field of a yt dataset of grid patches, placed as `open` places a refined file's.
 
     It reads the whole field. Values are in yt's units for it, and positions in `code_length`. Spherical and
     cylindrical datasets give Cartesian meshes.
 
-    boundary: as for `grid`. It is "open" also where the dataset is periodic.
+    boundary: as for `grid`. By default an axis is periodic where the dataset says so, and else has walls.
     max_level: leaves out the finer levels, for a dataset that holds coarse cells under them.
     """
-    if not hasattr(getattr(ds, "index", None), "grids"):
+    if not hasattr(ds, "domain_dimensions") or not hasattr(ds.index, "grids"):
         raise TypeError(
-            f"isoblock: ds must be a yt dataset of grid patches, not {type(ds).__name__}. Octrees and "
-            "particles can be resampled: isoblock.grid(ds.arbitrary_grid(...)[field], axes='xyz')"
+            f"isoblock: ds must be a whole yt dataset of grid patches, not {type(ds).__name__}. Regions, "
+            "octrees and particles can be resampled: isoblock.grid(ds.arbitrary_grid(...)[field], axes='xyz')"
         )
     from yt.utilities.exceptions import YTFieldNotFound, YTFieldNotParseable
 
-    taken, curved = axes_and_map(ds)
-    corner = ds.domain_left_edge.to_value("code_length")[taken]
-    cells = ds.domain_dimensions[taken]
-    spacing = ds.domain_width.to_value("code_length")[taken] / cells
-    ratio = max(int(np.max(ds.refine_by)), 2)
-    arrays, lowers, levels = [], [], []
-    for patch in ds.index.grids:
-        if max_level is not None and patch.Level > max_level:
-            continue
-        # A code may skip levels, so the size of the cells says more than `patch.Level`.
-        step = (patch.RightEdge - patch.LeftEdge).to_value("code_length")[taken] / patch.ActiveDimensions[
-            taken
-        ]
-        level = round(math.log(spacing[0] / step[0], ratio))
-        if hasattr(patch, "cell_widths") or not np.allclose(step * ratio**level, spacing, rtol=1e-2, atol=0):
-            raise ValueError("isoblock: ds must have even cells, which are refined alike along all axes")
+    patches = [patch for patch in ds.index.grids if max_level is None or patch.Level <= max_level]
+    if not patches:
+        raise ValueError("isoblock: max_level leaves no patch")
+    boxes = [
+        (in_code_units(patch.LeftEdge), in_code_units(patch.RightEdge), patch.ActiveDimensions.tolist())
+        for patch in patches
+    ]
+    options = toml({"boundary": boundary})
+    grid, taken = _core.place_boxes(str(ds.geometry), root_axes(ds, patches), boxes, options)
+    if (moved := moved_grid(ds, options)) is not None:
+        if moved.blocks() != grid.blocks():
+            raise ValueError("isoblock: the file moves its nodes, which yt does not; use isoblock.open")
+        grid = moved
+    arrays = []
+    for box, _ in grid.blocks():
+        patch = patches[box]
         try:
-            values = np.asarray(patch[field], np.float64)
+            values = patch[field].astype(np.float64, copy=False)
         except (YTFieldNotFound, YTFieldNotParseable) as error:
             raise ValueError(f"isoblock: {error}") from None
         if values.size != patch.ActiveDimensions.prod():
             raise ValueError(f"isoblock: field must have one value in each cell, and {field} has not")
         patch.clear_data()
-        arrays.append(values.reshape(patch.ActiveDimensions[: len(taken)]).transpose(taken))
-        offset = patch.LeftEdge.to_value("code_length")[taken] - corner
-        lowers.append([round(index) for index in offset / spacing * ratio**level])
-        levels.append(level)
-    return blocks(
-        arrays,
-        lowers,
-        cells=cells,
-        refinement=levels,
-        origin=corner,
-        spacing=spacing,
-        axes="xyz"[: len(taken)],
-        boundary=boundary,
-        refinement_ratio=ratio,
-        seams="stitched",
-        map=curved,
+        whole = values.reshape(patch.ActiveDimensions).transpose([*taken, *sorted({0, 1, 2} - set(taken))])
+        arrays.append(whole[(...,) + (0,) * (3 - len(taken))])
+    placed = BlockField(
+        arrays, tuple(range(len(taken))), geometry_on(grid, grid.about(), True), (0,) * len(taken)
     )
+    placed._name = field if isinstance(field, str) else field[-1]
+    return placed
