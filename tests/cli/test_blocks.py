@@ -112,7 +112,8 @@ def test_a_spherical_grid_is_placed_in_space():
 
     write_athena("run", Ball((16, 24, 48), (1, 0.6, 0), (4, 2.5, 2 * np.pi), (2,)), "spherical_polar")
     field = ["run", "--dataset", "rho", "--level", 1]
-    assert len(components(*field)) == 2
+    assert len(components(*field)) == 1
+    assert len(components(*field, "--boundary", "open")) == 2
     field += ["--boundary", "open,open,periodic"]
     (ball,) = components(*field)
     assert float(ball["volume"]) == pytest.approx(4 / 3 * np.pi, rel=0.06)
