@@ -107,6 +107,11 @@ void check_value(Value const& value, Option const& option) {
     if (!suits(item, option))
       refuse_at(item.place, "option ", option.name, " must be ", wanted_by(option), ", not ", shown(item));
   }
+  if (option.must_rise && std::adjacent_find(items.begin(), items.end(), [](Value const& a, Value const& b) {
+                            return a.number >= b.number;
+                          }) != items.end())
+    refuse_at(value.place, "option ", option.name, " must rise, and ", joined(value.numbers(), ","),
+              " does not");
   if (items.size() >= option.least_count && items.size() <= option.most_count) return;
   refuse_at(value.place, "option ", option.name, " needs ", option.least_count,
             option.most_count == option.least_count  ? ""

@@ -72,6 +72,7 @@ struct Option {
   std::size_t most_count = 1;
   long double low = -HUGE_VALL;
   long double high = HUGE_VALL;
+  bool must_rise = false;
   bool may_have_names = false;  ///< It may be a table, with such a value under each name.
   char const* flag = nullptr;   ///< Its spellings on the command line, where not its name; empty for none.
 
@@ -80,6 +81,7 @@ struct Option {
   Option& among(std::vector<std::string> words) { choices = std::move(words); return *this; }
   Option& count(std::size_t least, std::size_t most) { least_count = least; most_count = most; return *this; }
   Option& within(long double least, long double most = HUGE_VALL) { low = least; high = most; return *this; }
+  Option& rising() { must_rise = true; return *this; }
   Option& by_name() { may_have_names = true; return *this; }
   Option& spelt(char const* flags) { flag = flags; return *this; }
   // clang-format on

@@ -22,7 +22,7 @@ from cli_support import (
     signed_volume,
     succeed,
 )
-from refined_files import WRITERS, Run, write_athena, write_chombo
+from refined_files import WRITERS, Box, Run, write_athena, write_chombo
 from test_slabs import peak_megabytes, vertex_rows
 
 SLOPES = np.array([1, 7, 31])  # of the variable rho, along the file's coordinates
@@ -72,9 +72,24 @@ def test_info_lists_variables_levels_and_blocks():
     assert "finite range is" in succeed("extract", "run", "--dataset", "p", "--level", 0).stderr
 
 
+@dataclass
+class Unnested(NoisyRun):
+    """The finest level reaches the edge of the one below it, and so touches the root's cells."""
+
+    def patches(self):
+        coarse, fine, _ = super().patches()
+        return [
+            coarse,
+            fine,
+            [Box(2, tuple(2 * n for n in b.lower), tuple(2 * n for n in b.cells)) for b in fine],
+        ]
+
+
 @pytest.mark.parametrize(
     ("write", "run", "boundary", "memory", "ranks"),
     [
+        (write_chombo, Unnested(root=(16, 12, 6)), "open,periodic,wall", "600K", 0),
+        pytest.param(write_chombo, Unnested(root=(16, 12, 6)), "wall", "1G", 4, marks=needs("MPI")),
         (write_athena, NoisyRun(root=(16, 12, 6)), "periodic,closed,wall", "80K", 0),
         (write_chombo, NoisyRun(root=(13, 9, 5), ratios=(2, 2)), "open,periodic,closed", "160K", 0),
         (write_chombo, NoisyRun(root=(20, 14, 1), ratios=(4, 2)), "periodic", "100K", 0),

@@ -6,11 +6,12 @@ import signal
 import subprocess
 import time
 from pathlib import Path
+from typing import Any
 
 import h5py
 import numpy as np
 import pytest
-from cli_support import PROGRAM, distance, needs, noise, refused, report, run, saved, stored, succeed
+from cli_support import PROGRAM, distance, needs, noise, refused, report, saved, stored, succeed
 from refined_files import Run, write_athena, write_chombo
 from test_outputs import table, times_of
 
@@ -22,8 +23,10 @@ def plan(text: str) -> str:
     return "plan.toml"
 
 
-def rows(*arguments: object, ranks: int = 0) -> list[dict[str, object]]:
-    return [json.loads(line) for line in succeed("run", *arguments, "--json", ranks=ranks).stdout.splitlines()]
+def rows(*arguments: object, ranks: int = 0) -> list[dict[str, Any]]:
+    return [
+        json.loads(line) for line in succeed("run", *arguments, "--json", ranks=ranks).stdout.splitlines()
+    ]
 
 
 def growing_balls(times: range) -> list[str]:
@@ -36,7 +39,17 @@ def growing_balls(times: range) -> list[str]:
 def test_the_printed_plan_does_what_the_flags_do() -> None:
     file = stored(noise(*BALL.shape), 'T "0"')
     flags = ["--formula", "r = f - c\nr", "--parameter", "c=0.1", "--level", "4,6", "--inside", "below"]
-    flags += ["--field", 'T "0"', "--field", "h=z", "--normals", "--boundary", "closed", "--spacing", "1,2,3e-5"]
+    flags += [
+        "--field",
+        'T "0"',
+        "--field",
+        "h=z",
+        "--normals",
+        "--boundary",
+        "closed",
+        "--spacing",
+        "1,2,3e-5",
+    ]
     stored(BALL)
     printed = succeed("extract", file, *flags, "-o", "a.vtp", "--print-plan").stdout
     assert os.listdir() == [file]
@@ -61,7 +74,12 @@ def test_each_time_of_the_files_is_a_step() -> None:
     succeed("run", plan(text), *reversed(growing_balls(range(4))))
     measures = table("out/m.csv")
     assert list(measures[0])[:5] == ["step", "time", "level", "area", "volume"]
-    assert [(row["step"], row["time"]) for row in measures] == [("0", "0"), ("1", "0.25"), ("2", "0.5"), ("3", "0.75")]
+    assert [(row["step"], row["time"]) for row in measures] == [
+        ("0", "0"),
+        ("1", "0.25"),
+        ("2", "0.5"),
+        ("3", "0.75"),
+    ]
     for step, row in enumerate(measures):
         assert float(row["volume"]) == pytest.approx(4 / 3 * np.pi * (4 + step / 2) ** 3, rel=0.04)
         assert float(row["heat"]) == pytest.approx((8 + step) * float(row["area"]))
@@ -91,7 +109,7 @@ def test_one_run_for_each_file_with_no_time_keeps_them_all(names: tuple[str, ...
 def test_parts_add_up_to_the_measures_of_the_whole(kind: str, ranks: int) -> None:
     file, options, memory = "field.h5", f"boundary = '{kind}'", "100K"
     if kind in ("refined", "spherical"):
-        file, options, memory = "run", "", "200K"
+        file, options, memory = "run", "", "300K" if kind == "refined" else "100K"
         spherical = Run((12, 8, 8), (1, 0.6, 0), (4, 2.5, 2))
         write_chombo(file, Run()) if kind == "refined" else write_athena(file, spherical, "spherical_polar")
     else:
@@ -104,9 +122,11 @@ def test_parts_add_up_to_the_measures_of_the_whole(kind: str, ranks: int) -> Non
         options, memory = "coordinates = ['X', 'Y', 'Z']", "600K"
     text = "[[measure]]\nfield = 'rho'\nabove = [25, 45]\nintegrals.s = 'p'\nfluxes.f = ['p', 'rho', '1']\n"
     whole = rows(plan(f"{text}[input]\n{options}"), file)
-    assert whole[0]["area"] > 0  # type: ignore[operator]
+    assert whole[0]["area"] > 0
     parts = rows(plan(f"{text}[input]\n{options}\nmemory = '{memory}'"), file, ranks=ranks)
-    assert parts == [pytest.approx(row, rel=1e-9, abs=1e-9) for row in whole]
+    for part, row in zip(parts, whole, strict=True):
+        assert part.pop("name") == row.pop("name")
+        assert part == pytest.approx(row, rel=1e-9, abs=1e-9)
 
 
 def test_a_check_writes_nothing() -> None:
@@ -115,7 +135,9 @@ def test_a_check_writes_nothing() -> None:
     assert "plan.toml, line 2" in refused("run", "--check", checked, stored(BALL, "rh0"))
     succeed("run", "--check", checked, stored(BALL, "rho"))
     assert sorted(os.listdir()) == ["field.h5", "plan.toml"]
-    assert "option slice" in refused("run", plan("input.slice = '99'\nmeasure = { field = 'rho', above = 1 }"), "field.h5")
+    assert "option slice" in refused(
+        "run", plan("input.slice = '99'\nmeasure = { field = 'rho', above = 1 }"), "field.h5"
+    )
 
 
 def test_a_plan_as_windows_saves_it_gives_the_same() -> None:

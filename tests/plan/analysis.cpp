@@ -98,7 +98,8 @@ TEST_F(Simulation, TheSameBlocksKeepTheirPlanAndTheirBuffers) {
     allocations = 0;
     Kokkos::Tools::Experimental::set_allocate_data_callback(
         [](Kokkos::Tools::SpaceHandle, char const*, void const*, std::uint64_t) { ++allocations; });
-    Kokkos::Tools::Experimental::set_push_region_callback([](char const* name) { allocations += std::string(name) == "isoblock::mpi::blocks"; });
+    Kokkos::Tools::Experimental::set_push_region_callback(
+        [](char const* name) { allocations += std::string(name) == "isoblock::mpi::blocks"; });
     analysis.execute(step, step);
     Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
     Kokkos::Tools::Experimental::set_push_region_callback(nullptr);
@@ -118,9 +119,9 @@ TEST_F(Simulation, TheSameBlocksKeepTheirPlanAndTheirBuffers) {
 
 TEST_F(Simulation, ARestartGivesTheUnbrokenRunsFiles) {
   auto const run = [&](std::string const& folder, int first, int last) {
-    Analysis analysis = started("[[measure]]\nfield = 'r'\nbelow = 0.3\ninterval = 0.3\nwrite = '" + folder + "/m.csv'\n" +
-                                "[[surface]]\nfield = 'r'\nbelow = 0.3\nevery = 4\nwrite = '" + folder + "/s.pvd'\n" +
-                                "components = '" + folder + "/c.csv'");
+    Analysis analysis = started("[[measure]]\nfield = 'r'\nbelow = 0.3\ninterval = 0.3\nwrite = '" + folder +
+                                "/m.csv'\n" + "[[surface]]\nfield = 'r'\nbelow = 0.3\nevery = 4\nwrite = '" +
+                                folder + "/s.pvd'\n" + "components = '" + folder + "/c.csv'");
     for (int step = first; step <= last; ++step) analysis.execute(step, step * 0.1);
   };
   run("whole", 0, 13);

@@ -66,7 +66,8 @@ TEST_F(Mistakes, AreFoundWhenThePlanIsRead) {
 TEST_F(Mistakes, InNamesAreFoundByTheFirstStepWhateverIsDue) {
   for (BadPlan const& bad : std::vector<BadPlan>{
            {"[[surface]]\nevery = 9\nbelow = 1\nfield = 'R'", "8", "nearest known name is 'r'"},
-           {"[[surface]]\nevery = 9\nbelow = 1\nfield = 'r'\ncarry = ['2 * rr']", "9", "nearest known name is 'r'"},
+           {"[[surface]]\nevery = 9\nbelow = 1\nfield = 'r'\ncarry = ['2 * rr']", "9",
+            "nearest known name is 'r'"},
            {"[[surface]]\nevery = 9\nbelow = 1", "5", "option field"},
            {"[[surface]]\nbelow = 1\nfield = 'r'\npicture.colour_by = 'r'", "8", "option carry"},
            {"[fields]\nunused = 'r + rho'", "6", "'rho' is unknown"},
@@ -83,10 +84,15 @@ TEST_F(Mistakes, InNamesAreFoundByTheFirstStepWhateverIsDue) {
 TEST_F(Mistakes, OnOneRankAreThrownOnAllAndLeaveTheAnalysisUsable) {
   if (ranks.size() == 1) GTEST_SKIP() << "it needs several ranks";
   bool const is_odd = ranks.rank() == 1;
-  EXPECT_HAS(mistake_in([&] { static_cast<void>(started(good_step + std::string(is_odd ? "every = 2" : ""))); }), "the plan");
+  EXPECT_HAS(
+      mistake_in([&] { static_cast<void>(started(good_step + std::string(is_odd ? "every = 2" : ""))); }),
+      "the plan");
 
-  Analysis analysis = Analysis::from_text(std::string("parameters.c = 1\n") + good_step + "integrals = { s = 'c * s' }", world());
-  auto const outcome = [&](std::int64_t step, double time) { return mistake_in([&] { analysis.execute(step, time); }); };
+  Analysis analysis = Analysis::from_text(
+      std::string("parameters.c = 1\n") + good_step + "integrals = { s = 'c * s' }", world());
+  auto const outcome = [&](std::int64_t step, double time) {
+    return mistake_in([&] { analysis.execute(step, time); });
+  };
   if (!is_odd) analysis.publish(domain());
   EXPECT_HAS(outcome(0, 0), "no domain");
   analysis.publish(domain());

@@ -49,7 +49,8 @@ class Simulation : public testing::Test {
   static constexpr double radius = 0.3;
 
   void SetUp() override {
-    std::string const folder = std::string(testing::UnitTest::GetInstance()->current_test_info()->name()) + ".out";
+    std::string const folder =
+        std::string(testing::UnitTest::GetInstance()->current_test_info()->name()) + ".out";
     ranks.on_first([&] {
       std::filesystem::remove_all(folder);
       std::filesystem::create_directory(folder);
@@ -76,7 +77,9 @@ class Simulation : public testing::Test {
   }
 
   [[nodiscard]] rt::Field field() const {
-    return {isoblock::io::Number::float64, rt::Space::host, {{distance.data(), slab.cells, {1, cells, cells * cells}, slab.lower}}};
+    return {isoblock::io::Number::float64,
+            rt::Space::host,
+            {{distance.data(), slab.cells, {1, cells, cells * cells}, slab.lower}}};
   }
 
   /// With the domain, and `r`: the distance from a point on the seam of x.

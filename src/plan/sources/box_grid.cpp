@@ -15,27 +15,6 @@ namespace {
 /// A cell's upper corner is one beyond it, and a gradient there looks one further.
 constexpr std::int64_t block_margin = 2;
 
-struct Interval {
-  std::int64_t begin;
-  std::int64_t end;
-};
-
-/// Replaces each cutting by its parts that lie in one of `wanted` along `axis`.
-void clip(std::vector<Cutting>& cuttings, std::size_t axis, std::vector<Interval> const& wanted) {
-  std::vector<Cutting> parts;
-  for (Cutting const& cutting : cuttings) {
-    for (Interval const& interval : wanted) {
-      std::int64_t const begin = std::max(interval.begin, cutting.block.lower[axis]);
-      std::int64_t const end = std::min(interval.end, cutting.block.lower[axis] + cutting.block.cells[axis]);
-      if (begin >= end) continue;
-      runtime::Block& part = parts.emplace_back(cutting).block;
-      part.lower[axis] = begin;
-      part.cells[axis] = end - begin;
-    }
-  }
-  cuttings = std::move(parts);
-}
-
 /// Each sample is the centre of a cell, whose faces are midway to the next samples.
 io::RefinedAxis cells_round(io::Axis const& axis) {
   io::RefinedAxis cells{axis.label,   axis.count, axis.origin - axis.spacing / 2,
@@ -147,6 +126,38 @@ runtime::Block BoxGrid::whole() const {
   return region;
 }
 
+int BoxGrid::finest_unnested() const {
+  for (std::size_t n = levels_.size() - 1; !unnested_ && n >= 2; --n) {
+    // In cells of the finest level: this level's boxes with one cell round them, and those that may hold
+    // that.
+    std::vector<Cutting> grown;
+    std::vector<Cutting> near;
+    for (io::RefinedBox const& box : grid_.boxes) {
+      if (box.level < levels_[n - 1] || box.level > levels_[std::min(n + 1, levels_.size() - 1)]) continue;
+      std::int64_t const cell = refinement(levels_.back() - box.level);
+      auto const scaled = [&](std::int64_t more) {
+        Cutting cutting{0, {box.lower, box.cells}};
+        for (std::size_t a = 0; a < dimension(); ++a) {
+          cutting.block.lower[a] = (box.lower[a] - more) * cell;
+          cutting.block.cells[a] = (box.cells[a] + 2 * more) * cell;
+        }
+        return cutting;
+      };
+      near.push_back(scaled(0));
+      if (box.level == levels_[n]) grown.push_back(scaled(1));
+    }
+    for (std::size_t a = 0; a < dimension(); ++a) {
+      std::int64_t const period = whole().cells[a];
+      std::int64_t const beyond = boundaries_[a] == Boundary::periodic ? period : 0;
+      clip(grown, a, {{-beyond, 0}, {0, period}, {period, period + beyond}});
+      for (Cutting& cutting : grown) cutting.block.lower[a] = (cutting.block.lower[a] + period) % period;
+    }
+    if (!cover(near, grown)) unnested_ = levels_[n];
+  }
+  if (!unnested_) unnested_ = levels_.front();
+  return *unnested_;
+}
+
 std::vector<Cutting> BoxGrid::around(runtime::Block const& region, bool needs_gradients) const {
   std::int64_t const below = !has_windows_ ? block_margin : needs_gradients ? 1 : 0;
   std::int64_t const above = !has_windows_ ? block_margin : below + 1;
@@ -158,7 +169,9 @@ std::vector<Cutting> BoxGrid::around(runtime::Block const& region, bool needs_gr
       io::RefinedBox const& box = grid_.boxes[n];
       if (box.level == level) cuttings.push_back({n, {box.lower, box.cells, level}});
     }
-    // The margin is in cells of the next coarser level, so that those are covered whole, and as they were.
+    // The margin is in cells of the coarsest level that this one may touch, so that those are covered whole,
+    // and as they were.
+    if (region.cells != whole().cells && level <= finest_unnested()) coarser = levels_.front();
     std::int64_t const in_region = refinement(region.level - coarser);
     std::int64_t const in_level = refinement(level - coarser);
     for (std::size_t a = 0; a < dimension(); ++a) {

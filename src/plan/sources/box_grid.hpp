@@ -1,17 +1,12 @@
 #pragma once
 
+#include "cuttings.hpp"
+
 #include <isoblock/io/read_refined.hpp>
-#include <isoblock/runtime/domain.hpp>
 
 #include <functional>
 
 namespace isoblock::plan {
-
-/// A part of one of a grid's boxes.
-struct Cutting {
-  std::size_t box;
-  runtime::Block block;
-};
 
 /// The boxes of a field that is not a simulation's, with their boundaries, and the domains of its regions.
 /// An array is a refined grid of one box, with a cell round each sample.
@@ -55,13 +50,16 @@ class BoxGrid {
   void use_indices(ReadNodes read_nodes);
   /// How many cells of `level` span one of the root grid along an axis.
   [[nodiscard]] std::int64_t refinement(int level) const;
+  /// The finest level that touches one more than a step coarser, or else the coarsest.
+  [[nodiscard]] int finest_unnested() const;
   [[nodiscard]] runtime::Domain on_nodes(runtime::Domain const& indices, io::SampleBox const& box) const;
 
   io::RefinedGrid grid_;
   std::vector<io::Axis> samples_;
   std::vector<std::size_t> storage_order_;
   std::array<Boundary, 3> boundaries_{};
-  std::vector<int> levels_{0};  ///< Those that have boxes, from the coarsest.
+  std::vector<int> levels_{0};           ///< Those that have boxes, from the coarsest.
+  mutable std::optional<int> unnested_;  ///< What `finest_unnested` found.
   bool has_windows_ = false;
   ReadNodes read_nodes_;
 };

@@ -157,13 +157,4 @@ double estimate_vertices(io::SampleData const& samples, std::vector<double> cons
   return static_cast<double>(crossed * probe_step);
 }
 
-double samples_in(std::vector<Cutting> const& cuttings) {
-  double samples = 0;
-  for (Cutting const& cutting : cuttings) {
-    auto const [x, y, z] = cutting.block.cells;
-    samples += static_cast<double>(x) * static_cast<double>(y) * static_cast<double>(z);
-  }
-  return samples;
-}
-
 }  // namespace isoblock::plan

@@ -52,6 +52,4 @@ class Partition {
 /// About how many vertices these samples give, to judge by a sample of their edges.
 double estimate_vertices(io::SampleData const& samples, std::vector<double> const& levels);
 
-double samples_in(std::vector<Cutting> const& cuttings);
-
 }  // namespace isoblock::plan

@@ -44,8 +44,9 @@ Options picture_options() {
           .count(2, 2)
           .within(16, 8192)
           .or_else(Value::of(std::vector{usual.width, usual.height})),
-      Option{"picture.range", Type::number, "LOW,HIGH", "The values at the ends of the colour map"}.count(2,
-                                                                                                          2),
+      Option{"picture.range", Type::number, "LOW,HIGH", "The values at the ends of the colour map"}
+          .count(2, 2)
+          .rising(),
       Option{"picture.colour_by", Type::word, "NAME",
              "A carried field, mean_curvature, gaussian_curvature, component or level"}
           .spelt("--colour-by,--color-by"),
@@ -94,12 +95,8 @@ PictureOptions choose_picture(Settings const& settings, Description const& about
   options.colour_by = shows_levels ? "" : names[chosen];
   if (shows_levels ? colourings.level_count > 1 : names[chosen] == "component")
     options.palette = Palette::distinct;
-  if (std::vector<double> const range = settings["picture.range"].numbers(); !range.empty()) {
-    if (range[0] >= range[1])
-      refuse_at(settings["picture.range"].place, "option picture.range must rise, and ", joined(range, ","),
-                " does not");
+  if (std::vector<double> const range = settings["picture.range"].numbers(); !range.empty())
     options.legend.range = {range[0], range[1]};
-  }
   if (about.dimension() == 1) {
     options.axes[1] = colourings.level;
     options.axes[1].range = options.legend.range;
