@@ -74,15 +74,12 @@ def test_info_lists_variables_levels_and_blocks():
 
 @dataclass
 class Unnested(NoisyRun):
-    """The finest level reaches the edge of the one below it, and so touches the root's cells."""
+    """The finest level lies on the root's cells, beside the level between them."""
 
     def patches(self):
-        coarse, fine, _ = super().patches()
-        return [
-            coarse,
-            fine,
-            [Box(2, tuple(2 * n for n in b.lower), tuple(2 * n for n in b.cells)) for b in fine],
-        ]
+        coarse, (fine, beside), _ = super().patches()
+        lower, cells = (tuple(2 * n for n in numbers) for numbers in (beside.lower, beside.cells))
+        return [coarse, [fine], [Box(2, lower, cells)]]
 
 
 @pytest.mark.parametrize(

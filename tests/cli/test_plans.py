@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -188,3 +189,15 @@ def size_of(path: Path) -> int:
         return path.stat().st_size
     except FileNotFoundError:
         return 0
+
+
+@needs("PNG")
+def test_the_manuals_plans_are_right() -> None:
+    manual = (Path(__file__).parents[2] / "docs/plans.md").read_text(encoding="utf-8")
+    for name in ("u", "v", "w", "T", "rho"):
+        stored(noise(*BALL.shape), name)
+    succeed(
+        "run", plan("".join(re.findall(r"```toml\n(.*?)```", manual, re.DOTALL))), stored(5 - BALL, "alpha")
+    )
+    assert len(table("out/interface.csv")) == 2 and len(table("out/drops.csv")) == 1
+    assert Path("out/drops-000000.png").exists() and times_of("out/drops.pvd") == [0]
