@@ -38,6 +38,11 @@ void FileRun::list_times(Client client, std::vector<std::string> const& files) {
     if (client == Client::flags) moment.step.reset();
     times_.emplace_back(Time{step.path, step.options, moment}).read.dataset = read.dataset;
   }
+  // A series of one file that has no time can only be meant to grow by it.
+  if (client == Client::flags && times_.size() == 1 && !found.steps.front().has_time) {
+    std::vector<double> const stored = io::Series(first_outputs.front().pattern()).times();
+    if (!stored.empty()) times_.front().moment.time = std::floor(stored.back()) + 1;
+  }
   for (auto const& step : engine_.steps()) {
     for (Output const& output : step->outputs) {
       if (times_.size() > 1 && output.is_replaced())

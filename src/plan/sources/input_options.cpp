@@ -58,6 +58,11 @@ io::ReadOptions read_options(Settings const& input) {
   read.spacing = for_each_axis("spacing");
   read.coordinates = input["coordinates"].words();
   if (input.has("max_level")) read.max_level = static_cast<int>(input["max_level"].number);
+  if (std::vector<Boundary> const given = boundaries_in(input); !given.empty()) {
+    read.wraps.emplace();
+    for (std::size_t a = 0; a < 3; ++a)
+      (*read.wraps)[a] = given[std::min(a, given.size() - 1)] == Boundary::periodic;
+  }
   for (char const* const name : {"dtype", "offset", "byte_order"}) {
     if (input.has(name) && !input.has("shape"))
       refuse_at(input[name].place, "option ", name, " requires option shape");

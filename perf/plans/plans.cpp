@@ -1,0 +1,103 @@
+// What a plan costs beyond the runtime's calls, on 32³ blocks of doubles that are published at every step.
+
+#include <isoblock/plan/analysis.hpp>
+#include <isoblock/runtime.hpp>
+
+#include <benchmark/benchmark.h>
+#include <Kokkos_Core.hpp>
+
+#include <filesystem>
+
+namespace {
+
+namespace rt = isoblock::runtime;
+
+constexpr std::int64_t block_cells = 32;
+constexpr std::int64_t block_size = block_cells * block_cells * block_cells;
+
+/// Droplets of about 10 cells, with `along` blocks on each axis.
+struct Spray {
+  explicit Spray(std::int64_t along) : samples("samples", along * along * along * block_size) {
+    rt::Axis const axis{along * block_cells + 1};
+    domain = {{}, {axis, axis, axis}, std::vector<rt::Block>()};
+    domain.layout.boundaries.fill(isoblock::Boundary::periodic);
+    auto const on_host = Kokkos::create_mirror_view(samples);
+    for (std::int64_t n = 0; n < along * along * along; ++n) {
+      rt::Index const cells{block_cells, block_cells, block_cells};
+      rt::Index const lower{n % along * block_cells, n / along % along * block_cells,
+                            n / along / along * block_cells};
+      domain.blocks->push_back({lower, cells});
+      field.arrays.push_back(
+          {samples.data() + n * block_size, cells, {1, block_cells, block_cells * block_cells}, lower});
+      auto const wave = [](std::int64_t index) {
+        return std::cos(static_cast<double>(index % block_cells) * Kokkos::numbers::pi / 16);
+      };
+      for (std::int64_t m = 0; m < block_size; ++m)
+        on_host(n * block_size + m) =
+            n > 0 ? on_host(m) : wave(m) + wave(m / block_cells) + wave(m / block_cells / block_cells) + 2.5;
+    }
+    Kokkos::deep_copy(samples, on_host);
+  }
+
+  Kokkos::View<double*> samples;
+  rt::DomainDescription domain;
+  rt::Field field{isoblock::io::Number::float64, rt::Space::device, {}};
+};
+
+void runtime_call(benchmark::State& state, bool measures) {
+  Spray const spray(state.range(0));
+  rt::Domain const domain = rt::Domain::from(spray.domain);
+  rt::Extractor extractor;
+  auto const call = [&] {
+    return measures ? extractor.measure(domain, spray.field, 0.0).area
+                    : static_cast<double>(extractor.extract(domain, spray.field, {0.0}).vertex_count());
+  };
+  call();
+  while (state.KeepRunning()) benchmark::DoNotOptimize(call());
+}
+
+void plan_step(benchmark::State& state, char const* kind, char const* more) {
+  Spray const spray(state.range(0));
+  auto const folder = std::filesystem::temp_directory_path() / "isoblock_perf_plans";
+  std::filesystem::create_directory(folder);
+  std::filesystem::current_path(folder);
+  auto analysis = isoblock::Analysis::from_text(std::string(kind) + "\nfield = 'f'\nbelow = 0\n" + more);
+  std::int64_t step = 0;
+  auto const call = [&] {
+    if (analysis.is_due(step, static_cast<double>(step))) {
+      analysis.publish(spray.domain);
+      analysis.publish("f", spray.field);
+    }
+    analysis.execute(step, static_cast<double>(step));
+    ++step;
+  };
+  call();
+  call();
+  while (state.KeepRunning()) call();
+  std::filesystem::current_path("..");
+  std::filesystem::remove_all(folder);
+}
+
+void sizes(benchmark::internal::Benchmark* benchmark) {
+  benchmark->Arg(2)->Arg(8)->Arg(16)->UseRealTime()->Unit(benchmark::kMicrosecond);
+}
+
+BENCHMARK_CAPTURE(runtime_call, measure, true)->Apply(sizes);
+BENCHMARK_CAPTURE(runtime_call, extract, false)->Apply(sizes);
+BENCHMARK_CAPTURE(plan_step, not_due, "[[measure]]", "every = 1000000000000")->Apply(sizes);
+BENCHMARK_CAPTURE(plan_step, measure, "[[measure]]", "")->Apply(sizes);
+BENCHMARK_CAPTURE(plan_step, measure_to_table, "[[measure]]", "write = 'm.csv'")->Apply(sizes);
+BENCHMARK_CAPTURE(plan_step, integral_and_flux, "[[measure]]",
+                  "integrals.i = 'f'\nfluxes.o = ['f', 'f', 'f']")
+    ->Apply(sizes);
+BENCHMARK_CAPTURE(plan_step, surface, "[[surface]]", "")->Apply(sizes);
+BENCHMARK_CAPTURE(plan_step, components, "[[surface]]", "components = true")->Apply(sizes);
+BENCHMARK_CAPTURE(plan_step, series, "[[surface]]", "write = 's.pvd'")->Apply(sizes);
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  rt::Session const session;
+  benchmark::Initialize(&argc, argv);
+  benchmark::RunSpecifiedBenchmarks();
+}
