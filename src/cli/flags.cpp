@@ -35,7 +35,7 @@ bool is_repeated(Option const& option) { return option.most_count == Option::any
 }  // namespace
 
 Value value_of(std::string const& word, Option const& option) {
-  bool const is_numeric = option.type == Option::Type::number || option.type == Option::Type::whole;
+  bool const is_numeric = option.type < Option::Type::word;
   if (option.type == Option::Type::truth_or_path && word.empty()) return Value::of_truth(true);
   if (!is_numeric && (option.most_count == 1 || is_repeated(option))) return Value::of(word);
   std::string list = word;
@@ -46,7 +46,8 @@ Value value_of(std::string const& word, Option const& option) {
     char* end = nullptr;
     long double const number = option.type == Option::Type::whole ? std::strtold(item.word.c_str(), &end)
                                                                   : std::strtod(item.word.c_str(), &end);
-    if (item.word.empty() || *end != '\0' || !std::isfinite(number))
+    if (item.word.empty() || *end != '\0' ||
+        (!std::isfinite(number) && option.type != Option::Type::number_or_nan))
       refuse(main_flag_of(option), " needs finite numbers (no NaN or infinity), not '", word, "'");
     item = Value::of(number);
   }

@@ -41,8 +41,10 @@ class Output {
   [[nodiscard]] bool is(char const* suffix) const { return has_suffix(pattern_, suffix); }
   [[nodiscard]] bool is_table() const { return is_table_; }
   [[nodiscard]] bool is_series(Moment const& moment) const;
+  /// Whether it holds many times.
+  [[nodiscard]] bool grows() const { return !has_step_ && (is_table_ || is(".pvd") || is(".vtkhdf")); }
   /// Whether each step would take the place of the one before.
-  [[nodiscard]] bool is_replaced() const { return !has_step_ && !is_table_ && !is(".pvd") && !is(".vtkhdf"); }
+  [[nodiscard]] bool is_replaced() const { return !has_step_ && !grows(); }
   [[nodiscard]] std::string path(Moment const& moment) const;
 
   // These four are for the first rank.

@@ -24,6 +24,7 @@ bool suits(Value const& value, Option const& option) {
     return option.type >= Type::word && !value.word.empty() && !contains(value.word, '\0') &&
            (option.choices.empty() || contains(option.choices, value.word));
   }
+  if (option.type == Type::number_or_nan) return value.kind == Kind::number;
   return value.kind == Kind::number &&
          (option.type == Type::number || (option.type == Type::whole && value.is_whole())) &&
          std::isfinite(value.number) && value.number >= option.low && value.number <= option.high;
@@ -37,6 +38,7 @@ std::string wanted_by(Option const& option) {
   constexpr char const* by_type[] = {"true or false",
                                      "a whole number",
                                      "a finite number",
+                                     "a number or nan",
                                      "a text in quotes",
                                      "a file's name in quotes",
                                      "true, false or a file's name",

@@ -59,7 +59,7 @@ std::string toml_text(Value const& plan);
 
 /// One option, for TOML, flags and keywords alike.
 struct Option {
-  enum class Type { truth, whole, number, word, path, truth_or_path, bytes };
+  enum class Type { truth, whole, number, number_or_nan, word, path, truth_or_path, bytes };
   static constexpr std::size_t any_count = ~std::size_t{0};
 
   char const* name;

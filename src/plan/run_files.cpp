@@ -1,6 +1,6 @@
 #include "run_files.hpp"
 
-#include <isoblock/io/read_steps.hpp>
+#include <utility>
 
 namespace isoblock::plan {
 
@@ -31,7 +31,17 @@ void FileRun::list_times(Client client, std::vector<std::string> const& files) {
   }
   io::ReadOptions of_grid = read;
   of_grid.dataset = first.grid_dataset(engine_.steps().front()->request.quantities);
-  io::TimeSteps const found = io::list_steps(files, of_grid);
+  io::TimeSteps found = io::list_steps(files, of_grid);
+  std::vector<std::string> growing;
+  for (auto const& step : engine_.steps()) {
+    for (Output const& output : step->outputs) {
+      if (output.grows()) growing.push_back(output.pattern());
+      if (found.steps.size() > 1 && output.is_replaced())
+        refuse_at(output.place(), "there are ", found.steps.size(), " steps, so '", output.pattern(),
+                  "' needs {step} in its name");
+    }
+  }
+  epoch_.emplace(growing, found);
   remarks.include({}, found.notes);
   for (io::TimeStep const& step : found.steps) {
     Moment moment{static_cast<std::int64_t>(times_.size()), step.time};
@@ -39,16 +49,11 @@ void FileRun::list_times(Client client, std::vector<std::string> const& files) {
     times_.emplace_back(Time{step.path, step.options, moment}).read.dataset = read.dataset;
   }
   // A series of one file that has no time can only be meant to grow by it.
-  if (client == Client::flags && times_.size() == 1 && !found.steps.front().has_time) {
+  io::TimeStep const& only = found.steps.front();
+  if (client == Client::flags && times_.size() == 1 && !only.has_time && only.time == 0 &&
+      only.options.slice == read.slice) {
     std::vector<double> const stored = io::Series(first_outputs.front().pattern()).times();
     if (!stored.empty()) times_.front().moment.time = std::floor(stored.back()) + 1;
-  }
-  for (auto const& step : engine_.steps()) {
-    for (Output const& output : step->outputs) {
-      if (times_.size() > 1 && output.is_replaced())
-        refuse_at(output.place(), "there are ", times_.size(), " steps, so '", output.path({}),
-                  "' needs {step} in its name");
-    }
   }
 }
 
@@ -64,7 +69,10 @@ void FileRun::run(std::function<void(Time const&, std::vector<Outcome> const&)> 
     if (!engine_.is_due(time.moment)) continue;
     FileSource const source(time.file, time.read, engine_.input(), resources_);
     std::vector<Outcome> const outcomes = engine_.execute(source, time.moment, remarks);
-    resources_.ranks.on_first([&] { report(time, outcomes); });
+    resources_.ranks.on_first([&] {
+      if (epoch_) std::exchange(epoch_, std::nullopt)->store();
+      report(time, outcomes);
+    });
   }
   engine_.finish(remarks);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine.hpp"
+#include "epoch.hpp"
 #include "sources/file_source.hpp"
 
 namespace isoblock::plan {
@@ -35,6 +36,7 @@ class FileRun {
   Engine engine_;
   Resources resources_;
   std::vector<Time> times_;
+  std::optional<Epoch> epoch_;  ///< Until it is stored.
 };
 
 }  // namespace isoblock::plan

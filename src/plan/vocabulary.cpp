@@ -222,7 +222,9 @@ Quantity Vocabulary::bind(Expression const& expression, Source const& source) co
     if (is_own || !is_path || (source.names().empty() && !expression.is_listed)) throw;
     std::vector<std::string> known = source.names();
     for (Expression const& defined : definitions_) known.push_back(defined.name);
-    refuse_at(expression.place, *lack, nearest_of(word, known));
+    // A dataset that is there, and cannot be read, is no misspelling.
+    bool const is_absent = (' ' + *lack).find(" no ") != std::string::npos;
+    refuse_at(expression.place, *lack, is_absent ? nearest_of(word, known) : "");
   }
   // Stored samples have faster kernels than any formula.
   bool is_alias = quantity.stored.size() == 1 && is_one_name(named.text);

@@ -114,7 +114,7 @@ def test_clean_lines_repeat_no_point() -> None:
 
 def times_of(index: str) -> list[float]:
     steps = ElementTree.parse(index).findall(".//DataSet")
-    assert all(Path(step.attrib["file"]).is_file() for step in steps)
+    assert all((Path(index).parent / step.attrib["file"]).is_file() for step in steps)
     return [float(step.attrib["timestep"]) for step in steps]
 
 

@@ -110,7 +110,7 @@ def test_one_run_for_each_file_with_no_time_keeps_them_all(names: tuple[str, ...
 def test_parts_add_up_to_the_measures_of_the_whole(kind: str, ranks: int) -> None:
     file, options, memory = "field.h5", f"boundary = '{kind}'", "100K"
     if kind in ("refined", "spherical"):
-        file, options, memory = "run", "", "300K" if kind == "refined" else "100K"
+        file, options, memory = "run", "", "800K" if kind == "refined" else "100K"
         spherical = Run((12, 8, 8), (1, 0.6, 0), (4, 2.5, 2))
         write_chombo(file, Run()) if kind == "refined" else write_athena(file, spherical, "spherical_polar")
     else:
@@ -201,3 +201,14 @@ def test_the_manuals_plans_are_right() -> None:
     )
     assert len(table("out/interface.csv")) == 2 and len(table("out/drops.csv")) == 1
     assert Path("out/drops-000000.png").exists() and times_of("out/drops.pvd") == [0]
+
+
+def test_months_from_separate_runs_share_one_epoch() -> None:
+    for month in (1, 2):
+        with h5py.File(f"{month}.h5", "w") as file:
+            file["f"], file["time"] = np.stack([BALL, BALL]), [0, 1]
+            file["time"].attrs["units"] = f"days since 2001-0{month}-01"
+            file["time"].make_scale("time")
+            file["f"].dims[0].attach_scale(file["time"])
+        succeed("extract", f"{month}.h5", "--level", 4, "-o", "s.pvd", "--components", "s.csv")
+    assert times_of("s.pvd") == [float(row["time"]) for row in table("s.csv")] == [0, 1, 31, 32]

@@ -36,7 +36,7 @@ def arguments(command: str) -> list[str]:
         ("enzo_moving7_0010.cpu0000 --dataset /Grid00000001/Density --level 0.5", 384, 272.02),
         ("pyro_rayleigh_taylor.h5 --dataset /state/density/data --level 1.5", 386, 308.23),
         ("ncl_nc4uvt.nc --dataset /U --level 30 --boundary open", 6991, 5187.3),
-        ("ncl_nc4uvt.nc --dataset /U --level 30 --boundary open", 7034, None),
+        ("ncl_nc4uvt.nc --dataset /U --level 30", 7034, None),
         ("nemo_sst.nc --level 15 --boundary open", 794, None),
         ("orca2_votemper.nc --level 15 --index-space", 331, None),
         (COMBUSTOR, 6432, None),

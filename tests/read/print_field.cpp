@@ -154,7 +154,7 @@ Json read_refined(std::string const& path, io::ReadOptions const& options, Setti
                  {"time", grid.time},
                  {"variables", list(file.variables(), variable)},
                  {"failures", list(file.failures())},
-                 {"warnings", list(file.warnings())},
+
                  {"notes", list(file.notes())},
                  {"samples", list(samples)},
                  {"range", list(std::array{range.least, range.greatest})}});

@@ -51,7 +51,7 @@ def test_grid_and_values(kind, shape, ghosts, dtype):
     assert sorted(v["name"] for v in file["variables"]) == sorted(NAMES)
     assert {v["bytes"] for v in file["variables"] + file["samples"]} == {int(dtype[2])}
     assert [axis["periodic"] for axis in file["axes"]] == [False, kind != "Athena", False][: run.dimension]
-    assert file["warnings"] == file["notes"] == file["failures"] == []
+    assert file["notes"] == file["failures"] == []
     values = np.concatenate([samples["values"] for samples in file["samples"]])
     assert file["range"] == [values.min(), values.max()]
 
@@ -137,7 +137,7 @@ def from_equator(r, latitude):
 def test_geometry(kind, system, run, geometry, to_file):
     WRITERS[kind]("run", run, system)
     file = read("run", dataset="rho")
-    assert (file["geometry"], file["warnings"]) == (geometry, [])
+    assert file["geometry"] == geometry
     check_values(file, 0, to_file)
     indices = read("run", dataset="rho", index_space=True)
     assert indices["geometry"] == "cartesian"
@@ -257,7 +257,7 @@ def test_a_flash_run_whose_settings_stretch_an_axis(axis, is_shown_even):
         del file["string runtime parameters"]
         file["string runtime parameters"] = records({f"{axis}_stretch_type": "SG_TANH"}, "S80")
     if is_shown_even:
-        assert listed("run")["warnings"] == []
+        assert listed("run")["notes"] == []
     else:
         assert "stretched nodes; option index_space" in refusal("run", dataset="rho")
 
@@ -390,4 +390,4 @@ def test_real_files(name, variable, root, upper, boxes, periodic):
     assert [axis["nodes"][-1] for axis in file["axes"]] == upper
     assert {axis["periodic"] for axis in file["axes"]} == {periodic}
     assert len(file["boxes"]) == len(file["samples"]) == boxes
-    assert file["notes"] == file["warnings"] == file["nodes"] == []
+    assert file["notes"] == file["nodes"] == []

@@ -127,8 +127,6 @@ class RefinedReader {
   [[nodiscard]] std::vector<RefinedVariable> const& variables() const;
   /// A message for each variable that is left out, such as one on cell faces.
   [[nodiscard]] std::vector<std::string> const& failures() const;
-  /// What the file holds that was not used as a reader of it might expect.
-  [[nodiscard]] std::vector<std::string> const& warnings() const;
   /// What is worth knowing and is no fault, such as that the file is a slice.
   [[nodiscard]] std::vector<std::string> const& notes() const;
 

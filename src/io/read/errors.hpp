@@ -13,6 +13,7 @@ namespace isoblock::io::reading {
 template <class... Parts>
 std::string text(Parts const&... parts) {
   std::ostringstream stream;
+  stream.imbue(std::locale::classic());  // A program may have set one that groups digits.
   (stream << ... << parts);
   return stream.str();
 }

@@ -2,7 +2,7 @@
 #include "cf.hpp"
 #include "errors.hpp"
 #include "placement.hpp"
-#include "refined/hierarchy.hpp"
+#include "refined/recognise.hpp"
 
 #include <isoblock/io/read.hpp>
 
@@ -85,7 +85,7 @@ FieldReader::FieldReader(std::string const& path, ReadOptions const& options) {
   reading::OpenFile const source(path, options);
   reading::Window window{source.open_field(options.dataset), {}, {}};
   reading::ArrayHeader const& header = window.array->header();
-  if (source.format() == reading::Format::hdf5) reading::raw_dataset_warning(path, header.name);
+  if (source.format() == reading::Format::hdf5) reading::refuse_if_refined(path, header.name);
   window.selection = reading::select(header, options.slice);
   reading::Placement placement = reading::place_field(source, window.array, window.selection);
   for (Axis const& axis : placement.axes) window.axes.push_back(axis.file_axis);

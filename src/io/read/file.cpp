@@ -7,7 +7,7 @@
 #include "coordinates.hpp"
 #include "errors.hpp"
 #include "npy_header.hpp"
-#include "refined/hierarchy.hpp"
+#include "refined/recognise.hpp"
 
 #include <algorithm>
 #include <cerrno>

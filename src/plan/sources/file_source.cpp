@@ -35,8 +35,8 @@ FileSource::FileSource(std::string path, io::ReadOptions read, Settings input, R
     refuse_at(input_.place(),
               "formulas need a file, or a grid of their own: option shape, and perhaps option origin and "
               "option spacing");
-  for (char const* const name : {"dataset", "slice", "max_level", "index_space", "dtype", "offset",
-                                 "byte_order", "coordinates", "memory"}) {
+  for (char const* const name : {"dataset", "slice", "max_level", "unwritten", "valid_range", "index_space",
+                                 "dtype", "offset", "byte_order", "coordinates", "memory"}) {
     if (input_.has(name))
       refuse_at(input_[name].place, "option ", name, " is about reading a file, and there is none");
   }
@@ -147,7 +147,7 @@ std::unique_ptr<StoredFields> FileSource::open_arrays(Request const& request,
       inputs.back().push_back({field.sample_bytes(), field.reads_concurrently(),
                                [field](std::size_t /*box*/, io::SampleBox const& part,
                                        io::SampleData& samples) { field.read(part, samples); }});
-      if (!is_grid) of_others.include(field.warnings());
+      if (!is_grid) of_others.include(field.warnings(), field.notes());
       if (!quantity.formula) scales.back() = {field.name(), field.units()};
     }
   }
@@ -227,7 +227,7 @@ std::unique_ptr<StoredFields> FileSource::open_stored(Request const& request) co
   io::ReadOptions read = read_;
   read.dataset = grid_dataset(request.quantities);
   read.round_down = request.inside == Inside::above;
-  return io::asks_for_refined(path_, read) ? open_refined(request, read) : open_arrays(request, read);
+  return is_refined() ? open_refined(request, read) : open_arrays(request, read);
 }
 
 }  // namespace isoblock::plan

@@ -16,6 +16,10 @@ Options const& input_options() {
       Option{"byte_order", Type::word, "", "Of a raw file; default: this machine's"}
           .among({"little", "big"})
           .spelt("--byte-order,--endian"),
+      Option{"unwritten", Type::number_or_nan, "V",
+             "The value of samples that were never written; nan takes them as missing"},
+      Option{"valid_range", Type::word, "", "How to take a file's valid range; default: as its type says"}
+          .among({"packed", "unpacked", "ignore"}),
       {"index_space", Type::truth, "", "Ignore the file's coordinates"},
       {"axes", Type::word, "ORDER", "The axes from first to last; default: the file's word, else zyx"},
       Option{"coordinates", Type::word, "X,Y,Z",
@@ -57,6 +61,8 @@ io::ReadOptions read_options(Settings const& input) {
   read.origin = for_each_axis("origin");
   read.spacing = for_each_axis("spacing");
   read.coordinates = input["coordinates"].words();
+  read.valid_range = input["valid_range"].word;
+  if (input.has("unwritten")) read.unwritten = static_cast<double>(input["unwritten"].number);
   if (input.has("max_level")) read.max_level = static_cast<int>(input["max_level"].number);
   if (std::vector<Boundary> const given = boundaries_in(input); !given.empty()) {
     read.wraps.emplace();

@@ -32,7 +32,7 @@ std::int64_t divide_up(std::int64_t total, std::int64_t part) { return (total + 
 
 [[noreturn]] void refuse_memory(char const* subject, double needed_bytes) {
   refuse("option memory is too small: ", subject, " needs ", exact(std::ceil(needed_bytes)),
-         " bytes; a limit with no unit, such as M or G, is in bytes");
+         " bytes or more; a limit with no unit, such as M or G, is in bytes");
 }
 
 }  // namespace

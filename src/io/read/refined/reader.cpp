@@ -51,9 +51,9 @@ Triple packed_strides(BoxPart const& spans, std::vector<std::size_t> const& sour
 
 }  // namespace
 
-std::string raw_dataset_warning(std::string const& path, std::string const& dataset) {
+void refuse_if_refined(std::string const& path, std::string const& dataset) {
   RefinedFormat const* const format = find_refined_format(path);
-  if (format == nullptr) return "";
+  if (format == nullptr) return;
   refuse("'", dataset, "' is part of the ", format->name, " file '", path,
          "', whose blocks are not one array; it is read as a refined grid");
 }
@@ -109,7 +109,6 @@ std::string const& RefinedReader::format() const { return state_->format_name; }
 RefinedGrid const& RefinedReader::grid() const { return state_->placed.grid; }
 std::vector<RefinedVariable> const& RefinedReader::variables() const { return state_->variables; }
 std::vector<std::string> const& RefinedReader::failures() const { return state_->stored_grid.failures; }
-std::vector<std::string> const& RefinedReader::warnings() const { return state_->stored_grid.warnings; }
 std::vector<std::string> const& RefinedReader::notes() const { return state_->stored_grid.notes; }
 
 std::size_t RefinedReader::variable(std::string const& name) const {

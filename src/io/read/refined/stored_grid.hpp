@@ -4,7 +4,7 @@
 
 #include "../array.hpp"
 #include "../errors.hpp"
-#include "hierarchy.hpp"
+#include "recognise.hpp"
 
 #include <isoblock/io/read_refined.hpp>
 
@@ -55,7 +55,7 @@ struct StoredGrid {
   std::optional<double> time;
   std::vector<StoredVariable> variables;
   std::vector<std::string> failures;
-  std::vector<std::string> warnings;
+
   std::vector<std::string> notes;
 };
 

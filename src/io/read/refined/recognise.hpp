@@ -8,7 +8,7 @@ namespace isoblock::io::reading {
 
 bool is_amrex_plotfile(std::string const& path);
 
-/// Refuses a dataset of a refined file, whose blocks are not one array. Empty for any other file.
-std::string raw_dataset_warning(std::string const& path, std::string const& dataset);
+/// Refuses a dataset of a refined file, whose blocks are not one array. It returns for any other file.
+void refuse_if_refined(std::string const& path, std::string const& dataset);
 
 }  // namespace isoblock::io::reading
