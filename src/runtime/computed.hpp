@@ -76,24 +76,27 @@ template <int Dim, class Geometry, class Real, int N>
 ISOBLOCK_OUT_OF_LINE void load_row(WorldCoordinate<Dim, Geometry> const& line, detail::Steps const& steps,
                                    formula::Row<Real, N>& row) {
   AnyMap<Dim> const& map = line.geometry->map;
-  auto const& nodes = map.nodes.coordinates[line.coordinate];
-  ISOBLOCK_ROLLED
-  for (int n = 0; n < N; ++n) {
-    isoblock::Point<Dim> logical{};
-    std::int64_t node = 0;
-    for (int a = 0; a < Dim; ++a) {
-      std::int64_t const index = line.site.global[a] + (a == line.axis ? steps(n) : 0);
-      if (map.has_nodes()) {
-        // A sample on a wall repeats the last one, and so does its node.
-        node += detail::greatest<std::int64_t>(
-                    0, detail::least(index - map.first_node[a], nodes.extents[a] - 1)) *
-                nodes.strides[a];
-      } else {
-        logical[a] = line.geometry->coordinate(a, index, line.site.sheet);
-      }
+  detail::Site<Dim> const& site = line.site;
+  if (!map.has_nodes()) {
+    ISOBLOCK_ROLLED
+    for (int n = 0; n < N; ++n) {
+      isoblock::Point<Dim> logical{};
+      for (int a = 0; a < Dim; ++a)
+        logical[a] =
+            line.geometry->coordinate(a, site.global[a] + (a == line.axis ? steps(n) : 0), site.sheet);
+      row.lanes[n] = static_cast<Real>(map.turned(map.map, logical)[line.coordinate]);
     }
-    row.lanes[n] = static_cast<Real>(map.has_nodes() ? nodes.data[node] : map(logical)[line.coordinate]);
+    return;
   }
+  auto const& nodes = map.nodes.coordinates[line.coordinate];
+  // A sample on a wall repeats the last one, and so does its node.
+  auto const offset = [&](int a, int step) {
+    std::int64_t const index = detail::least(site.global[a] + step - map.first_node[a], nodes.extents[a] - 1);
+    return detail::greatest<std::int64_t>(0, index) * nodes.strides[a];
+  };
+  double const* first = nodes.data;
+  for (int a = 0; a < Dim; ++a) first += a == line.axis ? 0 : offset(a, 0);
+  for (int n = 0; n < N; ++n) row.lanes[n] = static_cast<Real>(first[offset(line.axis, steps(n))]);
 }
 
 /// A formula's inputs on the device: its stored fields, and on a curved domain its coordinates.

@@ -50,14 +50,19 @@ struct AnyMap {
     return index;
   }
 
-  ISOBLOCK_OUT_OF_LINE isoblock::Point<Dim> operator()(isoblock::Point<Dim> point) const {
+  KOKKOS_FORCEINLINE_FUNCTION isoblock::Point<Dim> operator()(isoblock::Point<Dim> const& point) const {
+    return has_nodes() ? nodes(among_nodes(point)) : map == Map::none ? point : turned(map, point);
+  }
+
+  /// Kernels would hold dozens of copies of the sines. It is static, as passing on an address would give each
+  /// thread of a GPU a copy of the kernel's arguments.
+  ISOBLOCK_OUT_OF_LINE static isoblock::Point<Dim> turned([[maybe_unused]] Map by,
+                                                          isoblock::Point<Dim> point) {
     if constexpr (Dim == 3) {
-      if (map == Map::spherical) return Spherical{}(point);
+      if (by == Map::spherical) return Spherical{}(point);
     }
-    if constexpr (Dim > 1) {
-      if (map == Map::cylindrical) return Cylindrical{}(point);
-    }
-    return has_nodes() ? nodes(among_nodes(point)) : point;
+    if constexpr (Dim > 1) point = Cylindrical{}(point);
+    return point;
   }
 };
 
