@@ -3,29 +3,31 @@ if(NOT TARGET isoblock::write)
   list(FILTER sources EXCLUDE REGEX "/series.cpp$")
 endif()
 
-# The kernels are most of the build time, so they get a file for each execution space, dimension and kind of
-# domain. The costliest come first.
-set(spaces Host)
-if(ISOBLOCK_HAS_DEVICE)
-  list(APPEND spaces Device)
-endif()
-foreach(dimension 1 2 3)
-  foreach(space IN LISTS spaces)
-    foreach(kind grid blocks)
-      set(of_blocks false)
-      if(kind STREQUAL "blocks")
-        set(of_blocks true)
-      endif()
-      string(TOLOWER kernels_${dimension}d_${kind}_${space}.cpp name)
-      file(CONFIGURE OUTPUT ${name} CONTENT [[
-#include "kernel_calls.hpp"
-
-template struct isoblock::runtime::Kernels<@dimension@, isoblock::runtime::@space@, @of_blocks@>;
-]] @ONLY)
-      list(PREPEND sources ${CMAKE_CURRENT_BINARY_DIR}/${name})
+# Writes a file that compiles the kernels for some types of sample, for each execution space. The kernels are
+# most of the build time, so they are cut into parts of about equal cost.
+function(isoblock_runtime_kernels name dimension of_blocks)
+  foreach(space Host Device)
+    if(space STREQUAL "Device" AND NOT ISOBLOCK_HAS_DEVICE)
+      continue()
+    endif()
+    set(code "#include \"kernel_calls.hpp\"\n\nnamespace isoblock::runtime {\n")
+    foreach(sample IN LISTS ARGN)
+      string(APPEND code "template struct Kernels<${dimension}, ${space}, ${of_blocks}, ${sample}>;\n")
     endforeach()
+    file(CONFIGURE OUTPUT kernels_${name}_${space}.cpp CONTENT "${code}}  // namespace isoblock::runtime\n")
+    list(PREPEND sources ${CMAKE_CURRENT_BINARY_DIR}/kernels_${name}_${space}.cpp)
   endforeach()
-endforeach()
+  set(sources ${sources} PARENT_SCOPE)
+endfunction()
+
+isoblock_runtime_kernels(1d_grid 1 false Computed)
+isoblock_runtime_kernels(1d_blocks 1 true Computed)
+isoblock_runtime_kernels(2d_grid 2 false float double Computed)
+isoblock_runtime_kernels(2d_blocks 2 true Computed)
+isoblock_runtime_kernels(3d_grid_stored 3 false float double)
+isoblock_runtime_kernels(3d_grid_computed 3 false Computed)
+isoblock_runtime_kernels(3d_blocks_stored 3 true float double)
+isoblock_runtime_kernels(3d_blocks_computed 3 true Computed)
 
 isoblock_add_component(runtime STATIC ${sources})
 isoblock_enable_warnings(isoblock_runtime)

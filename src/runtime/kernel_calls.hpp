@@ -2,7 +2,7 @@
 
 // The members of `Kernels`. One kernel serves many calls:
 //   - every kind of coordinates, through `AnyCoordinates`, and every map, through `AnyMap`;
-//   - formulas, and every number type but those that `reads_natively` names, through `ComputedReader`;
+//   - formulas, and every number type that has no kernels of its own, through `ComputedReader`;
 //   - both precisions and all requests, through attributes that are turned on at run time;
 //   - any number of interpolated fields, which a small kernel of their own reads afterwards;
 //   - blocks with and without MPI.
@@ -13,10 +13,6 @@
 #include <isoblock/measure.hpp>
 
 namespace isoblock::runtime {
-
-/// Whether floats and doubles get kernels of their own, which run at the speed of memory.
-template <int Dim, bool OfBlocks>
-inline constexpr bool reads_natively = Dim == 3 || (Dim == 2 && !OfBlocks);
 
 template <int Dim>
 struct ExactPosition {
@@ -57,26 +53,23 @@ auto with_no_halos(Inputs<Part> const& inputs) {
 }
 #endif
 
-/// Calls `work(domain, field)` with the core's types. A field that `IsContoured` is compared with levels.
-template <bool IsContoured, int Dim, class ExecutionSpace, bool OfBlocks, class Work>
-void with_field(Kernels<Dim, ExecutionSpace, OfBlocks> const& call,
-                [[maybe_unused]] std::vector<double> const& levels, Options const& options, Work const& work,
-                [[maybe_unused]] bool as_formula = false) {
+/// Calls `work(domain, field)` with the core's types.
+template <int Dim, class ExecutionSpace, bool OfBlocks, class Sample, class Work>
+void with_field(Kernels<Dim, ExecutionSpace, OfBlocks, Sample> const& call, std::vector<double> const& levels,
+                Options const& options, Work const& work) {
   Field const& field = call.field;
   auto& computer = call.memory.computer;
-  Rounding const rounding = IsContoured ? rounding_for(options.inside) : Rounding::nearest;
+  Rounding const rounding = levels.empty() ? Rounding::nearest : rounding_for(options.inside);
   auto const& typed = Parts::of(call.domain, call.memory.exec, Dimension<Dim>());
   auto const finish = [&](auto const& samples, auto const& begun, auto const&... /*rest*/) {
     work(samples, computer.finish(samples, begun));
   };
   auto const begin = [&](auto const& samples, auto const& next) {
-    if constexpr (IsContoured && reads_natively<Dim, OfBlocks>) {
-      if (!as_formula && !field.formula && field.type == io::Number::float32)
-        return next(computer.readers().template field<float>(field, samples, rounding));
-      if (!as_formula && !field.formula && field.type == io::Number::float64)
-        return next(computer.readers().template field<double>(field, samples, rounding));
+    if constexpr (std::is_same_v<Sample, Computed>) {
+      next(computer.begin(call.domain, samples, field, rounding));
+    } else {
+      next(computer.readers().template field<Sample>(field, samples, rounding));
     }
-    next(computer.begin(call.domain, samples, field, rounding));
   };
   if constexpr (!OfBlocks) {
     begin(typed.grid, [&](auto const& begun) { finish(typed.grid, begun); });
@@ -95,9 +88,9 @@ void with_field(Kernels<Dim, ExecutionSpace, OfBlocks> const& call,
   }
 }
 
-template <int Dim, class ExecutionSpace, bool OfBlocks>
-Mesh Kernels<Dim, ExecutionSpace, OfBlocks>::extract(std::vector<double> const& levels,
-                                                     Options const& options) const {
+template <int Dim, class ExecutionSpace, bool OfBlocks, class Sample>
+Mesh Kernels<Dim, ExecutionSpace, OfBlocks, Sample>::extract(std::vector<double> const& levels,
+                                                             Options const& options) const {
   using detail::OptionalAttribute;
   OptionalAttribute<detail::PropertyEvaluator<Dim, ExactPosition<Dim>>> const positions{
       "positions", {}, options.real == io::Number::float64};
@@ -108,28 +101,30 @@ Mesh Kernels<Dim, ExecutionSpace, OfBlocks>::extract(std::vector<double> const& 
       "places", {}, options.interpolation && options.carries_formulas};
   isoblock::Options const& common = options;
   Mesh mesh;
-  with_field<true>(*this, levels, options, [&](auto const& typed_domain, auto const& typed_field) {
+  with_field(*this, levels, options, [&](auto const& typed_domain, auto const& typed_field) {
     mesh = erased(domain.execution(), memory.local().extract(typed_domain, typed_field, levels, common,
                                                              positions, directions, samples, places));
   });
   return mesh;
 }
 
-template <int Dim, class ExecutionSpace, bool OfBlocks>
-void Kernels<Dim, ExecutionSpace, OfBlocks>::interpolate(VertexSamples<Dim> const* samples,
-                                                         VertexPlaces<Dim> const* places, std::int64_t count,
-                                                         double* values) const {
-  with_field<false>(*this, {}, {}, [&](auto const& typed_domain, auto const& typed_field) {
-    auto reader = detail::reader_for<ExecutionSpace>(typed_field, typed_domain);
-    run_and_wait(
-        memory.exec, "isoblock::interpolate", count,
-        Interpolate<Dim, decltype(reader)>{reader, samples, places, values,
-                                           field.formula && field.inputs->empty(), AnyMap<Dim>::of(domain)});
-  });
+template <int Dim, class ExecutionSpace, bool OfBlocks, class Sample>
+void Kernels<Dim, ExecutionSpace, OfBlocks, Sample>::interpolate(
+    [[maybe_unused]] VertexSamples<Dim> const* samples, [[maybe_unused]] VertexPlaces<Dim> const* places,
+    [[maybe_unused]] std::int64_t count, [[maybe_unused]] double* values) const {
+  if constexpr (std::is_same_v<Sample, Computed>) {
+    with_field(*this, {}, {}, [&](auto const& typed_domain, auto const& typed_field) {
+      auto reader = detail::reader_for<ExecutionSpace>(typed_field, typed_domain);
+      run_and_wait(memory.exec, "isoblock::interpolate", count,
+                   Interpolate<Dim, decltype(reader)>{reader, samples, places, values,
+                                                      field.formula && field.inputs->empty(),
+                                                      AnyMap<Dim>::of(domain)});
+    });
+  }
 }
 
-template <int Dim, class ExecutionSpace, bool OfBlocks>
-std::vector<LevelMeasures> Kernels<Dim, ExecutionSpace, OfBlocks>::measure(
+template <int Dim, class ExecutionSpace, bool OfBlocks, class Sample>
+std::vector<LevelMeasures> Kernels<Dim, ExecutionSpace, OfBlocks, Sample>::measure(
     std::vector<double> const& levels, MeasureOptions const& options) const {
   Kokkos::Profiling::ScopedRegion const region("isoblock::measure");
   auto& workspace = detail::ExtractorAccess::workspace(memory.local());
@@ -137,7 +132,7 @@ std::vector<LevelMeasures> Kernels<Dim, ExecutionSpace, OfBlocks>::measure(
   auto const add_up = [&](auto const& typed_domain, auto const& typed_field) {
     auto inputs =
         detail::inputs_to_measure<ExecutionSpace>(typed_domain, typed_field, levels, options.inside);
-    if constexpr (Dim > 1 && detail::is_formula<typename decltype(inputs)::Reader>) {
+    if constexpr (Dim > 1 && std::is_same_v<Sample, Computed>) {
       if (is_curved(domain))
         detail::run_passes(workspace, inputs, CurvedGoal<Dim>{goal, AnyMap<Dim>::of(domain)});
     }
@@ -145,7 +140,7 @@ std::vector<LevelMeasures> Kernels<Dim, ExecutionSpace, OfBlocks>::measure(
   };
   Options side;
   side.inside = options.inside;
-  with_field<true>(*this, levels, side, add_up, /*as_formula=*/is_curved(domain));
+  with_field(*this, levels, side, add_up);
 
   std::vector<LevelMeasures> measures(levels.size());
   for (std::size_t n = 0; n < levels.size() && !workspace.schedule.rounds.empty(); ++n) {

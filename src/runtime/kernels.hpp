@@ -34,8 +34,12 @@ struct KernelMemory {
 #endif
 };
 
+/// In place of a type of sample: any field, read as a formula. Only these kernels interpolate, and measure a
+/// curved domain.
+struct Computed;
+
 /// One call on a field of a grid, or of blocks.
-template <int Dim, class ExecutionSpace, bool OfBlocks>
+template <int Dim, class ExecutionSpace, bool OfBlocks, class Sample>
 struct Kernels {
   KernelMemory<Dim, ExecutionSpace>& memory;
   Domain const& domain;

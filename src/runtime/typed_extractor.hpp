@@ -18,8 +18,8 @@ class TypedExtractor final : public Extractor::Typed {
             "domain has coordinates beyond the range of float; ask for double vertices");
     last_.reset();
     spare_what_is_held();
-    Mesh mesh =
-        with_kernels(domain, field, [&](auto const& kernels) { return kernels.extract(levels, options); });
+    Mesh mesh = with_kernels(domain, field, /*as_formula=*/false,
+                             [&](auto const& kernels) { return kernels.extract(levels, options); });
     auto attribute = mesh.attributes.begin();
     if (exact) mesh.vertices = (attribute++)->values;
     if (options.normals) mesh.normals = (attribute++)->values;
@@ -46,7 +46,7 @@ class TypedExtractor final : public Extractor::Typed {
         needs_places ? static_cast<VertexPlaces<Dim> const*>(last_->places->data.get()) : nullptr;
     Array const values = output<double>("carried " + std::to_string(last_->carried++), last_->vertex_count);
     auto const* const samples = static_cast<VertexSamples<Dim> const*>(last_->samples.data.get());
-    with_kernels(last_->domain, field, [&](auto const& kernels) {
+    with_kernels(last_->domain, field, /*as_formula=*/true, [&](auto const& kernels) {
       kernels.interpolate(samples, places, last_->vertex_count, data_of<double>(values));
     });
     return values;
@@ -55,7 +55,8 @@ class TypedExtractor final : public Extractor::Typed {
   std::vector<LevelMeasures> measure(Domain const& domain, Field const& field,
                                      std::vector<double> const& levels,
                                      MeasureOptions const& options) override {
-    return with_kernels(domain, field, [&](auto const& kernels) { return kernels.measure(levels, options); });
+    return with_kernels(domain, field, /*as_formula=*/is_curved(domain),
+                        [&](auto const& kernels) { return kernels.measure(levels, options); });
   }
 
   void keeping_last(std::function<void()> const& work) override {
@@ -103,10 +104,24 @@ class TypedExtractor final : public Extractor::Typed {
     return Parts::of(domain, memory_.exec, Dimension<Dim>());
   }
 
+  /// Floats and doubles have kernels of their own, which run at the speed of memory, where CMakeLists.txt
+  /// lists them.
+  template <bool OfBlocks, class Work>
+  auto with_sample_kernels(Domain const& domain, Field const& field, [[maybe_unused]] bool as_formula,
+                           Work const& work) {
+    if constexpr (Dim == 3 || (Dim == 2 && !OfBlocks)) {
+      if (!as_formula && !field.formula && field.type == io::Number::float32)
+        return work(Kernels<Dim, ExecutionSpace, OfBlocks, float>{memory_, domain, field});
+      if (!as_formula && !field.formula && field.type == io::Number::float64)
+        return work(Kernels<Dim, ExecutionSpace, OfBlocks, double>{memory_, domain, field});
+    }
+    return work(Kernels<Dim, ExecutionSpace, OfBlocks, Computed>{memory_, domain, field});
+  }
+
   template <class Work>
-  auto with_kernels(Domain const& domain, Field const& field, Work const& work) {
-    if (parts(domain).blocks) return work(Kernels<Dim, ExecutionSpace, true>{memory_, domain, field});
-    return work(Kernels<Dim, ExecutionSpace, false>{memory_, domain, field});
+  auto with_kernels(Domain const& domain, Field const& field, bool as_formula, Work const& work) {
+    return parts(domain).blocks ? with_sample_kernels<true>(domain, field, as_formula, work)
+                                : with_sample_kernels<false>(domain, field, as_formula, work);
   }
 
   KernelMemory<Dim, ExecutionSpace> memory_;
