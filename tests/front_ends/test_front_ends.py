@@ -19,6 +19,7 @@ COMMANDS: dict[str, list[Path | str]] = {
     "cpp": [BIN / "tests/front_end_cpp"],
     "c": [BIN / "tests/front_end_c"],
     "fortran": [BIN / "tests/front_end_fortran"],
+    "python": [BIN / "python", HERE / "driver.py"],
     "command": [BIN / "isoblock", "run", "plan.toml", *(f"step{step}.h5" for step in range(STEPS))],
 }
 
