@@ -68,7 +68,8 @@ void blocks(benchmark::State& state, bool dense, std::int64_t width, bool measur
       Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>>(0, static_cast<std::int64_t>(split.size())),
       FillBlocks{whole, split});
   Kokkos::Timer const timer;
-  Blocks<3> const domain(Grid<3>({cells + 1, cells + 1, cells + 1}), boxes, {Centring::cell, ghosts});
+  Blocks<3> const domain(Grid<3>({cells + 1, cells + 1, cells + 1}), boxes,
+                         {Centring::cell, ghosts, {Boundary::open, Boundary::open, Boundary::open}});
   state.counters["setup_ms"] = 1e3 * timer.seconds();
   time_domain(state, domain, block_samples(split, axes::zyx, ghosts), measures_only);
 }

@@ -24,7 +24,6 @@ iso::mpi::Blocks<3> domain_of(MPI_Comm comm, RefinedMesh const& mesh) {
   for (auto const& [level, place] : mesh.leaves())
     own.push_back({{cells * place[0], cells * place[1], cells * place[2]}, {cells, cells, cells}, level});
   iso::BlockLayout<3> layout;  // cell-centred, with no valid ghosts and a ratio of 2
-  layout.seams = iso::Seams::stitched;
   return {comm, iso::Grid<3>::spanning({4 * cells + 1, 2 * cells + 1, 2 * cells + 1}, {0, 0, 0}, {2, 1, 1}),
           own, layout};
 }

@@ -27,7 +27,6 @@ iso::mpi::Blocks<3> domain_of(MPI_Comm comm, std::int64_t points, CahnHilliard c
   std::vector<iso::Block<3>> own;
   if (solver.planes() > 0) own.push_back({{0, 0, solver.first_plane()}, {points, points, solver.planes()}});
   iso::BlockLayout<3> layout;  // cell-centred, with no valid ghosts
-  layout.seams = iso::Seams::stitched;
   layout.boundaries = {iso::Boundary::periodic, iso::Boundary::periodic, iso::Boundary::periodic};
   return {comm, iso::Grid<3>::spanning({points + 1, points + 1, points + 1}, {0, 0, 0}, {1, 1, 1}), own,
           layout};

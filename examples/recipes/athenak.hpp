@@ -34,7 +34,6 @@ auto athenak_blocks(Mesh const& mesh, iso::Boundary walls = iso::Boundary::close
     blocks.push_back({lower, cells, place.level - mesh.root_level});
   }
   iso::BlockLayout<Dim> layout;
-  layout.seams = iso::Seams::stitched;
   for (int a = 0, face = 0; a < Dim; ++a, face += 2)
     layout.boundaries[a] = mesh.mesh_bcs[face] == BoundaryFlag::periodic ? iso::Boundary::periodic : walls;
   return std::tuple(nodes, blocks, layout);

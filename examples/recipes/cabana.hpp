@@ -23,7 +23,6 @@ auto cabana_blocks(Array const& array, iso::Boundary walls = iso::Boundary::clos
   auto const owned = array.layout()->indexSpace(Cabana::Grid::Own(), Cabana::Grid::Local());
   iso::Block<Dim> own;
   iso::BlockLayout<Dim> layout;
-  layout.seams = iso::Seams::stitched;
   iso::Index<Dim> nodes{};
   iso::Point<Dim> origin{};
   iso::Point<Dim> spacing{};

@@ -42,7 +42,6 @@ template <int Dim = DIMENSIONS, int Geometry = GEOMETRY>
 auto idefix_blocks(DataBlock const& data, iso::Boundary walls = iso::Boundary::to_wall) {
   iso::Block<Dim> own;
   iso::BlockLayout<Dim> layout;
-  layout.seams = iso::Seams::stitched;
   for (int a = 0; a < Dim; ++a) {
     own.lower[a] = data.gbeg[a] - data.nghost[a];
     own.cells[a] = data.np_int[a];

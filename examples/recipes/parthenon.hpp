@@ -31,7 +31,6 @@ auto parthenon_blocks(parthenon::MeshData<parthenon::Real> const& data,
     }
   }
   iso::BlockLayout<Dim> layout;
-  layout.seams = iso::Seams::stitched;
   iso::Index<Dim> nodes{};
   iso::Point<Dim> lower{};
   iso::Point<Dim> upper{};

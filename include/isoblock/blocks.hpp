@@ -2,10 +2,38 @@
 
 #include <isoblock/detail/domain/block_locator.hpp>
 #include <isoblock/detail/domain/block_set.hpp>
+#include <isoblock/detail/support/copy.hpp>
+#include <isoblock/detail/support/ghost_nodes.hpp>
+#include <isoblock/detail/support/lifetime.hpp>
 #include <isoblock/domain/grid.hpp>
 #include <isoblock/field/block_fields.hpp>
 
 namespace isoblock {
+namespace detail {
+
+template <int Dim, class MemorySpace>
+std::true_type lists_nodes(Rectilinear<Dim, MemorySpace> const*);
+std::false_type lists_nodes(...);
+
+/// Whether coordinates are rectilinear, with or without a map.
+template <class Coordinates>
+inline constexpr bool has_listed_nodes = decltype(lists_nodes(std::declval<Coordinates*>()))::value;
+
+template <int Dim>
+BlockReach reach_of(std::vector<Block<Dim>> const& blocks, BlockLayout<Dim> const& layout) {
+  BlockReach reach;
+  for (Block<Dim> const& block : blocks) reach.add(block, Dim, layout.refinement_ratio);
+  return reach;
+}
+
+inline void require_stitchable(Centring centring) {
+  require(centring == Centring::cell,
+          "seams can be stitched only with Centring::cell, and these levels have Centring::node; with option "
+          "seams = open each level is contoured by itself");
+}
+
+}  // namespace detail
+
 /// A domain made of many boxes of cells, which may differ in size and leave gaps. Fields are called as
 /// `f(block, i, j, k)`, with (0, 0, 0) a block's first own sample. Making one takes host time in proportion
 /// to the blocks: keep it until they change. Copies are cheap.
@@ -18,12 +46,17 @@ class Blocks {
   ///   axis.
   /// @param blocks In the order in which fields number them.
   /// @param layout Centring, ghosts, boundaries and refinement.
-  /// @throws std::invalid_argument if `nodes` is a window or has no cells; `layout` has a value out of range,
-  ///   or stitches nodes; or a block is empty, outside the domain, too fine for 64-bit ids, overlaps another
-  ///   on its level, or, when stitched, covers part of a cell.
+  /// @throws std::invalid_argument if `nodes` is a window, has no cells, or lists ghosts; `layout` has a
+  /// value
+  ///   out of range, or stitches levels of nodes; or a block is empty, outside the domain, too fine for
+  ///   64-bit ids, overlaps another on its level, or, when stitched, covers part of a cell.
   Blocks(Grid<Dim, Coordinates> const& nodes, std::vector<Block<Dim>> blocks,
          BlockLayout<Dim> const& layout = {})
       : Blocks(nodes, std::move(blocks), layout, {}) {
+    if constexpr (detail::has_listed_nodes<Coordinates>) {
+      detail::BlockReach const reach = detail::reach_of(this->blocks(), layout);
+      for (int a = 0; a < Dim; ++a) reach.refuse_ghosts(a, nodes.extents()[a]);
+    }
     // The likeliest plan, made now so that blocks that do not fit together are refused here.
     set_->plan(detail::Order<Dim>::fastest(0));
   }
@@ -45,8 +78,9 @@ class Blocks {
                     "nodes must not be a window");
     detail::require(layout.valid_ghosts >= 0, "valid_ghosts must not be negative");
     detail::require(layout.refinement_ratio >= 2, "refinement_ratio must be at least 2");
-    detail::require(layout.seams == Seams::open || layout.centring == Centring::cell,
-                    "seams can be stitched only with Centring::cell, and this layout has Centring::node");
+    auto const differs = [&](Block<Dim> const& block) { return block.level != blocks.front().level; };
+    if (layout.seams == Seams::stitched && std::any_of(blocks.begin(), blocks.end(), differs))
+      detail::require_stitchable(layout.centring);
     detail::require(blocks.size() + surroundings.halos.size() < std::size_t{1} << 29, "blocks are too many");
     number_samples();
     int const deepest = deepest_level();
@@ -203,11 +237,9 @@ auto block_arrays(ExecutionSpace const& exec, Blocks<Dim, Coordinates> const& do
   }
   detail::BlockArrays<T, Dim, typename ExecutionSpace::memory_space> field{
       {}, arrays.empty() ? detail::Order<Dim>::fastest(0) : detail::order_of<Dim>(arrays.front().strides)};
-  field.starts = decltype(field.starts)(
-      Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("isoblock::block_arrays")),
-      starts.size());
-  Kokkos::deep_copy(exec, field.starts,
-                    Kokkos::View<Start*, Kokkos::HostSpace>(starts.data(), starts.size()));
+  field.starts = detail::new_view<decltype(field.starts)>(exec, "isoblock::block_arrays", starts.size());
+  detail::copy_memory<typename ExecutionSpace::memory_space, Kokkos::HostSpace>(
+      exec, field.starts.data(), starts.data(), starts.size() * sizeof(Start));
   exec.fence("isoblock::block_arrays");
   return field;
 }

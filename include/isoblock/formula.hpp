@@ -4,7 +4,10 @@
 /// Fields from formulas that are given at run time.
 
 #include <isoblock/detail/field/evaluators.hpp>
+#include <isoblock/detail/support/guest_scope.hpp>
+#include <isoblock/detail/support/lifetime.hpp>
 #include <isoblock/formula/detail/evaluation.hpp>
+#include <isoblock/formula/detail/integers.hpp>
 
 #include <tuple>
 
@@ -18,8 +21,8 @@ class Uploaded {
   Uploaded(ExecutionSpace const& exec, Formula formula)
       : exec_(exec),
         formula_(std::move(formula)),
-        instructions_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("isoblock::formula")),
-                      assembly().instructions.size()) {
+        instructions_(
+            new_view<decltype(instructions_)>(exec, "isoblock::formula", assembly().instructions.size())) {
     upload();
   }
 
@@ -36,6 +39,7 @@ class Uploaded {
 
  private:
   void upload() {
+    GuestScope const scope(exec_);
     std::vector<Instruction> bound = bind(formula_);
     Kokkos::deep_copy(exec_, instructions_,
                       Kokkos::View<Instruction*, Kokkos::HostSpace>(bound.data(), bound.size()));
@@ -96,7 +100,7 @@ struct Reader {
 }  // namespace detail::formula
 
 /// A field that the device works out from a `Formula`. `formula_field` makes one. Copies share the formula
-/// and its parameters, and must go before Kokkos does.
+/// and its parameters.
 template <class Real, class ExecutionSpace, class... Fields>
 class FormulaField {
   static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>,
@@ -117,6 +121,11 @@ class FormulaField {
                                                                                  change(fields)...};
         },
         fields_);
+  }
+
+  /// What ranks must agree on.
+  [[nodiscard]] std::string identity() const {
+    return std::to_string(sizeof(Real)) + detail::formula::Access::identity(uploaded_->formula());
   }
   /// \endcond
 
@@ -146,7 +155,7 @@ FormulaField<Real, ExecutionSpace, Fields...> formula_field(ExecutionSpace const
                                                             Formula const& formula, Fields const&... fields) {
   detail::require(detail::formula::Access::parsed(formula).offered_fields.size() == sizeof...(Fields),
                   "fields must be one for each name of a field that the formula was made with");
-  return {std::make_shared<detail::formula::Uploaded<ExecutionSpace>>(exec, formula), fields...};
+  return {detail::make_guarded<detail::formula::Uploaded<ExecutionSpace>>(exec, formula), fields...};
 }
 
 namespace detail {
@@ -161,6 +170,10 @@ inline constexpr bool has_parts<FormulaField<Real, ExecutionSpace, Fields...>> =
 
 template <class Real, class Space, class... Fields>
 struct FieldAccess<FormulaField<Real, Space, Fields...>> {
+  template <class T>
+  static constexpr bool is_wider_integer = std::is_integral_v<T> && (std::numeric_limits<T>::digits >
+                                                                     std::numeric_limits<Real>::digits);
+
   template <class ExecutionSpace, class Domain>
   static auto reader(FormulaField<Real, Space, Fields...> const& field, Domain const& domain) {
     static_assert(Kokkos::SpaceAccessibility<ExecutionSpace, typename Space::memory_space>::accessible,
@@ -175,8 +188,16 @@ struct FieldAccess<FormulaField<Real, Space, Fields...>> {
     };
     Stored stored{std::apply(readers_of, field.fields_), {}};
     std::vector<int> const& used = field.uploaded_->assembly().fields;
-    for (std::size_t n = 0; n < used.size(); ++n)
+    constexpr int digits = std::numeric_limits<Real>::digits;
+    constexpr std::array<bool, 1 + sizeof...(Fields)> has_more_digits{
+        is_wider_integer<NumberOf<typename ReaderFor<ExecutionSpace, Fields, Domain>::value_type>>...};
+    for (std::size_t n = 0; n < used.size(); ++n) {
       stored.slots[used[n]] = static_cast<std::int8_t>(formula::first_field_slot + n);
+      Formula const& text = field.uploaded_->formula();
+      if (has_more_digits[used[n]] &&
+          formula::use_of_integers(text, n, digits) == formula::IntegerUse::inexact)
+        formula::refuse_integers(text, n, digits);
+    }
     formula::Reader<Real, Dim, std::decay_t<decltype(geometry)>, Stored> made{
         {field.uploaded_->program(), geometry, stored}, Order<Dim>::fastest(0), used.empty()};
     stored.for_each(FirstOrder<Dim>{&made.storage_order});

@@ -11,7 +11,7 @@ namespace isoblock {
 template <class ExecutionSpace = Kokkos::DefaultExecutionSpace>
 class HostStaging {
  public:
-  /// A host mesh that the next copy overwrites. It waits for `exec`.
+  /// A host mesh, which stays as it is while it is held. It waits for `exec`.
   /// @param exec The instance that copies.
   /// @param mesh A mesh that `exec` can read.
   template <int Dim, class MemorySpace, class Real, class Int>
@@ -22,11 +22,12 @@ class HostStaging {
     std::size_t const bytes = place(on_host, mesh, nullptr);
     if (bytes == 0) return on_host;
     detail::Memory<ExecutionSpace> memory{exec, {}, {}};
+    pinned_.spare_what_is_held(memory);
     place(on_host, mesh,
           pinned_.template take<std::byte, PinnedSpace>(memory, static_cast<std::int64_t>(bytes)));
     detail::for_each_view(on_host, mesh,
                           [&](auto& to, auto const& from) { detail::copy_bytes(exec, to, from); });
-    on_host.owners.push_back(std::make_shared<detail::Storage<ExecutionSpace>>(pinned_));
+    on_host.owners.push_back(pinned_.owner());
     exec.fence("isoblock::staging");
     return on_host;
   }

@@ -126,6 +126,7 @@ Measures<Dim, sizeof...(Integrands)> measure_in(Workspace<Dim, ExecutionSpace>& 
                                                 Domain const& domain, Field const& field, double level,
                                                 Options const& options, Integrands const&... integrands) {
   Kokkos::Profiling::ScopedRegion const region("isoblock::measure");
+  GuestScope const scope(workspace.exec());
   auto inputs = inputs_to_measure<ExecutionSpace>(domain, field, level, options.inside);
   auto const evaluators = list_evaluators(integrands.template evaluator<ExecutionSpace>(domain)...);
   run_passes(workspace, inputs, MeasureGoal<Dim, std::decay_t<decltype(evaluators)>>{evaluators});

@@ -43,6 +43,7 @@ template <class ExecutionSpace, int Dim, class MemorySpace, class Real, class In
 Picture draw(ExecutionSpace const& exec, Mesh<Dim, MemorySpace, Real, Int> const& mesh,
              PictureOptions const& options = {}) {
   Kokkos::Profiling::ScopedRegion const region("isoblock::draw");
+  detail::GuestScope const scope(exec);
   detail::drawing::check<ExecutionSpace, MemorySpace>(options);
   if constexpr (Dim == 3) {
     return detail::drawing::draw_surface(exec, mesh, options);
@@ -64,6 +65,7 @@ Picture draw(ExecutionSpace const& exec, Mesh<Dim, MemorySpace, Real, Int> const
   static_assert(!Coordinates::is_mapped,
                 "isoblock: a field is drawn on a uniform or rectilinear grid; pass the mesh alone");
   Kokkos::Profiling::ScopedRegion const region("isoblock::draw");
+  detail::GuestScope const scope(exec);
   detail::drawing::check<ExecutionSpace, MemorySpace>(options);
   return detail::drawing::draw_over_field(exec, mesh, grid, sample(exec, grid, field), options);
 }

@@ -5,6 +5,7 @@
 #include <isoblock/isoblock.h>
 #include <isoblock/base/errors.hpp>
 #include <isoblock/detail/support/number.hpp>
+#include <isoblock/detail/support/quiet_arithmetic.hpp>
 #include <isoblock/runtime/domain.hpp>
 
 #include <climits>
@@ -23,6 +24,7 @@ void require_not_ended();
 
 template <class Work>
 isoblock_status status_of(Work const& work) noexcept {
+  detail::QuietArithmetic const quiet;
   try {
     work();
     return ISOBLOCK_OK;

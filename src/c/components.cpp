@@ -1,16 +1,18 @@
 #include "handles.hpp"
 
-#include <algorithm>
-#include <numeric>
+#include <map>
 
 using namespace isoblock;
 using namespace isoblock::c;
 
+/// The table has every component once, in the order of level and id, whatever the ranks. Labels and means go
+/// by its rows.
 struct isoblock_components {
   isoblock_mesh source;  ///< It also keeps the labels that have been shown.
   runtime::Components found;
   std::vector<isoblock_component> rows{};
-  std::optional<std::vector<isoblock_component>> gathered{};
+  std::vector<std::int32_t> own_rows{};     ///< The row of each entry of `found.table()`.
+  std::vector<std::int32_t> shared_rows{};  ///< The same for all ranks' entries, rank after rank.
 };
 
 namespace {
@@ -34,8 +36,19 @@ isoblock_component row_of(runtime::Component const& from) {
   return row;
 }
 
-isoblock_table table_of(isoblock_components const& components, std::vector<isoblock_component> const& rows) {
-  return {rows.data(), static_cast<std::int64_t>(rows.size()), components.found.count()};
+void fill_table(isoblock_components& components) {
+  std::vector<isoblock_component> own;
+  for (runtime::Component const& component : components.found.table()) own.push_back(row_of(component));
+  std::vector<isoblock_component> const shared = from_all_ranks(components.source.ranks, own);
+  auto const name = [](isoblock_component const& row) { return std::pair(row.level_index, row.id); };
+  std::map<std::pair<int, std::int64_t>, std::int32_t> numbers;
+  for (isoblock_component const& row : shared) numbers[name(row)];
+  std::int32_t count = 0;
+  for (auto& entry : numbers) entry.second = count++;
+  components.rows.resize(numbers.size());
+  for (isoblock_component const& row : shared)
+    components.rows[components.shared_rows.emplace_back(numbers[name(row)])] = row;
+  for (isoblock_component const& row : own) components.own_rows.push_back(numbers[name(row)]);
 }
 
 }  // namespace
@@ -44,10 +57,12 @@ isoblock_status isoblock_find_components(isoblock_mesh const* mesh, isoblock_com
   return create(components, "components", [&] {
     given(mesh, "mesh").ranks.together([&] { given(components, "components"); });
     require(!mesh->is_of_a_plan, "mesh is a plan's, which finds its components with option components");
-    isoblock_components made{
-        {mesh->mesh, mesh->domain, mesh->ranks},
-        mesh->domain ? runtime::Components(mesh->mesh, *mesh->domain) : runtime::Components(mesh->mesh)};
-    for (runtime::Component const& component : made.found.table()) made.rows.push_back(row_of(component));
+    // Found first: GCC 12 destroys a nested aggregate twice if what follows it in the braces throws.
+    runtime::Components const found =
+        mesh->domain ? runtime::Components(mesh->mesh, *mesh->domain) : runtime::Components(mesh->mesh);
+    isoblock_mesh source{mesh->mesh, mesh->domain, mesh->ranks};
+    isoblock_components made{std::move(source), found};
+    fill_table(made);
     return made;
   });
 }
@@ -55,21 +70,15 @@ isoblock_status isoblock_find_components(isoblock_mesh const* mesh, isoblock_com
 isoblock_status isoblock_components_table(isoblock_components const* components, isoblock_table* table) {
   return guarded([&] {
     auto const& own = given(components, "components");
-    given(table, "table") = table_of(own, own.rows);
+    given(table, "table") = {own.rows.data(), own.found.count(), own.found.count()};
   });
 }
 
 isoblock_status isoblock_gather_table(isoblock_components* components, isoblock_table* table) {
   return guarded([&] {
-    auto& own = given(components, "components");
+    auto const& own = given(components, "components");
     own.source.ranks.together([&] { given(table, "table"); });
-    if (!own.gathered) {
-      std::map<std::pair<int, std::int64_t>, isoblock_component> by_name;
-      for (auto const& row : own.source.ranks.collect(own.rows)) by_name[{row.level_index, row.id}] = row;
-      own.gathered.emplace();
-      for (auto const& named : by_name) own.gathered->push_back(named.second);
-    }
-    *table = table_of(own, *own.gathered);
+    *table = {own.rows.data(), own.source.ranks.is_first() ? own.found.count() : 0, own.found.count()};
   });
 }
 
@@ -79,12 +88,12 @@ isoblock_status isoblock_components_labels(isoblock_components* components, int 
     auto& own = given(components, "components");
     require(first == 0 || first == 1, "first must be 0 or 1");
     runtime::Mesh const& mesh = own.source.mesh;
-    given(labels, "labels") = own.source.shown.show(
-        "labels from " + std::to_string(first), memory, mesh.exec, mesh.vertex_count(), [&] {
-          std::vector<std::int32_t> numbers(own.rows.size());
-          std::iota(numbers.begin(), numbers.end(), first);
-          return first == 0 ? own.found.labels() : own.found.labels(numbers);
-        });
+    given(labels, "labels") = own.source.shown.show("labels from " + std::to_string(first), memory, mesh.exec,
+                                                    mesh.vertex_count(), [&] {
+                                                      std::vector<std::int32_t> numbers = own.own_rows;
+                                                      for (std::int32_t& number : numbers) number += first;
+                                                      return own.found.labels(numbers);
+                                                    });
   });
 }
 
@@ -95,11 +104,14 @@ isoblock_status isoblock_component_means(isoblock_components const* components, 
     runtime::Array values;
     own.source.ranks.together([&] {
       values = attribute_of(own.source.mesh, name);
-      require(mean_count >= static_cast<std::int64_t>(own.rows.size()), "means must have room for each row");
+      // A rank that got no rows from `isoblock_gather_table` may want no means either.
+      require(mean_count >= own.found.count() || (mean_count == 0 && !own.source.ranks.is_first()),
+              "means must have room for each row");
       if (mean_count > 0) given(means, "means");
+      own.source.ranks.require_same({{"name", name}});
     });
-    std::vector<double> const found = own.found.means(values);
-    std::copy(found.begin(), found.end(), means);
+    std::vector<double> const found = from_all_ranks(own.source.ranks, own.found.means(values));
+    for (std::size_t n = 0; mean_count > 0 && n < found.size(); ++n) means[own.shared_rows[n]] = found[n];
   });
 }
 

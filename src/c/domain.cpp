@@ -1,5 +1,7 @@
 #include "handles.hpp"
 
+#include <isoblock/detail/support/ghost_nodes.hpp>
+
 using namespace isoblock;
 using namespace isoblock::c;
 
@@ -63,6 +65,12 @@ isoblock_status isoblock_blocks_create(isoblock_context const* context, int dime
       runtime::Domain const checks_the_axes(context->exec, axes);
       boxes = list_of(blocks, block_count, "blocks", block_of);
       chosen = layout_of(layout, dimension);
+      detail::BlockReach reach;
+      for (runtime::Block const& box : boxes) reach.add(box, dimension, chosen.refinement_ratio);
+      for (detail::BlockReach const& other : from_all_ranks(ranks, std::vector{reach})) reach.add(other);
+      for (int a = 0; a < dimension; ++a) {
+        if (!axes[a].nodes.empty()) reach.refuse_ghosts(a, axes[a].count);
+      }
     });
     int finest = 0;
     for (runtime::Block const& box : boxes) finest = std::max(finest, box.level);

@@ -2,6 +2,8 @@
 #include "../plan/steps/precision.hpp"
 #include "handles.hpp"
 
+#include <utility>
+
 using namespace isoblock;
 using namespace isoblock::c;
 
@@ -60,6 +62,9 @@ isoblock_status isoblock_extract(isoblock_extractor* extractor, isoblock_domain 
       level_list = list_of(levels, level_count, "levels");
       auto const chosen = completed(options, isoblock_default_options(), "options");
       wanted = options_of(chosen, *domain);
+      // The runtime cannot see this difference, since across ranks it is always asked for edges.
+      require(domain->ranks.greatest(wanted.edges) == (wanted.edges ? 1 : 0),
+              "edges must be the same on every rank");
       carried =
           list_of(chosen.carried, chosen.carried_count, "carried", [&](isoblock_named_field const& other) {
             return runtime::Carried{text_of(other.name, "name"),
@@ -67,8 +72,16 @@ isoblock_status isoblock_extract(isoblock_extractor* extractor, isoblock_domain 
           });
     });
     return with_extractor(extractor, [&](runtime::Extractor& used) {
-      return isoblock_mesh{used.extract(domain->domain, values, level_list, wanted, carried), domain->domain,
-                           domain->ranks};
+      bool const hides = domain->ranks.communicator() && !wanted.edges;
+      wanted.edges |= hides;
+      isoblock_mesh made{used.extract(domain->domain, values, level_list, wanted, carried), domain->domain,
+                         domain->ranks};
+      made.hides_edge_ids = hides;
+      if (hides) {
+        made.hidden_edge_ids = std::exchange(made.mesh.edge_ids, {made.mesh.edge_ids.type});
+        made.mesh.weights = {made.mesh.weights.type};
+      }
+      return made;
     });
   });
 }

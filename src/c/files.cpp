@@ -12,7 +12,12 @@ struct isoblock_series {
 isoblock_status isoblock_write(char const* path, isoblock_mesh const* mesh) {
   return guarded([&] {
     note_warnings({});
-    note_warnings(io::write(text_of(path, "path"), runtime::describe(given(mesh, "mesh").mesh)));
+    Ranks const& ranks = given(mesh, "mesh").ranks;
+    ranks.together([&] { ranks.require_same({{"path", text_of(path, "path")}}); });
+    runtime::Mesh const whole = ranks.communicator() ? whole_of(*mesh) : mesh->mesh;
+    ranks.on_first([&] {
+      if (!mesh->is_elsewhere) note_warnings(io::write(path, runtime::describe(whole)));
+    });
   });
 }
 

@@ -15,6 +15,14 @@ namespace isoblock::c {
 /// leave the others waiting.
 using plan::Ranks;
 
+/// On every rank, the values of one rank after another.
+template <class T>
+std::vector<T> from_all_ranks(Ranks const& ranks, std::vector<T> const& own) {
+  std::vector<T> all = ranks.collect(own);
+  ranks.share(all);
+  return all;
+}
+
 /// Keeps the arrays that a caller has been shown, under a name, in the memory that they were asked for in.
 class ShownArrays {
  public:
@@ -51,13 +59,20 @@ struct isoblock_field {
 
 struct isoblock_mesh {
   isoblock::runtime::Mesh mesh;
-  std::optional<isoblock::runtime::Domain> domain{};  ///< None for a mesh that has left its ranks.
+  std::optional<isoblock::runtime::Domain> domain{};
   isoblock::c::Ranks ranks{};
+  /// Across ranks, where the caller asked for none: the ids by which the parts are welded for a file.
+  isoblock::runtime::Array hidden_edge_ids{};
+  bool hides_edge_ids = false;
+  bool is_elsewhere = false;  ///< It is what `isoblock_gather` gave a rank other than the first.
   isoblock::c::ShownArrays shown{};
   bool is_of_a_plan = false;  ///< It lacks the domain and the ids that join its components.
 };
 
 namespace isoblock::c {
+
+/// The surface in host memory. Across ranks it is collective, and welds the parts on the first.
+runtime::Mesh whole_of(isoblock_mesh const& mesh);
 
 /// The field, once it is known that no index into its arrays overflows in that many dimensions.
 runtime::Field field_of(isoblock_field const* field, int dimension, char const* name);

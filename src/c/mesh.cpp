@@ -1,5 +1,7 @@
 #include "handles.hpp"
 
+#include <numeric>
+
 using namespace isoblock;
 using namespace isoblock::c;
 
@@ -62,6 +64,16 @@ runtime::Array const& isoblock::c::attribute_of(runtime::Mesh const& mesh, char 
   refuse("name", "'" + wanted + "' is not that of a carried field");
 }
 
+runtime::Mesh isoblock::c::whole_of(isoblock_mesh const& mesh) {
+  auto const& ranks = mesh.ranks.communicator();
+  if (!ranks) return runtime::moved_to({runtime::Space::host}, mesh.mesh);
+  runtime::Mesh part = mesh.mesh;
+  if (mesh.hides_edge_ids) part.edge_ids = mesh.hidden_edge_ids;
+  runtime::Mesh whole = runtime::gather(*ranks, part);
+  if (mesh.hides_edge_ids) whole.edge_ids = {whole.edge_ids.type};
+  return whole;
+}
+
 isoblock_status isoblock_mesh_counts(isoblock_mesh const* mesh, isoblock_counts* counts) {
   return guarded([&] {
     runtime::Mesh const& own = given(mesh, "mesh").mesh;
@@ -117,15 +129,23 @@ isoblock_status isoblock_fingerprint(isoblock_mesh const* mesh, uint64_t* finger
 }
 
 isoblock_status isoblock_mesh_measure(isoblock_mesh const* mesh, double* measure) {
-  return guarded([&] { given(measure, "measure") = runtime::mesh_measure(given(mesh, "mesh").mesh); });
+  return guarded([&] {
+    given(mesh, "mesh").ranks.together([&] {
+      given(measure, "measure") = runtime::mesh_measure(mesh->mesh);
+    });
+    std::vector<double> const parts_of_ranks = from_all_ranks(mesh->ranks, std::vector{*measure});
+    *measure = std::accumulate(parts_of_ranks.begin(), parts_of_ranks.end(), 0.0);
+  });
 }
 
 isoblock_status isoblock_gather(isoblock_mesh const* mesh, isoblock_mesh** whole) {
   return create(whole, "whole", [&] {
     given(mesh, "mesh").ranks.together([&] { given(whole, "whole"); });
-    auto const& ranks = mesh->ranks.communicator();
-    return isoblock_mesh{ranks ? runtime::gather(*ranks, mesh->mesh)
-                               : runtime::moved_to({runtime::Space::host}, mesh->mesh)};
+    isoblock_mesh made{whole_of(*mesh)};
+    // Components are joined across periodic axes by the domain, and by ids.
+    if (mesh->domain) made.domain = mesh->domain->gathered();
+    made.is_elsewhere = mesh->is_elsewhere || !mesh->ranks.is_first();
+    return made;
   });
 }
 

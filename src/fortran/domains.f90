@@ -30,9 +30,9 @@ module isoblock_domains
   type, public :: isoblock_block_layout
     integer :: centring = ISOBLOCK_CENTRING_CELL
     integer :: valid_ghosts = 0
-    integer :: boundaries(3) = ISOBLOCK_BOUNDARY_OPEN
+    integer :: boundaries(3) = ISOBLOCK_BOUNDARY_TO_WALL
     integer :: refinement_ratio = 2
-    integer :: seams = ISOBLOCK_SEAMS_OPEN
+    integer :: seams = ISOBLOCK_SEAMS_STITCHED
   end type
 
   interface isoblock_destroy

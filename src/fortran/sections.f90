@@ -25,7 +25,8 @@ module isoblock_sections
   !> - `array` has one to three axes, x first, and any bounds and strides. It is taken as a pointer, so the compiler
   !>   refuses what it would have to copy: it must be a pointer, or have the attribute `target`.
   !> - `block` is the one that it belongs to. A grid has none.
-  !> - `halo` is, for each axis, how many elements come before the block's first sample. Default: none.
+  !> - `halo` is, for each axis, how many elements come before the block's first sample. Without it, the array
+  !>   must have just the block's samples.
   interface isoblock_samples
     module procedure of_int8, of_int16, of_int32, of_int64, of_float32, of_float64
   end interface
@@ -93,8 +94,13 @@ contains
       samples%place%strides(a) = step/bytes
     end do
     if (present(block)) samples%place%lower = block%lower
-    if (.not. present(halo)) return
-    if (.not. present(block)) then
+    if (.not. present(halo)) then
+      if (.not. present(block)) return
+      ! Node-centred samples are one more than the cells, along every axis.
+      associate (spare => extents - block%cells(:size(extents)))
+        if (any(spare > 0) .and. any(spare /= 1)) samples%mistake = "are larger than their blocks; give halo, or a section"
+      end associate
+    else if (.not. present(block)) then
       samples%mistake = "have a halo and no block; for a grid, take a section"
     else if (size(halo) /= size(extents)) then
       samples%mistake = "must have a halo for each axis"

@@ -76,6 +76,7 @@ class TypedComponents final : public Components::Typed {
   }
 
   [[nodiscard]] std::vector<double> means(Array const& values) const override {
+    CallScope const scope(mesh.exec);
     require(values.components == 1 && (values.data || mesh.vertex_count() == 0),
             "values must have one entry for each vertex");
     VertexValues const value{data_of<double>(values)};
@@ -87,6 +88,7 @@ class TypedComponents final : public Components::Typed {
   }
 
   [[nodiscard]] Mesh keep(Mesh const& other, isoblock::SizeRange const& sizes) const override {
+    CallScope const scope(mesh.exec);
     require(other.dimension == Dim && on_host(other.exec.space) == is_host<ExecutionSpace>,
             "components must be those of this mesh");
     auto const wide = typed<double>(with_precision(other, io::Number::float64), exec_, Dimension<Dim>());

@@ -4,6 +4,7 @@
 // names them. The whole of such a field lies in the device's memory, and kernels call it out of line. So they
 // are small, and one set of them serves every formula, precision and type of sample.
 
+#include "large_integers.hpp"
 #include "maps.hpp"
 #include "readers.hpp"
 
@@ -82,8 +83,8 @@ ISOBLOCK_OUT_OF_LINE void load_row(WorldCoordinate<Dim, Geometry> const& line, d
     for (int n = 0; n < N; ++n) {
       isoblock::Point<Dim> logical{};
       for (int a = 0; a < Dim; ++a)
-        logical[a] =
-            line.geometry->coordinate(a, site.global[a] + (a == line.axis ? steps(n) : 0), site.sheet);
+        logical[a] = detail::wrapped_coordinate<double>(
+            *line.geometry, a, site.global[a] + (a == line.axis ? steps(n) : 0), site.sheet);
       row.lanes[n] = static_cast<Real>(map.turned(map.map, logical)[line.coordinate]);
     }
     return;
@@ -206,6 +207,7 @@ class Computer {
     formula::require_fits(*field.formula, samples.lattice(), is_in_float_);
     instructions_ = formula::bind(*field.formula);
     for (Field const& stored : *field.inputs) add(stored);
+    refuse_large_integers(exec_, field, Dim);
     if (is_curved(domain)) {
       map_ = AnyMap<Dim>::of(domain);
       curved_axes_ = field.formula->dimension();

@@ -4,6 +4,9 @@
 
 #include <isoblock/base/errors.hpp>
 #include <isoblock/base/types.hpp>
+#include <isoblock/detail/backend/current_device.hpp>
+#include <isoblock/detail/support/guest_scope.hpp>
+#include <isoblock/detail/support/lifetime.hpp>
 #include <isoblock/runtime/domain.hpp>
 
 #include <type_traits>
@@ -25,12 +28,34 @@ inline void require_running() {
   if (!is_running()) throw std::logic_error("isoblock: Kokkos is not running; start a Session");
 }
 
-/// Calls `work` with the Kokkos instance.
+inline Device device_of(Execution const& exec) {
+  return exec.instance ? *static_cast<Device const*>(exec.instance.get()) : Device();
+}
+
+/// Every call that reaches Kokkos holds one. It is a `detail::GuestScope` that also leaves the caller's GPU
+/// current.
+class CallScope {
+ public:
+  explicit CallScope(Execution const& exec) {
+    require_running();
+    if (exec.space == Space::host) {
+      guest_.emplace(Host());
+    } else {
+      guest_.emplace(device_of(exec));
+    }
+  }
+
+ private:
+  detail::CurrentDevice device_;
+  std::optional<detail::GuestScope> guest_;
+};
+
+/// Calls `work` with the Kokkos instance, within a `CallScope`.
 template <class Work>
 auto with_space(Execution const& exec, Work const& work) {
-  require_running();
+  CallScope const scope(exec);
   if (exec.space == Space::host) return work(Host());
-  return work(exec.instance ? *static_cast<Device const*>(exec.instance.get()) : Device());
+  return work(device_of(exec));
 }
 
 template <int Dim>
@@ -68,15 +93,19 @@ std::array<T, 3> padded(Kokkos::Array<T, Dim> const& values) {
   return all;
 }
 
-/// Keeps an object until the process ends, where a leak checker can still reach it.
-void abandon(void const* object);
+/// Whether memory can still go back to the device.
+inline bool has_live_device() {
+  return !Kokkos::is_finalized() && (is_host<Device> || !detail::is_forked_child);
+}
 
-/// Shares an object that holds Kokkos' memory or instances. Kokkos aborts if those go after it has ended, so
-/// then the object is abandoned.
+/// As `detail::make_guarded`, and the caller's GPU stays current when the object goes.
 template <class T, class... Arguments>
 std::shared_ptr<T> make_guarded(Arguments&&... arguments) {
-  return {new T(std::forward<Arguments>(arguments)...),
-          [](T* object) { Kokkos::is_finalized() ? abandon(object) : delete object; }};
+  return {new T(std::forward<Arguments>(arguments)...), [](T* object) {
+            if (!has_live_device()) return detail::abandon(object);
+            detail::CurrentDevice const callers;
+            delete object;
+          }};
 }
 
 }  // namespace isoblock::runtime

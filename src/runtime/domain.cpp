@@ -91,6 +91,28 @@ std::shared_ptr<void const> erased(Typed typed) {
   return make_guarded<Typed>(std::move(typed));
 }
 
+/// The grid of `nodes`. A mistake in them on one rank, or a difference between ranks, is an error on all.
+Domain grid_on_all_ranks(Execution const& exec, std::vector<Axis> const& nodes,
+                         [[maybe_unused]] std::optional<Communicator> const& ranks) {
+#ifdef ISOBLOCK_HAS_MPI
+  if (ranks) {
+    std::optional<Domain> grid;
+    detail::Collective all(communicator_of(*ranks));
+    all.together([&] {
+      grid.emplace(exec, nodes);
+      detail::Digest digest(nodes.size());
+      for (Axis const& axis : nodes) {
+        digest.add(detail::Digest(axis.count, axis.first(), axis.last()).hash());
+        for (double const node : axis.nodes) digest.add(node);
+      }
+      detail::require_same(all, {{digest, "nodes must be the same on every rank: the whole domain's grid"}});
+    });
+    return *grid;
+  }
+#endif
+  return {exec, nodes};
+}
+
 bool is_same(Axis const& a, Axis const& b) {
   return std::tie(a.count, a.origin, a.spacing, a.nodes) == std::tie(b.count, b.origin, b.spacing, b.nodes);
 }
@@ -126,7 +148,7 @@ Domain::Domain(Execution const& exec, std::vector<Axis> const& axes)
 
 Domain::Domain(Execution const& exec, std::vector<Axis> const& nodes, std::vector<Block> const& blocks,
                BlockLayout const& layout, std::optional<Communicator> ranks)
-    : Domain(exec, nodes) {
+    : Domain(grid_on_all_ranks(exec, nodes, ranks)) {
   description_ = std::make_shared<DomainDescription>(DomainDescription{exec, nodes, blocks, layout});
   typed_ = with_space(exec, dimension(), [&](auto const& space, auto dim) {
     return erased(with_blocks(Parts::of(*this, space, dim), blocks, layout, ranks));
@@ -138,6 +160,15 @@ Domain::Domain(Execution const& exec, std::vector<Axis> const& nodes, std::vecto
 Domain Domain::from(DomainDescription const& description, std::optional<Communicator> ranks) {
   auto const& [exec, axes, blocks, layout, map] = description;
   return (blocks ? Domain(exec, axes, *blocks, layout, ranks) : Domain(exec, axes)).mapped(map);
+}
+
+Domain Domain::gathered() const {
+  DomainDescription alone = description();
+  alone.exec = {Space::host};
+  if (alone.blocks) alone.blocks->clear();
+  Domain domain = from(alone);
+  domain.nodes_ = nodes_;
+  return domain;
 }
 
 Domain Domain::window(Index const& start, Index const& extents, Index const& margin_below,

@@ -1,3 +1,4 @@
+#include "agreement.hpp"
 #include "typed_extractor.hpp"
 
 #include <isoblock/base/errors.hpp>
@@ -45,21 +46,31 @@ Extractor::Typed& Extractor::typed_for(Domain const& domain) {
 
 Mesh Extractor::extract(Domain const& domain, Field const& field, std::vector<double> const& levels,
                         Options const& options, std::vector<Carried> const& carried) {
-  detail::require(options.real == io::Number::float32 || options.real == io::Number::float64,
-                  "real must be float32 or float64");
-  require_distinct_names(carried);
-  Options needed = options;
-  needed.interpolation |= !carried.empty();
-  for (Carried const& other : carried) needed.carries_formulas |= other.field.formula != nullptr;
-  if (is_curved(domain)) needed.real = io::Number::float64;
-  Mesh mesh = typed_for(domain).extract(domain, field, levels, needed);
-  for (Carried const& other : carried) mesh.attributes.push_back({other.name, interpolate(other.field)});
-  if (is_curved(domain)) together(domain, [&] { move_to_world(mesh, domain.map(), owned_nodes(domain)); });
-  return with_precision(mesh, options.real);
+  CallScope const scope(domain.execution());
+  Mesh mesh;
+  together(domain, [&] {
+    detail::require(options.real == io::Number::float32 || options.real == io::Number::float64,
+                    "real must be float32 or float64");
+    require_distinct_names(carried);
+    require_same_call(domain, "extract",
+                      {static_cast<int>(options.real), options.edges, options.cells, options.interpolation},
+                      field, carried);
+    Options needed = options;
+    needed.interpolation |= !carried.empty();
+    for (Carried const& other : carried) needed.carries_formulas |= other.field.formula != nullptr;
+    if (is_curved(domain)) needed.real = io::Number::float64;
+    mesh = typed_for(domain).extract(domain, field, levels, needed);
+    for (Carried const& other : in_first_ranks_order(domain, carried))
+      mesh.attributes.push_back({other.name, interpolate(other.field)});
+    if (is_curved(domain)) move_to_world(mesh, domain.map(), owned_nodes(domain));
+    mesh = with_precision(mesh, options.real);
+  });
+  return mesh;
 }
 
 Array Extractor::interpolate(Field const& field) {
   detail::require(typed_ != nullptr, "interpolate must follow an extraction with Options::interpolation");
+  CallScope const scope(typed_->execution());
   return typed_->interpolate(field);
 }
 

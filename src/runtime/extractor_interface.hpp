@@ -14,6 +14,7 @@ class Extractor::Typed {
   Typed& operator=(Typed const&) = delete;
   virtual ~Typed() = default;
 
+  [[nodiscard]] Execution const& execution() const { return exec_; }
   [[nodiscard]] bool serves(Domain const& domain) const {
     return domain.dimension() == dimension_ && domain.execution().space == exec_.space &&
            domain.execution().instance == exec_.instance;

@@ -1,6 +1,7 @@
 // Measures of the whole domain. Integrals and fluxes are summed over a mesh, since the core would need a
 // kernel for each list of them.
 
+#include "agreement.hpp"
 #include "extractor_interface.hpp"
 #include "maps.hpp"
 #include "typed_domain.hpp"
@@ -67,20 +68,20 @@ std::vector<double> integrals_over(Mesh const& mesh, Domain const& domain, std::
   });
 }
 
-void check(Domain const& domain, MeasureOptions const& options) {
+void check(Domain const& domain, Field const& field, MeasureOptions const& options) {
   for (std::vector<Field> const& flux : options.fluxes)
     require(static_cast<int>(flux.size()) == domain.dimension(), "fluxes must have a field for each axis");
-#ifdef ISOBLOCK_HAS_MPI
-  if (detail::Collective* const ranks = ranks_of(domain)) {
-    Block const box = options.region.value_or(Block{{}, {}, -1});
-    detail::Digest region(box.level);
-    for (int a = 0; a < domain.dimension(); ++a)
-      region.add(detail::Digest(box.lower[a], box.cells[a]).hash());
-    detail::require_same(*ranks, {{detail::Digest(options.integrals.size(), options.fluxes.size()),
-                                   "every rank must ask for the same integrals and fluxes"},
-                                  {region, "region must be the same on every rank"}});
+  std::vector<Carried> others;
+  for (Field const& integrand : options.integrals)
+    others.push_back({"integral " + std::to_string(others.size()), integrand});
+  for (std::vector<Field> const& flux : options.fluxes) {
+    for (Field const& component : flux)
+      others.push_back({"flux " + std::to_string(others.size()), component});
   }
-#endif
+  Block const box = options.region.value_or(Block{{}, {}, -1});
+  std::vector<std::int64_t> region{box.level};
+  for (int a = 0; a < domain.dimension(); ++a) region.insert(region.end(), {box.lower[a], box.cells[a]});
+  require_same_call(domain, "measure", region, field, others);
 }
 
 void sum_over_ranks([[maybe_unused]] Domain const& domain,
@@ -133,9 +134,10 @@ void Extractor::integrate(Domain const& domain, Field const& field, std::vector<
 std::vector<LevelMeasures> Extractor::measure(Domain const& domain, Field const& field,
                                               std::vector<double> const& levels,
                                               MeasureOptions const& options) {
+  CallScope const scope(domain.execution());
   std::vector<LevelMeasures> measures;
   together(domain, [&] {
-    check(domain, options);
+    check(domain, field, options);
     Typed& typed = typed_for(domain);
     measures = typed.measure(domain, field, levels, options);
     for (LevelMeasures const& level : measures)

@@ -48,10 +48,8 @@ class Problem {
     std::vector<Block> blocks{{{}, {cells, cells, balls.dimension == 3 ? cells : 1}, 0}};
     if (balls.is_refined) blocks.push_back({{}, {cells / 2 * 2, 2 * cells, 2 * cells}, 1});
     for (Block const& block : blocks) store(block, spacing);
-    BlockLayout layout;
-    layout.seams = Seams::stitched;
     domain_ = balls.is_refined
-                  ? Domain({space}, std::vector<Axis>(3, {cells + 1, 0, spacing}), blocks, layout)
+                  ? Domain({space}, std::vector<Axis>(3, {cells + 1, 0, spacing}), blocks)
                   : Domain({space}, std::vector<Axis>(balls.dimension, {cells, spacing / 2, spacing}));
   }
 

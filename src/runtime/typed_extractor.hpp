@@ -17,7 +17,6 @@ class TypedExtractor final : public Extractor::Typed {
     require(exact || parts(domain).fits_float,
             "domain has coordinates beyond the range of float; ask for double vertices");
     last_.reset();
-    spare_what_is_held();
     Mesh mesh = with_kernels(domain, field, /*as_formula=*/false,
                              [&](auto const& kernels) { return kernels.extract(levels, options); });
     auto attribute = mesh.attributes.begin();
@@ -80,14 +79,6 @@ class TypedExtractor final : public Extractor::Typed {
     int carried = 0;
   };
 
-  /// A loop that assigns each mesh to one variable holds the last one during the call, so two sets of buffers
-  /// take turns. If both are held, one is left to its mesh.
-  void spare_what_is_held() {
-    auto& outputs = detail::ExtractorAccess::outputs(memory_.local());
-    if (outputs.are_in_use()) std::swap(outputs, spare_outputs_);
-    if (outputs.are_in_use()) outputs.release(detail::ExtractorAccess::workspace(memory_.local()).memory);
-  }
-
   /// One more array in the buffers of the last mesh.
   template <class T>
   Array output(std::string const& name, std::int64_t rows, int components = 1) {
@@ -126,7 +117,6 @@ class TypedExtractor final : public Extractor::Typed {
 
   KernelMemory<Dim, ExecutionSpace> memory_;
   std::optional<Last> last_;
-  detail::Outputs<Dim, ExecutionSpace, float, std::int32_t> spare_outputs_;
 };
 
 }  // namespace isoblock::runtime

@@ -33,6 +33,16 @@ TEST(Components, MatchAFloodFillOnNoise) {
   }
 }
 
+// It is made before Kokkos starts, and goes after it has ended. The program would abort.
+isoblock::ComponentFinder<3> global_finder;
+
+TEST(Components, StayWhileTheyAreHeldAndTheirFinderMayBeGlobal) {
+  auto const large = global_finder.find(ball(5).mesh());
+  auto const expected = bits_of(host_table(Exec(), large));
+  EXPECT_EQ(global_finder.find(ball(3).mesh()).count(), 1);
+  EXPECT_EQ(bits_of(host_table(Exec(), large)), expected);
+}
+
 TEST(Components, KnowTheirShapes) {
   Component<3> const sphere = table_of(ball(9)).at(0);
   EXPECT_NEAR(sphere.area / (4 * pi * 81), 1, 0.005);

@@ -15,10 +15,11 @@ template <int Dim>
 isoblock::Blocks<Dim> Scene<Dim>::domain(std::vector<isoblock::Block<Dim>> const& blocks) const {
   isoblock::BlockLayout<Dim> layout;
   layout.valid_ghosts = 2;
+  layout.seams = isoblock::Seams::open;
   Index<Dim> nodes = cells;
   for (int a = 0; a < Dim; ++a) {
     ++nodes[a];
-    if (periodic[a]) layout.boundaries[a] = isoblock::Boundary::periodic;
+    layout.boundaries[a] = periodic[a] ? isoblock::Boundary::periodic : isoblock::Boundary::open;
   }
   return {isoblock::Grid<Dim>(nodes, origin, spacing), blocks, layout};
 }

@@ -71,7 +71,7 @@ TEST(BesideCpp, EachLayoutGivesTheSameSurfaceAndKokkosStaysTheCallers) {
       isoblock_domain_destroy(domain);
 
       rt::Domain const cpp_domain({}, {{5, 1, 2}, {6, 0, -1}, {7, 3, 0.5}}, {{{}, {4, 5, 6}}},
-                                  {cpp_centring, 1, {Boundary::open, cpp_boundary, Boundary::open}});
+                                  {cpp_centring, 1, {Boundary::to_wall, cpp_boundary, Boundary::to_wall}});
       EXPECT_EQ(fingerprint, rt::fingerprint(rt::Extractor().extract(cpp_domain, cpp_field, {level},
                                                                      {{isoblock::Inside::above}})));
     }

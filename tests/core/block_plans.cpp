@@ -11,7 +11,7 @@ namespace {
 template <int Dim>
 BlockLayout<Dim> stitched() {
   BlockLayout<Dim> layout;
-  layout.seams = Seams::stitched;
+  for (int a = 0; a < Dim; ++a) layout.boundaries[a] = Boundary::open;
   return layout;
 }
 
@@ -75,7 +75,8 @@ TEST(BlockPlans, NameWhatCannotBeStitched) {
   Block<3> const root{{}, {64, 64, 64}, 0};
   BlockLayout<3> on_nodes = stitched<3>();
   on_nodes.centring = Centring::node;
-  expect_words(error({root}, on_nodes), "Centring::node");
+  expect_words(error({root}, on_nodes), "no error");
+  expect_words(error({root, {{}, {2, 2, 2}, 1}}, on_nodes), "option seams = open");
   expect_words(error({{{2, 4, 6}, {3, 2, 2}, 1}, root}),
                "cell (2, 2, 3) on level 0, in block 1, partly covered");
   expect_words(error({root, {{2, 4, 6}, {3, 2, 2}, 1}, {{10, 8, 12}, {2, 4, 3}, 2}}), "partly covered");

@@ -186,7 +186,8 @@ struct Covered {
 };
 
 TEST(Blocks, LevelsHaveTheirOwnSpacingAndIds) {
-  Blocks<2> const domain(Grid<2>({17, 17}), {{{0, 0}, {16, 16}, 0}, {{16, 0}, {16, 32}, 1}});
+  Blocks<2> const domain(Grid<2>({17, 17}), {{{0, 0}, {16, 16}, 0}, {{16, 0}, {16, 32}, 1}},
+                         {Centring::cell, 0, {Boundary::open, Boundary::open}, 2, Seams::open});
   auto const mesh =
       on_host(extract<double>(Device(), domain, masked(analytic(Circle{8}), Covered{}), 0.0, with_ids));
   Validity const validity = validate(Device(), mesh);
@@ -197,6 +198,15 @@ TEST(Blocks, LevelsHaveTheirOwnSpacingAndIds) {
     ASSERT_EQ(level, mesh.vertices(v, 0) > 8 ? 1 : 0);
     ASSERT_NEAR(Circle{8}(mesh.vertices(v, 0), mesh.vertices(v, 1)), 0, level == 1 ? 0.007 : 0.03);
   }
+}
+
+TEST(Blocks, ByDefaultLevelsAreStitchedAndReachTheWall) {
+  Table<2> const all_inside({32, 32}, [](Index<2> const& /*unused*/) { return -1.0; });
+  Grid<2> const nodes = Grid<2>::spanning({17, 17}, {0, 0}, {1, 1});
+  Blocks<2> const domain(nodes, {{{0, 0}, {16, 16}, 0}, {{8, 8}, {16, 16}, 1}});
+  Stored<2> const stored(all_inside);
+  std::vector<BlockArray<double, 2>> const arrays(2, {stored.field.data, stored.field.strides, {}});
+  EXPECT_NEAR(measure(Device(), domain, block_arrays(Device(), domain, arrays), 0.0).volume, 1, 1e-12);
 }
 
 TEST(Blocks, MistakesAreNamed) {
@@ -210,11 +220,15 @@ TEST(Blocks, MistakesAreNamed) {
   EXPECT_TRUE(throws_about("cells", [&] { Blocks<2>(nodes, {{{0, 0}, {0, 8}}}); }));
   EXPECT_TRUE(throws_about("level", [&] { Blocks<2>(nodes, {{{0, 0}, {4, 4}, 70}}); }));
   Blocks<2> const domain(nodes, {{{0, 0}, {4, 8}}, {{4, 0}, {4, 8}}}, {Centring::cell, 1});
-  auto const with_view = [&](int blocks, int rows, int padding) {
+  auto const with_view = [&](int blocks, int rows, std::optional<int> padding) {
     Kokkos::View<double****> const view("view", blocks, 2, rows, 6);
     return extract<double>(Device(), domain, block_samples(view, 1, axes::yx, padding), 1.0).vertex_count();
   };
   EXPECT_EQ(with_view(3, 10, 1), 0);
+  EXPECT_EQ(with_view(2, 10, {}), 0);
+  EXPECT_TRUE(throws_about("padding is left out", [&] { with_view(2, 12, {}); }));
+  auto const with_ghosts = rectilinear(Device(), std::array<std::vector<double>, 1>{{{-1, 0, 1, 2, 3}}});
+  EXPECT_TRUE(throws_about("ghosts", [&] { Blocks(with_ghosts, std::vector<Block<1>>{{{0}, {2}}}); }));
   EXPECT_TRUE(throws_about("fewer blocks", [&] { with_view(1, 10, 1); }));
   EXPECT_TRUE(throws_about("too small", [&] { with_view(2, 9, 1); }));
   EXPECT_TRUE(throws_about("padding", [&] { with_view(2, 10, 0); }));

@@ -8,6 +8,7 @@
 #include <isoblock/host_staging.hpp>
 #include <isoblock/streamed.hpp>
 
+#include <cfenv>
 #include <map>
 #include <thread>
 
@@ -47,6 +48,49 @@ TEST_F(Guest, OnlyEmissionIsRepeatedWhenTheSurfaceOutgrowsABuffer) {
   EXPECT_EQ(events.copies, 1);
   EXPECT_TRUE(same_bytes(on_host(mesh), expected(15)));
 }
+
+TEST_F(Guest, AMeshThatIsHeldStaysAndALoopStillAllocatesNothing) {
+  Extractor<3> extractor;
+  auto const first = sphere(extractor, 15);
+  auto const only_vertices = sphere(extractor, 14).vertices;
+  extractor.output(Output::simplices).set_growth(Growth::fixed);
+  auto last = sphere(extractor, 13);
+  EXPECT_TRUE(same_bytes(on_host(first), expected(15)));
+  EXPECT_NE(last.vertices.data(), only_vertices.data());
+
+  last = sphere(extractor, 13);
+  ToolEvents const warm = ToolEvents::during([&] {
+    for (int radius = 12; radius >= 9; --radius) last = sphere(extractor, radius);
+  });
+  EXPECT_EQ(warm.allocations.size(), 0U);
+  EXPECT_TRUE(same_bytes(on_host(last), expected(9)));
+}
+
+// These are made before Kokkos starts, and go after it has ended. The program would abort.
+Extractor<3> global_extractor;
+Extractor<3>::mesh_type global_mesh;
+Mesh<3, Kokkos::HostSpace> global_copy;
+
+TEST_F(Guest, WhatIsGlobalDoesNoHarm) {
+  global_mesh = extract(Device(), grid, stored.field, 15.0, normals());
+  global_copy = to_host(Device(), sphere(global_extractor, 15));
+  EXPECT_TRUE(same_bytes(on_host(global_mesh), global_copy));
+}
+
+#if defined(__GLIBC__) && defined(__x86_64__)
+TEST_F(Guest, NothingTrapsAndTheTrapsAreLeftOn) {
+  for (int k = 0; k < 90; ++k) table[{20, 5, k}] = not_a_number;
+  stored = Stored<3>(table);
+  auto const reference = expected(15);
+  int const traps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
+  Extractor<3> extractor;
+  std::feclearexcept(FE_ALL_EXCEPT);
+  feenableexcept(traps);
+  auto const mesh = sphere(extractor, 15);
+  EXPECT_EQ(fedisableexcept(traps), traps);
+  EXPECT_TRUE(same_bytes(on_host(mesh), reference));
+}
+#endif
 
 TEST_F(Guest, LaunchesDoNotGrowWithTheBlocks) {
   std::mt19937 random(1);

@@ -63,11 +63,52 @@ TEST(Language, HasThePrecedenceAndTheResultsOfPython) {
   };
   // clang-format on
   for (auto const& [text, value] : cases) EXPECT_EQ(value_of(text), value) << text;
-  EXPECT_DOUBLE_EQ(value_of("log10(500 * x)"), 3);
+}
+
+TEST(Language, DividesAndTakesLogarithmsAsPythonDoes) {
+  double const inf = std::numeric_limits<double>::infinity();
+  // clang-format off
+  std::vector<std::tuple<char const*, double, double, double>> const cases{
+      {"x % y", 1.7, 0.1, 0.09999999999999987}, {"x // y", 1, 0.1, 9}, {"x % y", 5, inf, 5}, {"x % y", -5, inf, inf},
+      {"x // y", -5, inf, -1}, {"x % y", -1e-20, 1, 1}, {"x // y", 7, -2, -4}, {"log10(x)", 1e15, 0, 15},
+      {"1 // 0.1 + floor(log10(1e15))", 0, 0, 24},
+  };
+  // clang-format on
+  using Range = isoblock::Interval<double>;
+  for (auto const& [text, x, y, value] : cases) {
+    EXPECT_EQ(evaluated<double>(Formula(text), {x, y, 0}), value) << text;
+    EXPECT_TRUE(evaluated<Range>(Formula(text), {x, y, 0}).contains(value)) << text;
+  }
+  std::mt19937 random(3);
+  auto const tenths = [&] { return static_cast<double>(random() % 101) * 0.1 - 5; };
+  for (Formula const& formula : {Formula("x % y"), Formula("x // y"), Formula("log10(abs(x))")}) {
+    for (int trial = 0; trial < 2000; ++trial) {
+      double const x = tenths();
+      double const y = tenths();
+      double const width = trial % 3 * 0.1;
+      auto const value = evaluated<double>(formula, {x, y, 0});
+      auto const range = evaluated<Range>(formula, {Range(x - width, x), Range(y, y + width), 0});
+      ASSERT_TRUE(std::isnan(value) || range.contains(value)) << formula.text() << " at " << x << ", " << y;
+    }
+  }
+}
+
+TEST(Language, RepeatsTermsThatWouldTakeTooManySlots) {
+  std::string spheres = "min(";
+  double nearest = 1e9;
+  for (int n = 0; n < 60; ++n) {
+    std::array const centre{n % 13, n * 5 % 17, n * 3 % 11};
+    spheres += "sqrt((x-" + std::to_string(centre[0]) + ")**2 + (y-" + std::to_string(centre[1]) +
+               ")**2 + (z-" + std::to_string(centre[2]) + ")**2),";
+    nearest = std::min(nearest, std::hypot(2.0 - centre[0], 3.0 - centre[1], -5.0 - centre[2]));
+  }
+  EXPECT_DOUBLE_EQ(value_of(spheres + ")"), nearest);
 }
 
 TEST(Language, KeepsMissingValuesMissing) {
-  for (char const* text : {"n < 1", "n == n", "not n", "where(n > 0, 1, 2)", "min(n, 1)", "n**0", "n or 1"})
+  for (char const* text :
+       {"n < 1", "n == n", "not n", "where(n > 0, 1, 2)", "min(n, 1)", "n**0", "n or 1", "(z > 0) & (n > 0)",
+        "(n > 0) & (z > 0)", "(x > 0) | (n > 0)", "(n > 0) | (x > 0)"})
     EXPECT_TRUE(std::isnan(value_of(std::string("n = sqrt(z); ") + text))) << text;
   EXPECT_EQ(value_of("where(z > 0, sqrt(z), 8)"), 8);
 }
@@ -129,7 +170,10 @@ TEST(Language, WorksUpToEachLimitAndIsRefusedBeyond) {
     return "(" + sum + ") + " + product;
   };
   EXPECT_EQ(value_of(with_live(18)), 174 + 2 * 6402373705728000.0);
-  EXPECT_NE(refusal_of(with_live(21)).find("20 live values"), std::string::npos);
+  EXPECT_EQ(refusal_of(with_live(21)), "");
+  // Terms that take this long are not worked out twice.
+  std::string const costly = "x = y" + repeated(" + y * z", 70) + "; ";
+  EXPECT_NE(refusal_of(costly + with_live(21)).find("20 live values"), std::string::npos);
   std::vector<std::string> const nine{"a", "b", "d", "f", "g", "h", "i", "j", "k"};
   EXPECT_EQ(refusal_of("a+b+d+f+g+h+i+j", nine), "");
   EXPECT_NE(refusal_of("a+b+d+f+g+h+i+j+k", nine).find("8 stored fields"), std::string::npos);

@@ -5,11 +5,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 
 foreach(name calls sections)
   isoblock_add_fortran_program(test_fortran_${name} SOURCES ${name}.f90 checks.f90)
-  isoblock_add_run(fortran.${name} COMMAND $<TARGET_FILE:test_fortran_${name}>)
+  add_guest_runs(fortran.${name} test_fortran_${name})
 endforeach()
 if(TARGET MPI::MPI_Fortran AND MPI_Fortran_HAVE_F08_MODULE)
   isoblock_add_fortran_program(test_fortran_ranks SOURCES ranks.f90 checks.f90 LIBRARIES MPI::MPI_Fortran)
-  isoblock_add_run(fortran.ranks COMMAND $<TARGET_FILE:test_fortran_ranks> RANKS 3)
+  add_guest_runs(fortran.ranks test_fortran_ranks RANKS 3)
 endif()
 
 isoblock_add_fortran_program(test_fortran_no_status SOURCES no_status.f90)

@@ -74,7 +74,7 @@ contains
     call isoblock_blocks_create(context, [isoblock_axis(nx + 1, -0.5), isoblock_axis(ny + 1, -0.5), &
                                           isoblock_axis(nz + 1, -0.5)], blocks, domain)
     call isoblock_field_create(ISOBLOCK_FLOAT64, ISOBLOCK_HOST, [isoblock_samples(below, blocks(1), [1, 2, 3]), &
-                                                                 isoblock_samples(above(1:, 8:, :), blocks(2))], field)
+                                                                 isoblock_samples(above(1:, 8:ny, :), blocks(2))], field)
     call check(fingerprint_of(domain, field, ball_level) == ball_fingerprint, "blocks")
     call isoblock_destroy(field)
     call isoblock_destroy(domain)
@@ -123,6 +123,8 @@ contains
     call expect_refusal(isoblock_samples(ball_values(1, 1, 1)), "one to three axes")
     call expect_refusal(isoblock_samples(ball_values(2:1, :, :)), "an element")
     call expect_refusal(isoblock_samples(floats), "type")
+    call expect_refusal(isoblock_samples(ball_values, isoblock_block(0, [nx - 4, ny - 4, nz - 4])), "give halo")
+    call expect_refusal(isoblock_samples(ball_values, isoblock_block(0, [nx - 1, ny, nz])), "give halo")
     call expect_refusal(isoblock_samples(ball_values, halo=[1, 1, 1]), "no block")
     call expect_refusal(isoblock_samples(ball_values, isoblock_block(), [1, 1]), "each axis")
   end subroutine

@@ -231,7 +231,8 @@ TEST(Errors, InACallAreRaisedOnAllRanksAndLeaveTheExtractorUsable) {
   expect_error("other blocks", [&] { job.run(); });
   job.stored.field = field;
 
-  Mesh<3> const bare = job.run({0}, false, is_last() ? Options{} : with_ids());
+  Mesh<3> bare = job.run();
+  if (is_last()) bare.edge_ids = {};
   expect_error("Options::edges", [&] { mpi::gather(Exec(), MPI_COMM_WORLD, bare); });
   expect_error("Options::edges", [&] { mpi::global_ids(Exec(), job.domain, bare); });
   expect_error("root", [&] { mpi::gather(Exec(), MPI_COMM_WORLD, job.run(), is_last() ? -1 : 0); });
@@ -267,8 +268,31 @@ TEST(Errors, ComeFromRanksThatDisagree) {
     job.extractor.measure(job.domain, job.stored.field, 0.0, Options{});
   });
   expect_error("root must be the same", [&] { mpi::gather(Exec(), MPI_COMM_WORLD, job.run(), rank()); });
-  Mesh<3> const mesh = job.run({0}, false, {Inside::below, true, is_last()});
+  expect_error("same call", [&] { job.run({0}, false, {Inside::below, true, is_last()}); });
+  Mesh<3> mesh = job.run();
+  if (is_last()) mesh.weights = {};
   expect_error("same arrays", [&] { mpi::gather(Exec(), MPI_COMM_WORLD, mesh); });
+}
+
+TEST(Attributes, AreMatchedByName) {
+  Scene<3> const scene = slabs();
+  Job job(scene);
+  Stored<3> const other(scene, job.domain.local(), 1);
+  auto const a = interpolated("a", job.stored.field);
+  auto const b = interpolated("b", other.field);
+  auto const whole = [&](auto const& first, auto const& second) {
+    return mpi::gather(Exec(), MPI_COMM_WORLD,
+                       job.extractor.extract(job.domain, job.stored.field, 0.0, with_ids(), first, second));
+  };
+  bool const swaps = rank() % 2 == 1;
+  auto const found = whole(swaps ? b : a, swaps ? a : b);
+  auto const expected = whole(a, b);
+  for (std::size_t n = 0; n < 2; ++n) {
+    auto const& bytes = found.attributes[n].bytes;
+    EXPECT_TRUE(std::equal(bytes.data(), bytes.data() + bytes.size(), expected.attributes[n].bytes.data()));
+  }
+  if (ranks() > 1)
+    expect_error("same requests", [&] { whole(a, is_last() ? interpolated("c", other.field) : b); });
 }
 
 // test_rank_series.py runs this with a folder of its own, and reads the files with VTK.
@@ -307,6 +331,9 @@ TEST(Series, HasEmptyStepsAndRanksAndIsCarriedOn) {
     append(restarted, first_ranks.run({0}, true));
     expect_error("time must",
                  [&] { restarted.append(Exec(), is_last() ? NAN : 9.0, everywhere.run({0}, true)); });
+    if (ranks() > 1)
+      expect_error("time must be the same",
+                   [&] { restarted.append(Exec(), 9.0 + rank(), everywhere.run()); });
     append(restarted, refined.run({8}, true));
   }
   expect_error(".pvd", [&] { mpi::Series(MPI_COMM_WORLD, is_last() ? folder + "/run.txt" : paths[0]); });

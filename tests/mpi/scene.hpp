@@ -27,7 +27,7 @@ inline int ranks() {
 template <int Dim>
 struct Scene {
   Index<Dim> cells{};
-  BlockLayout<Dim> layout;
+  BlockLayout<Dim> layout{Centring::cell, 0, {}, 2, Seams::open};  ///< With open boundaries.
   std::vector<Block<Dim>> blocks;
   std::vector<int> holders;
   bool is_noise = false;  ///< Else a ball in one corner, which leaves most ranks without a surface.

@@ -27,6 +27,16 @@ def test_padding_is_not_read_and_values_are_carried():
     assert np.allclose(mesh.attributes["twice"], 11)
 
 
+def test_padding_that_is_left_out_is_refused():
+    with pytest.raises(ValueError, match="padding=2"):
+        isoblock.blocks([np.pad(SAMPLES, 2)], [(0, 0, 0)], cells=(16,) * 3)
+
+
+def test_cells_reach_the_wall():
+    field = isoblock.blocks([np.zeros((16,) * 3)], [(0, 0, 0)], cells=(16,) * 3, spacing=1 / 16)
+    assert isoblock.measure(field, 1, inside="below").volume == pytest.approx(1)
+
+
 def test_node_centred_blocks_share_their_last_samples():
     samples = ball((9, 17))
     field = isoblock.blocks(
@@ -38,14 +48,16 @@ def test_node_centred_blocks_share_their_last_samples():
 def test_stitched_levels_give_a_closed_surface():
     fine = ball((32, 32, 16), (14.5, 15.5, 0.9)) / 2
     layout = {"cells": (16, 16, 16), "refinement": [0, 1], "spacing": 0.1}
-    stitched = isoblock.blocks([SAMPLES, fine], [(0, 0, 0), (16, 0, 0)], seams="stitched", **layout)
+    stitched = isoblock.blocks([SAMPLES, fine], [(0, 0, 0), (16, 0, 0)], **layout)
     mesh = isoblock.extract(stitched, 5.5)
     assert is_closed(mesh) and signed_volume(mesh) == pytest.approx(4 / 3 * np.pi * 0.55**3, rel=0.02)
     assert isoblock.measure(stitched, 5.5, inside="below").volume == pytest.approx(
         signed_volume(mesh), rel=1e-5
     )
     assert not is_closed(
-        isoblock.extract(isoblock.blocks([SAMPLES, fine], [(0, 0, 0), (16, 0, 0)], **layout), 5.5)
+        isoblock.extract(
+            isoblock.blocks([SAMPLES, fine], [(0, 0, 0), (16, 0, 0)], seams="open", **layout), 5.5
+        )
     )
 
 

@@ -193,7 +193,6 @@ TEST(Manual, BlocksAndMeasures) {
   auto const nodes = iso::Grid<3>::spanning({17, 17, 17}, {0, 0, 0}, {1, 1, 1});  // 16 cells an axis
   iso::BlockLayout<3> layout;
   layout.valid_ghosts = 2;
-  layout.seams = iso::Seams::stitched;
   layout.boundaries = {iso::Boundary::periodic, iso::Boundary::closed, iso::Boundary::closed};
   iso::Blocks<3> const domain(nodes, boxes, layout);  // boxes: a std::vector<iso::Block<3>>
   auto const field = iso::block_samples(u, /*variable=*/1, iso::axes::zyx, /*padding=*/2);
@@ -240,7 +239,9 @@ TEST(RealData, FlashBlocksWithoutGhostsGiveTheJoinedFieldsContour) {
     auto const first = [&](int a) { return std::lround(32 * box[a][0] / (box[a][1] - box[a][0])); };
     blocks.push_back({{first(0), first(1)}, {32, 32}});
   }
-  auto const mesh = iso::extract(Exec(), iso::Blocks<2>(iso::Grid<2>({257, 257}), blocks),
+  iso::BlockLayout<2> layout;
+  layout.boundaries = {iso::Boundary::open, iso::Boundary::open};
+  auto const mesh = iso::extract(Exec(), iso::Blocks<2>(iso::Grid<2>({257, 257}), blocks, layout),
                                  iso::block_samples(temperature, iso::axes::yx), 0.5);
   EXPECT_EQ(mesh.vertex_count(), 4978);
   EXPECT_NEAR(iso::mesh_measure(Exec(), mesh), 4115.2, 0.015 * 4115.2);  // by VTK's flying edges

@@ -40,6 +40,54 @@ TEST(Formulas, OfStoredFieldsAreAsIfTheyWereStored) {
   }
 }
 
+TEST(Formulas, HaveNoRootAtAPole) {
+  rt::Domain const line({}, {{100, 0.1, 0.1}});
+  rt::Extractor extractor;
+  for (Number const real : {Number::float32, Number::float64}) {
+    rt::Field const tangent = rt::formula_field(Formula("tan(x)"), {}, real);
+    rt::Mesh const mesh = extractor.extract(line, tangent, {0, 1}, everything(), {{"tan", tangent}});
+    ASSERT_EQ(mesh.levels[0].vertex_count, 3);
+    ASSERT_EQ(mesh.levels[1].vertex_count, 3);
+    for (std::vector<double> const& row : vertex_rows(rt::level_of(mesh, 0))) {
+      EXPECT_NEAR(row[0], 0, 1e-3);
+      EXPECT_NEAR(std::sin(row[1]), 0, 1e-3);
+    }
+    EXPECT_EQ(extractor.measure(line, tangent, 0).area, 3);
+  }
+  auto const roots = [&](char const* text, std::int64_t samples) {
+    rt::Domain const about_zero({}, {{samples, -1, 2.0 / static_cast<double>(samples - 1)}});
+    return extractor.extract(about_zero, rt::formula_field(Formula(text)), {0}).vertex_count();
+  };
+  for (std::int64_t const samples : {4, 5}) {
+    EXPECT_EQ(roots("1 / x", samples), 0);
+    for (char const* text : {"tanh(1e9 * (x - 0.1))", "floor(x) + 0.5", "(x - 0.1) / (1e-6 + (x - 0.1)**2)"})
+      EXPECT_EQ(roots(text, samples), 1) << text;
+  }
+}
+
+TEST(Formulas, SeePositionsWrapRoundAPeriodicAxis) {
+  rt::BlockLayout layout;
+  layout.boundaries[0] = isoblock::Boundary::periodic;
+  rt::Axis const corners{9, 0, 0.125};
+  rt::Domain const ring({}, {corners, corners}, {{{}, {8, 8}}}, layout);
+  EXPECT_NEAR(rt::Extractor().measure(ring, rt::formula_field(Formula("x")), 0.5).area, 2, 1e-12);
+}
+
+TEST(Formulas, CompareIntegersExactlyOrAreRefused) {
+  constexpr std::uint64_t large = std::uint64_t{1} << 59;
+  rt::Domain const line({}, {{4}});
+  auto const roots = [&](char const* text, std::array<std::uint64_t, 4> const& labels) {
+    rt::Field const stored{Number::uint64, rt::Space::host, {{labels.data(), {4}, {1}}}};
+    rt::Field const field = rt::formula_field(Formula(text, {}, {"labels"}), {stored});
+    return rt::Extractor().extract(line, field, {0.5}).vertex_count();
+  };
+  EXPECT_EQ(roots("labels == 7", {large, 7, large + 1, 0}), 2);
+  EXPECT_EQ(roots("labels % 2", {2, 3, 4, 5}), 3);
+  EXPECT_EQ(roots("labels == 2**59 + 1", {2, 3, 4, 5}), 0);
+  for (char const* text : {"labels == 2**59 + 1", "labels % 2", "labels - 2**59 > 0"})
+    EXPECT_THROW(roots(text, {0, large, large + 1, 0}), std::invalid_argument) << text;
+}
+
 TEST(Formulas, OfPositionArePrunedAndHaveExactNormals) {
   for (int dimension = 1; dimension <= 3; ++dimension) {
     Noise const noise(dimension);

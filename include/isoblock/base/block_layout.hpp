@@ -16,16 +16,28 @@ struct Block {
   int level = 0;
 };
 
+namespace detail {
+
+template <int Dim>
+constexpr Kokkos::Array<Boundary, Dim> on_every_axis(Boundary boundary) {
+  Kokkos::Array<Boundary, Dim> boundaries{};
+  for (int a = 0; a < Dim; ++a) boundaries[a] = boundary;
+  return boundaries;
+}
+
+}  // namespace detail
+
 /// How all the blocks of a domain hold their samples.
 template <int Dim>
 struct BlockLayout {
   Centring centring = Centring::cell;
   /// Layers round each block that hold current values, edges and corners included. Others are never read.
   int valid_ghosts = 0;
-  Kokkos::Array<Boundary, Dim> boundaries{};
+  /// `Boundary::to_wall`, unless it is set.
+  Kokkos::Array<Boundary, Dim> boundaries = detail::on_every_axis<Dim>(Boundary::to_wall);
   /// Each level has this many times the cells of the one before, along every axis.
   int refinement_ratio = 2;
-  Seams seams = Seams::open;
+  Seams seams = Seams::stitched;
 };
 
 /// A code's refinement levels, as `Blocks` counts them.

@@ -23,7 +23,8 @@ enum class Centring {
 enum class Boundary {
   /// The surface ends at the last samples. For cell-centred data that is half a cell short of the wall.
   open,
-  /// The last samples are repeated on the wall, so the surface goes straight on to it.
+  /// The last samples are repeated on the wall, so the surface goes straight on to it. Node-centred samples
+  /// are on the wall already, and for them this is `open`.
   to_wall,
   /// The same, and the inside part of the wall is added to the surface, which closes it.
   closed,
@@ -35,7 +36,8 @@ enum class Boundary {
 enum class Seams {
   /// Each level is contoured by itself, and the surface is open between them.
   open,
-  /// Cells under a finer block are left out, and the rest give one surface. It needs `Centring::cell`.
+  /// Cells under a finer block are left out, and the rest give one surface. Several levels need
+  /// `Centring::cell` for it.
   stitched,
 };
 

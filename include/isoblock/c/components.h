@@ -48,12 +48,12 @@ typedef struct isoblock_size_range {
 ///   was extracted without `isoblock_options::edges`.
 isoblock_status isoblock_find_components(isoblock_mesh const* mesh, isoblock_components** components);
 
-/// Lists the components that this rank has a part of.
+/// Lists every component once, in the order of level and id. Every rank gets the same rows.
 /// \param components Keeps the rows.
 /// \param[out] table The list.
 isoblock_status isoblock_components_table(isoblock_components const* components, isoblock_table* table);
 
-/// Lists every component once, in the order of level and id, on rank 0. The other ranks get no rows.
+/// The same on rank 0 only. The other ranks get no rows.
 /// \param components Keeps the rows. If their mesh is spread over ranks, the call is collective.
 /// \param[out] table The list.
 isoblock_status isoblock_gather_table(isoblock_components* components, isoblock_table* table);
@@ -69,8 +69,9 @@ isoblock_status isoblock_components_labels(isoblock_components* components, int 
 /// Averages a carried field over the surface of each component.
 /// \param components If their mesh is spread over ranks, the call is collective.
 /// \param name As in `isoblock_options::carried`.
-/// \param[out] means One for each row of `isoblock_components_table`, in host memory.
-/// \param mean_count How many `means` has room for. If 0, `means` may be null.
+/// \param[out] means One for each row of the table, in host memory.
+/// \param mean_count How many `means` has room for. If 0, `means` may be null, and a rank other than 0 gets
+///   none.
 /// \retval ISOBLOCK_INVALID_ARGUMENT No field of that name was carried, or there is too little room.
 isoblock_status isoblock_component_means(isoblock_components const* components, char const* name,
                                          double* means, int64_t mean_count);

@@ -19,7 +19,7 @@ typedef struct isoblock_context isoblock_context;
 typedef struct isoblock_context_options {
   size_t size;
   isoblock_space space;  ///< Default: `ISOBLOCK_DEVICE`.
-  int device;            ///< The GPU, as its vendor counts them. Default: -1, for Kokkos' choice.
+  int device;            ///< The GPU, as its vendor counts them. Default: -1, for the current one.
   /// The `cudaStream_t`, `hipStream_t` or `sycl::queue*` that work is ordered on. It must outlive every
   /// handle that is made with the context. Default: null, for Kokkos' own.
   void* stream;

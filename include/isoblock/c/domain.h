@@ -47,15 +47,22 @@ typedef struct isoblock_block_layout {
   size_t size;
   isoblock_centring centring;  ///< Default: at the cells.
   int valid_ghosts;  ///< Layers round each block that hold current values. Default: 0, which is always right.
-  isoblock_boundary boundaries[3];  ///< Default: open.
+  isoblock_boundary boundaries[3];  ///< Default: to the wall.
   int refinement_ratio;             ///< Default: 2.
-  isoblock_seams seams;             ///< Default: open.
+  isoblock_seams seams;             ///< Default: stitched. Node-centred levels must ask for open.
   int reserved;                     ///< Is 0.
 } isoblock_block_layout;
 
 /// \return The default of each member.
 static inline isoblock_block_layout isoblock_default_block_layout(void) {
-  isoblock_block_layout const defaults = {sizeof defaults, 0, 0, {0, 0, 0}, 2, 0, 0};
+  isoblock_block_layout const defaults = {
+      sizeof defaults,
+      ISOBLOCK_CENTRING_CELL,
+      0,
+      {ISOBLOCK_BOUNDARY_TO_WALL, ISOBLOCK_BOUNDARY_TO_WALL, ISOBLOCK_BOUNDARY_TO_WALL},
+      2,
+      ISOBLOCK_SEAMS_STITCHED,
+      0};
   return defaults;
 }
 
@@ -91,7 +98,7 @@ isoblock_status isoblock_curvilinear_create(isoblock_context const* context, iso
 /// \param layout Null for the defaults.
 /// \param[out] domain The new handle.
 /// \retval ISOBLOCK_INVALID_ARGUMENT As for a grid; or blocks overlap on one level, reach outside the domain,
-///   or cannot be stitched; or ranks differ in `nodes` or `layout`.
+///   or cannot be stitched; or listed nodes have ghosts; or ranks differ in `nodes` or `layout`.
 isoblock_status isoblock_blocks_create(isoblock_context const* context, int dimension,
                                        isoblock_axis const* nodes, isoblock_block const* blocks,
                                        int64_t block_count, isoblock_block_layout const* layout,

@@ -10,7 +10,7 @@ extern "C" {
 /// A surface at many times: an index, and a folder for each step beside it.
 typedef struct isoblock_series isoblock_series;
 
-/// Writes a mesh whole or not at all. Across ranks that is this rank's part; see `isoblock_gather`.
+/// Writes a mesh whole or not at all. Across ranks it is collective, and rank 0 writes the whole surface.
 /// \param path Its extension names the format: .vtp, .vtkhdf, .ply, .stl or .obj.
 /// \param mesh With its normals, ids and carried fields, where the format holds them.
 /// \retval ISOBLOCK_INVALID_ARGUMENT This build cannot write such a mesh in that format.

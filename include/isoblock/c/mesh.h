@@ -48,7 +48,7 @@ enum {
 };
 
 /// Tells the size of a mesh.
-/// \param mesh Across ranks, only this rank's part counts.
+/// \param mesh If it is spread over ranks, the call is collective, and adds up the whole surface.
 /// \param[out] counts Of all its levels together.
 isoblock_status isoblock_mesh_counts(isoblock_mesh const* mesh, isoblock_counts* counts);
 
@@ -87,10 +87,11 @@ isoblock_status isoblock_fingerprint(isoblock_mesh const* mesh, uint64_t* finger
 /// \param[out] measure Its area, its length or its number of roots.
 isoblock_status isoblock_mesh_measure(isoblock_mesh const* mesh, double* measure);
 
-/// Welds the parts of a surface on rank 0, in host memory. The result stays cut open at periodic seams.
+/// Welds the parts of a surface on rank 0, in host memory. The result stays cut open at periodic seams,
+/// and its components are joined across them.
 /// \param mesh If it is spread over ranks, the call is collective.
-/// \param[out] whole The new handle, which is this rank's alone. On the other ranks it is empty.
-/// \retval ISOBLOCK_INVALID_ARGUMENT The mesh is spread, and was extracted without `isoblock_options::edges`.
+/// \param[out] whole The new handle, which is this rank's alone. On the other ranks it is empty, and
+///   `isoblock_write` writes nothing of it.
 /// \retval ISOBLOCK_CAPACITY The whole has too many vertices for 32-bit indices.
 isoblock_status isoblock_gather(isoblock_mesh const* mesh, isoblock_mesh** whole);
 

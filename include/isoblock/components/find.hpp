@@ -5,19 +5,22 @@
 
 namespace isoblock {
 
-/// Labels and measures connected components, and keeps its buffers from call to call. A result is valid until
-/// the next call, and is ready in the order of the execution space instance. With a `resource`, all memory
-/// comes from that, and a result goes with the finder.
+/// Labels and measures connected components, and keeps its buffers from call to call. A result is ready in
+/// the order of the execution space instance, and stays as it is while it is held. With a `resource`, all
+/// memory comes from that, and a result lasts only until the finder's next call or its end. A finder may
+/// outlive Kokkos.
 template <int Dim, class ExecutionSpace = Kokkos::DefaultExecutionSpace>
 class ComponentFinder {
  public:
   using Result = ComponentSet<Dim, typename ExecutionSpace::memory_space>;
 
+  /// On the default instance. It may be made before Kokkos starts, as a global is.
+  ComponentFinder() = default;
+
   /// @param exec The instance that does the work of every call.
   /// @param resource The allocator of all its memory; by default, Kokkos'.
-  explicit ComponentFinder(ExecutionSpace const& exec = ExecutionSpace(),
-                           MemoryResource<ExecutionSpace> const& resource = {})
-      : labeller_(exec, resource) {}
+  explicit ComponentFinder(ExecutionSpace const& exec, MemoryResource<ExecutionSpace> const& resource = {})
+      : labeller_(detail::make_guarded<Labeller>(exec, resource)) {}
 
   // Copies would write to the same buffers.
   ComponentFinder(ComponentFinder const&) = delete;
@@ -32,7 +35,7 @@ class ComponentFinder {
   /// @throws CapacityError if it has more than 2^31 - 1 vertices.
   template <class MeshType>
   Result find(MeshType const& mesh) {
-    return labeller_.find(mesh, {});
+    return labeller().find(mesh, {});
   }
 
   /// The same, joined across periodic seams.
@@ -42,11 +45,18 @@ class ComponentFinder {
   ///   neither meet nor differ by a step along it.
   template <class MeshType, class Domain>
   Result find(MeshType const& mesh, Domain const& domain) {
-    return labeller_.find(mesh, detail::analysis::periodicity_of<Dim>(labeller_.scratch, domain));
+    return labeller().find(mesh, detail::analysis::periodicity_of<Dim>(labeller().scratch, domain));
   }
 
  private:
-  detail::analysis::Labeller<Dim, ExecutionSpace> labeller_;
+  using Labeller = detail::analysis::Labeller<Dim, ExecutionSpace>;
+
+  Labeller& labeller() {
+    if (!labeller_) *this = ComponentFinder(ExecutionSpace());
+    return *labeller_;
+  }
+
+  std::shared_ptr<Labeller> labeller_;
 };
 
 /// The components of a mesh, in one call that waits for `exec`. It throws as `ComponentFinder::find` does.

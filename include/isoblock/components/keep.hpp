@@ -13,6 +13,7 @@ ISOBLOCK_LAUNCHER MeshType filter(ExecutionSpace const& exec, MeshType const& me
                                   bool wanted, MemoryResource<ExecutionSpace> const& resource) {
   static_assert(std::is_invocable_r_v<bool, Test const&, Component<Dim> const&>,
                 "isoblock: the test must be a SizeRange, or a functor from a Component to bool");
+  GuestScope const scope(exec);
   auto const rows = rows_of<ExecutionSpace>(mesh);
   require_components_of(mesh, components);
   Scratch<ExecutionSpace> scratch(exec, resource);

@@ -87,6 +87,7 @@ ISOBLOCK_LAUNCHER Kokkos::View<double*, MemorySpace> means_of(
   Row const* const labels = components.labels.data();
   Component<Dim> const* const table = components.table.data();
   ExecutionSpace const& exec = scratch.exec();
+  GuestScope const scope(exec);
   auto* const ranges = scratch.template take<Minima<2>>(count);
   auto* const contexts = scratch.template take<typename Terms::Context>(count);
   auto* const sums = scratch.template take<Sums<2>>(count);

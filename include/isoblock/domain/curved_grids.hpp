@@ -1,6 +1,8 @@
 #pragma once
 
 #include <isoblock/detail/domain/jacobian.hpp>
+#include <isoblock/detail/support/guest_scope.hpp>
+#include <isoblock/detail/support/lifetime.hpp>
 #include <isoblock/domain/grid.hpp>
 
 #include <array>
@@ -56,8 +58,8 @@ auto rectilinear(ExecutionSpace const& exec, std::array<std::vector<double>, Axe
     coordinates.count[a] = static_cast<std::int64_t>(axis.size());
     joined.insert(joined.end(), axis.begin(), axis.end());
   }
-  coordinates.nodes = decltype(coordinates.nodes)(
-      Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("isoblock::nodes")), joined.size());
+  detail::GuestScope const scope(exec);
+  coordinates.nodes = detail::new_view<decltype(coordinates.nodes)>(exec, "isoblock::nodes", joined.size());
   Kokkos::deep_copy(exec, coordinates.nodes,
                     Kokkos::View<double*, Kokkos::HostSpace>(joined.data(), joined.size()));
   exec.fence("isoblock::rectilinear");
@@ -81,6 +83,7 @@ Grid<Dim, Mapped<Dim, Base, Map>> mapped(ExecutionSpace const& exec, Grid<Dim, B
   for (int a = 0; a < Dim; ++a) detail::require(grid.extents()[a] >= 2, "grid must have cells to be mapped");
   Coordinates const coordinates{grid.coordinates(), map};
   double determinant = 0;
+  detail::GuestScope const scope(exec);
   Kokkos::parallel_reduce("isoblock::handedness", Kokkos::RangePolicy<ExecutionSpace>(exec, 0, 1),
                           detail::DeterminantInTheMiddle<Dim, Coordinates>{coordinates, grid.extents()},
                           determinant);

@@ -22,12 +22,12 @@ struct ExtractorState {
 struct ExtractorAccess {
   template <class Extractor>
   static auto& workspace(Extractor& extractor) {
-    return extractor.state_->workspace;
+    return extractor.state().workspace;
   }
 
   template <class Extractor>
   static auto& outputs(Extractor& extractor) {
-    return extractor.state_->outputs;
+    return extractor.state().outputs;
   }
 };
 
@@ -48,6 +48,7 @@ class Pending {
   typename Call::mesh_type wait() {
     Kokkos::Profiling::ScopedRegion const region("isoblock::wait");
     auto& workspace = state_->workspace;
+    detail::GuestScope const scope(workspace.exec());
     if (workspace.call_number != number_) {
       throw std::logic_error("isoblock: wait was called twice, or after the extractor's next call");
     }
@@ -62,8 +63,9 @@ class Pending {
 };
 
 /// Extracts level sets on one execution space instance, and keeps its buffers from call to call. A mesh that
-/// it returns is a view of those buffers: the next call overwrites it. Use an extractor from one thread at a
-/// time, and destroy it and its meshes before Kokkos is finalised.
+/// it returns stays as it is for as long as it is held, unless it lies in memory given to `Buffer::use`. A
+/// warm call allocates nothing while at most one earlier mesh is held. Use an extractor from one thread at a
+/// time. It and its meshes may outlive Kokkos.
 /// @tparam Dim 1, 2 or 3.
 /// @tparam ExecutionSpace Where it runs.
 /// @tparam Real Of vertices and normals: `float` or `double`.
@@ -78,10 +80,13 @@ class Extractor {
   using execution_space = ExecutionSpace;
   using mesh_type = Mesh<Dim, typename ExecutionSpace::memory_space, Real, Int>;
 
+  /// On the default instance. It may be made before Kokkos starts, as a global is.
+  Extractor() = default;
+
   /// @param exec The instance that does the work of every call.
   /// @param resource The allocator of scratch and output; by default, Kokkos'.
-  explicit Extractor(ExecutionSpace const& exec = {}, MemoryResource<ExecutionSpace> const& resource = {})
-      : state_(std::make_shared<State>(exec, resource)) {}
+  explicit Extractor(ExecutionSpace const& exec, MemoryResource<ExecutionSpace> const& resource = {})
+      : state_(detail::make_guarded<State>(exec, resource)) {}
 
   Extractor(Extractor const&) = delete;
   Extractor& operator=(Extractor const&) = delete;
@@ -101,6 +106,7 @@ class Extractor {
   template <class Domain, class Field, class Levels = std::vector<double>, class... Extras>
   mesh_type extract(Domain const& domain, Field const& field, Levels const& levels, Extras const&... extras) {
     Kokkos::Profiling::ScopedRegion const region("isoblock::extract");
+    detail::GuestScope const scope(instance());
     return extract_async(domain, field, levels, extras...).wait();
   }
 
@@ -113,6 +119,7 @@ class Extractor {
     static_assert(detail::DomainAccess<Domain>::dimension == Dim,
                   "isoblock: the domain must be a Grid, Blocks or a Batch of the extractor's dimension");
     Kokkos::Profiling::ScopedRegion const region("isoblock::start");
+    detail::GuestScope const scope(instance());
     return start(domain, field, levels, extras...);
   }
 
@@ -125,48 +132,54 @@ class Extractor {
   std::vector<LevelRange> count(Domain const& domain, Field const& field, Levels const& levels,
                                 Options const& options = {}) {
     Kokkos::Profiling::ScopedRegion const region("isoblock::count");
+    detail::GuestScope const scope(instance());
     auto inputs = detail::make_inputs<ExecutionSpace>(domain, field, levels, options.inside);
-    detail::run_passes(state_->workspace, inputs, detail::CountsOnly{});
-    return state_->workspace.level_ranges(inputs.levels);
+    detail::run_passes(state().workspace, inputs, detail::CountsOnly{});
+    return state().workspace.level_ranges(inputs.levels);
   }
 
   /// The settings of an output buffer.
   /// @param which The member of `Mesh` that it backs.
-  Buffer<ExecutionSpace>& output(Output which) { return state_->outputs[which].settings; }
+  Buffer<ExecutionSpace>& output(Output which) { return state().outputs[which].settings; }
   /// The settings of an attribute's buffer.
   /// @param attribute The name given to `interpolated` or `property`.
-  Buffer<ExecutionSpace>& output(std::string const& attribute) { return state_->outputs[attribute].settings; }
+  Buffer<ExecutionSpace>& output(std::string const& attribute) { return state().outputs[attribute].settings; }
   /// The settings of the scratch buffer.
-  Buffer<ExecutionSpace>& scratch() { return state_->workspace.scratch.settings; }
+  Buffer<ExecutionSpace>& scratch() { return state().workspace.scratch.settings; }
 
   /// Caps all device memory but the output's, by working in slabs. The mesh stays the same.
   /// @param bytes The cap, or 0 for none.
   void set_scratch_limit(std::size_t bytes) {
-    state_->workspace.scratch_limit = bytes == 0 ? detail::no_limit : std::min(bytes, detail::no_limit);
+    state().workspace.scratch_limit = bytes == 0 ? detail::no_limit : std::min(bytes, detail::no_limit);
   }
 
   /// @param wanted Whether calls fill `Statistics::seconds`, for which they wait after each pass.
-  void set_pass_timing(bool wanted) { state_->workspace.times_passes = wanted; }
+  void set_pass_timing(bool wanted) { state().workspace.times_passes = wanted; }
 
   /// What the last call did.
   [[nodiscard]] Statistics statistics() const {
-    Statistics last = state_->workspace.memory.statistics;
-    last.scratch_bytes = state_->workspace.scratch_bytes();
+    Statistics last = state().workspace.memory.statistics;
+    last.scratch_bytes = state().workspace.scratch_bytes();
     return last;
   }
 
-  [[nodiscard]] ExecutionSpace const& instance() const { return state_->workspace.exec(); }
+  [[nodiscard]] ExecutionSpace const& instance() const { return state().workspace.exec(); }
 
   /// Gives up all memory, and keeps the settings. Memory that a mesh still uses goes with that mesh.
   void release() {
-    state_->workspace.release();
-    state_->outputs.release(state_->workspace.memory);
+    state().workspace.release();
+    state().outputs.release(state().workspace.memory);
   }
 
  private:
   friend struct detail::ExtractorAccess;
   using State = detail::ExtractorState<Dim, ExecutionSpace, Real, Int>;
   using Store = detail::Storage<ExecutionSpace>;
+
+  State& state() const {
+    if (!state_) state_ = detail::make_guarded<State>(ExecutionSpace(), MemoryResource<ExecutionSpace>());
+    return *state_;
+  }
 
   template <class Domain, class Field, class Levels, class... Requests>
   auto start(Domain const& domain, Field const& field, Levels const& levels, Requests const&... requests) {
@@ -186,7 +199,7 @@ class Extractor {
     detail::Request request{options, false, 0, {}};
     std::array<Store*, sizeof...(Requests)> const destinations{destination<Domain>(request, requests)...};
     detail::MeshCall<Dim, ExecutionSpace, Real, Int, decltype(inputs), decltype(evaluators)> call(
-        state_->workspace, state_->outputs, std::move(inputs), evaluators, std::move(request), destinations);
+        state().workspace, state().outputs, std::move(inputs), evaluators, std::move(request), destinations);
     call.start();
     return Pending<State, decltype(call)>(state_, std::move(call));
   }
@@ -196,7 +209,7 @@ class Extractor {
     if (!normals.wanted) return nullptr;
     detail::require(!request.normals, "normals are asked for twice");
     request.normals = true;
-    return &state_->outputs[Output::normals];
+    return &state().outputs[Output::normals];
   }
 
   template <class Domain, class Attribute>
@@ -210,10 +223,10 @@ class Extractor {
         throw std::invalid_argument("isoblock: name '" + attribute.name + "' is used twice");
     }
     request.attributes.push_back({attribute.name, format_of<typename Evaluator::value_type>()});
-    return &state_->outputs[attribute.name];
+    return &state().outputs[attribute.name];
   }
 
-  std::shared_ptr<State> state_;
+  mutable std::shared_ptr<State> state_;
 };
 
 namespace detail {

@@ -2,6 +2,7 @@
 
 #include <isoblock/detail/backend/fresh_pages.hpp>
 #include <isoblock/detail/support/copy.hpp>
+#include <isoblock/detail/support/lifetime.hpp>
 #include <isoblock/mesh/mesh.hpp>
 
 namespace isoblock {
@@ -28,17 +29,20 @@ void for_each_view(To& to, From const& from, Visit visit) {
 template <class ToSpace, class ExecutionSpace, int Dim, class FromSpace, class Real, class Int>
 Mesh<Dim, ToSpace, Real, Int> copy_to(ExecutionSpace const& exec,
                                       Mesh<Dim, FromSpace, Real, Int> const& mesh) {
+  detail::GuestScope const scope(exec);
   Mesh<Dim, ToSpace, Real, Int> copy;
   copy.levels = mesh.levels;
-  detail::for_each_view(copy, mesh, [&exec](auto& to, auto const& from) {
+  detail::for_each_view(copy, mesh, [&](auto& to, auto const& from) {
     if (from.size() == 0) return;
     using To = std::decay_t<decltype(to)>;
     std::string const label = "isoblock::mesh_copy";
     if constexpr (Kokkos::SpaceAccessibility<ExecutionSpace, ToSpace>::accessible) {
-      to = To(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label), from.extent(0));
+      to = detail::new_view<To>(exec, label, from.extent(0));
     } else {
-      to = To(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), from.extent(0));
+      to = detail::or_bad_alloc(
+          [&] { return To(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), from.extent(0)); });
     }
+    copy.owners.push_back(detail::make_guarded<To>(to));
     if constexpr (std::is_same_v<ToSpace, Kokkos::HostSpace>) {
       std::size_t const bytes = to.size() * sizeof(typename To::value_type);
       detail::prefer_huge_pages(to.data(), bytes);

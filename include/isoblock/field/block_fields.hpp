@@ -2,6 +2,8 @@
 
 #include <isoblock/field/samples.hpp>
 
+#include <optional>
+
 namespace isoblock {
 
 /// One block's array, for `block_arrays`.
@@ -41,7 +43,7 @@ struct BlockArrayReader {
 template <class View, int Dim>
 struct BlockSamples {
   ViewSamples<View, Dim> block;
-  int padding;
+  std::optional<int> padding;
 };
 
 template <class View, int Dim>
@@ -59,12 +61,21 @@ struct FieldAccess<BlockSamples<View, Dim>> {
             "field has fewer blocks than the domain");
     std::int64_t offset = 0;
     for (int a = 0; a < Dim; ++a) {
-      require(range.blocks == 0 || field.padding >= -range.lowest[a],
-              "padding is less than the valid ghosts");
+      std::int64_t const padding = field.padding.value_or(static_cast<int>(-range.lowest[a]));
+      // Spare elements may be ghosts on both sides, or room for larger blocks above.
+      if (std::int64_t const spare = block.extents[a] - padding - range.end[a];
+          !field.padding && range.blocks > 0 && spare > 0) {
+        throw std::invalid_argument(
+            "isoblock: padding is left out, and the field has " + std::to_string(spare) +
+            " more samples along " + "xyz"[a] +
+            " than the largest block and its valid ghosts; give the layers before each block's "
+            "first sample, even if they are 0");
+      }
+      require(range.blocks == 0 || padding >= -range.lowest[a], "padding is less than the valid ghosts");
       require(
-          range.blocks == 0 || field.padding + range.end[a] <= block.extents[a],
+          range.blocks == 0 || padding + range.end[a] <= block.extents[a],
           "field is too small for the largest block, its padding and its valid ghosts; check its axis order");
-      offset += field.padding * block.strides[a];
+      offset += padding * block.strides[a];
     }
     return {block.data, offset, block.strides, static_cast<std::int64_t>(block.view.stride(0)),
             order_of<Dim>(block.strides)};
@@ -76,12 +87,13 @@ struct FieldAccess<BlockSamples<View, Dim>> {
 /// A View as a field on `Blocks` or a `Batch`, without a copy.
 /// @param view Indexed `(block, axes...)`. It may have more blocks than the domain.
 /// @param axes The order of the axes after the first, such as `axes::zyx`.
-/// @param padding The layers before each block's first own sample, valid or not. Too few shift the surface,
-///   and are an error only if they are fewer than `BlockLayout::valid_ghosts`.
+/// @param padding The layers before each block's first own sample, valid or not. If it is left out, `view`
+///   must have just the largest block's samples and `BlockLayout::valid_ghosts`.
 /// @throws std::invalid_argument if `axes` does not name each axis once. Sizes are checked when the field is
 ///   used.
 template <class View, int Dim>
-detail::BlockSamples<View, Dim> block_samples(View const& view, Axes<Dim> const& axes, int padding = 0) {
+detail::BlockSamples<View, Dim> block_samples(View const& view, Axes<Dim> const& axes,
+                                              std::optional<int> padding = {}) {
   static_assert(static_cast<int>(View::rank) == Dim + 1,
                 "isoblock: block_samples(view, axes) takes a View with a block axis before the named ones");
   return {detail::describe_view(view, axes, 1), padding};
@@ -91,11 +103,11 @@ detail::BlockSamples<View, Dim> block_samples(View const& view, Axes<Dim> const&
 /// @param view Indexed `(block, variable, axes...)`.
 /// @param variable The index along its second axis.
 /// @param axes The order of the axes after that.
-/// @param padding The layers before each block's first own sample, valid or not.
+/// @param padding The layers before each block's first own sample, as above.
 /// @throws std::invalid_argument if `variable` is not in `view`, or `axes` does not name each axis once.
 template <class View, int Dim>
 detail::BlockSamples<View, Dim> block_samples(View const& view, int variable, Axes<Dim> const& axes,
-                                              int padding = 0) {
+                                              std::optional<int> padding = {}) {
   static_assert(
       static_cast<int>(View::rank) == Dim + 2,
       "isoblock: block_samples(view, variable, axes) takes a View with block and variable axes before the "

@@ -3,6 +3,7 @@
 /// \file
 /// A formula that is given as text. This header needs no Kokkos.
 
+#include <isoblock/detail/support/quiet_arithmetic.hpp>
 #include <isoblock/formula/detail/assembler.hpp>
 #include <isoblock/formula/detail/parser.hpp>
 
@@ -14,10 +15,12 @@ namespace detail::formula {
 
 struct Parsed {
   std::string text;
+  std::string definitions;              ///< All of them, for `Access::identity`.
   std::vector<std::string> parameters;  ///< Sorted.
   std::vector<std::string> offered_fields;
   std::vector<std::string> used_fields;
   Graph graph;
+  int result = no_node;
   Assembly assembly;
 };
 
@@ -40,6 +43,7 @@ class Formula {
   explicit Formula(std::string const& text, std::map<std::string, double> const& parameters = {},
                    std::vector<std::string> const& fields = {}, Definitions const& definitions = {}) {
     namespace formula = detail::formula;
+    detail::QuietArithmetic const quiet;
     auto parsed = std::make_shared<formula::Parsed>();
     parsed->text = text;
     parsed->offered_fields = fields;
@@ -54,9 +58,12 @@ class Formula {
     if (auto const twice = std::adjacent_find(sorted.begin(), sorted.end()); twice != sorted.end())
       throw std::invalid_argument("isoblock: fields has the name '" + *twice + "' twice");
     formula::Parser parser(parsed->parameters, fields, parsed->graph);
-    for (auto const& [name, meaning] : definitions) parser.define(name, meaning);
-    int const result = parser.formula(text);
-    parsed->assembly = formula::Assembler(parsed->graph, result).assembly();
+    for (auto const& [name, meaning] : definitions) {
+      parser.define(name, meaning);
+      parsed->definitions.append(name).append(1, '\0').append(meaning).append(1, '\0');
+    }
+    parsed->result = parser.formula(text);
+    parsed->assembly = formula::assemble(parsed->graph, parsed->result);
     for (int const field : parsed->assembly.fields) parsed->used_fields.push_back(fields[field]);
     parsed_ = std::move(parsed);
   }
@@ -110,6 +117,15 @@ namespace detail::formula {
 struct Access {
   static Parsed const& parsed(Formula const& formula) { return *formula.parsed_; }
   static std::vector<double> const& values(Formula const& formula) { return formula.values_; }
+
+  /// Bytes that are equal for formulas with the same text, parameters and order of fields.
+  static std::string identity(Formula const& formula) {
+    std::string bytes = parsed(formula).definitions + formula.text();
+    for (std::string const& field : formula.fields()) bytes.append(1, '\0').append(field);
+    for (auto const& [name, value] : formula.parameters())
+      bytes.append(1, '\0').append(name).append(reinterpret_cast<char const*>(&value), sizeof value);
+    return bytes;
+  }
 };
 
 }  // namespace detail::formula

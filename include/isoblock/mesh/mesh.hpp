@@ -54,7 +54,8 @@ struct Mesh {
   Rows<std::int64_t, 2> problem_offsets;
   std::vector<Attribute<MemorySpace>> attributes;
   std::vector<LevelRange> levels;
-  /// Keeps memory from a `MemoryResource` alive, which the Views themselves cannot.
+  /// Keeps memory from a `MemoryResource` alive, which the Views themselves cannot, and lets the mesh outlive
+  /// Kokkos. For that it must be the last member, and so the first to go.
   std::vector<std::shared_ptr<void>> owners;
 
   [[nodiscard]] std::int64_t vertex_count() const { return static_cast<std::int64_t>(vertices.extent(0)); }

@@ -26,10 +26,12 @@ struct SpreadBlocks {
                BlockLayout<Dim> const& layout)
       : ranks(comm) {
     Kokkos::Profiling::ScopedRegion const region("isoblock::mpi::blocks");
+    QuietArithmetic const quiet;
     ranks.together([&] {
       own.emplace(DomainAccess<Own>::part(nodes, std::move(own_blocks), layout));
       require_same(ranks, {{nodes_digest(), "nodes must be the same on every rank: the whole domain's grid"},
                            {layout_digest(), "layout must be the same on every rank"}});
+      if constexpr (has_listed_nodes<Coordinates>) refuse_ghost_nodes();
       buckets.emplace(ranks, own->lattice(), own->layout().centring, own->blocks());
       routes =
           std::make_shared<HaloRoutes<Dim> const>(ranks.rank(), own->blocks().size(), arrange_transfers());
@@ -50,10 +52,17 @@ struct SpreadBlocks {
   }
 
  private:
+  void refuse_ghost_nodes() {
+    BlockReach reach = reach_of(own->blocks(), own->layout());
+    ranks.maximise(reach.bounds);
+    for (int a = 0; a < Dim; ++a) reach.refuse_ghosts(a, own->nodes().extents()[a]);
+  }
+
   std::vector<Transfer<Dim>> arrange_transfers() {
     BlockLayout<Dim> const& layout = own->layout();
     if (layout.seams == Seams::stitched) {
       if (LevelSpan const levels = levels_in_use(ranks, own->blocks()); levels.coarsest < levels.finest) {
+        require_stitchable(layout.centring);
         StitchedHalos<Dim> found(ranks, *buckets, own->lattice(), levels, own->blocks(), layout);
         own_pieces_ = std::move(found.own_pieces);
         return std::move(found.transfers);
@@ -69,7 +78,11 @@ struct SpreadBlocks {
     for (int a = 0; a < Dim; ++a) {
       digest.add(nodes.extents()[a]);
       digest.add(nodes.period()[a]);
-      if constexpr (std::is_same_v<Coordinates, Uniform<Dim>>) digest.add(nodes.coordinates().origin[a]);
+      if constexpr (std::is_base_of_v<Uniform<Dim>, Coordinates>) digest.add(nodes.coordinates().origin[a]);
+    }
+    if constexpr (has_listed_nodes<Coordinates>) {
+      auto const listed = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), nodes.coordinates().nodes);
+      for (std::size_t n = 0; n < listed.size(); ++n) digest.add(listed(n));
     }
     return digest;
   }

@@ -4,8 +4,38 @@
 #include <isoblock/mpi/detail/component_join.hpp>
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 #include <vector>
+
+namespace isoblock::detail {
+
+/// On `root`, one of `values` for each component, in the order of level and id. Each rank has one for each
+/// row of its `table`.
+template <int Dim, class Value>
+std::vector<Value> gather_by_component(Collective& ranks, int root, std::vector<Component<Dim>> const& table,
+                                       std::vector<Value> const& values) {
+  struct Row {
+    std::int64_t level_index;
+    std::int64_t id;
+    Value value;
+  };
+  require(root >= 0 && root < ranks.size(), "root must be a rank of comm");
+  require(values.size() == table.size(), "means must have one entry for each component");
+  require_same(ranks, {{Digest(root), "root must be the same on every rank"}});
+  Mail<Row> own;
+  for (std::size_t n = 0; n < table.size(); ++n)
+    own[root].push_back({table[n].level_index, table[n].id, values[n]});
+  std::vector<Row> rows = joined(ranks.exchange(own));
+  auto const name = [](Row const& row) { return std::pair(row.level_index, row.id); };
+  std::sort(rows.begin(), rows.end(), [&](Row const& a, Row const& b) { return name(a) < name(b); });
+  std::vector<Value> gathered;
+  for (std::size_t n = 0; n < rows.size(); ++n) {
+    if (n == 0 || name(rows[n]) != name(rows[n - 1])) gathered.push_back(rows[n].value);
+  }
+  return gathered;
+}
+
+}  // namespace isoblock::detail
 
 // Components of a surface that is spread over ranks. Every function here is collective, and an error on one
 // rank is raised on all.
@@ -33,7 +63,7 @@ class ComponentFinder {
   /// @throws std::invalid_argument if `comm` is not a live intracommunicator.
   ComponentFinder(ExecutionSpace const& exec, MPI_Comm comm,
                   MemoryResource<ExecutionSpace> const& resource = {})
-      : ranks_(comm), labeller_(exec, resource) {}
+      : ranks_(comm), labeller_(isoblock::detail::make_guarded<Labeller>(exec, resource)) {}
 
   /// It throws on every rank, as `isoblock::ComponentFinder::find` does.
   /// @param mesh This rank's part, extracted with `Options::edges`.
@@ -48,29 +78,37 @@ class ComponentFinder {
   /// @param domain The one that it was extracted from.
   template <class MeshType, class Domain>
   Result find(MeshType const& mesh, Domain const& domain) {
-    return find_with(mesh, isoblock::detail::analysis::periodicity_of<Dim>(labeller_.scratch, domain));
+    return find_with(mesh, isoblock::detail::analysis::periodicity_of<Dim>(labeller_->scratch, domain));
   }
 
  private:
+  using Labeller = isoblock::detail::analysis::Labeller<Dim, ExecutionSpace>;
+
   template <class MeshType>
   Result find_with(MeshType const& mesh, isoblock::detail::analysis::Periodicity<Dim> const& periodicity) {
     namespace analysis = isoblock::detail::analysis;
     Kokkos::Profiling::ScopedRegion const region("isoblock::mpi::components");
     Result result;
     ranks_.together([&] {
+      isoblock::detail::GuestScope const scope(labeller_->scratch.exec());
+      isoblock::detail::Digest surface(Dim);
+      for (int a = 0; a < Dim; ++a) surface.add(periodicity.lattice.periodic[a]);
+      for (LevelRange const& level : mesh.levels) surface.add(level.level);
+      isoblock::detail::require_same(
+          ranks_, {{surface, "mesh must have the same levels and periodic axes on every rank"}});
       std::int64_t const sent_before = ranks_.bytes_sent();
       auto const rows = analysis::rows_of<ExecutionSpace>(mesh);
-      analysis::Rim<Dim> const rim = labeller_.split(rows, mesh.levels, periodicity, true);
-      auto const assembly = analysis::assemble_across(ranks_, labeller_.scratch, rows, rim);
-      analysis::ShareAcross<ExecutionSpace> const share{labeller_.scratch.exec(), ranks_, assembly.shared};
-      auto const local = labeller_.measure(rows, rim, assembly.local, !assembly.shared.empty(), share);
+      analysis::Rim<Dim> const rim = labeller_->split(rows, mesh.levels, periodicity, true);
+      auto const assembly = analysis::assemble_across(ranks_, labeller_->scratch, rows, rim);
+      analysis::ShareAcross<ExecutionSpace> const share{labeller_->scratch.exec(), ranks_, assembly.shared};
+      auto const local = labeller_->measure(rows, rim, assembly.local, !assembly.shared.empty(), share);
       result = {local, assembly.total, ranks_.bytes_sent() - sent_before, assembly.shared};
     });
     return result;
   }
 
   isoblock::detail::Collective ranks_;
-  isoblock::detail::analysis::Labeller<Dim, ExecutionSpace> labeller_;
+  std::shared_ptr<Labeller> labeller_;
 };
 
 /// The components of the surface of which `mesh` is this rank's part, in one call that waits for `exec`.
@@ -88,7 +126,8 @@ ComponentSet<MeshType::dimension, typename ExecutionSpace::memory_space> find_co
   return components;
 }
 
-/// As `isoblock::component_means`, over the whole of each component in this rank's table.
+/// As `isoblock::component_means`, over the whole of each component in this rank's table. `gather_means` puts
+/// them in the rows of `gather_table`.
 /// @param comm The ranks, which all make this call.
 /// @param exec,mesh,components,values,resource This rank's, as for `isoblock::component_means`.
 /// @throws std::invalid_argument on every rank, where that would on one.
@@ -114,25 +153,34 @@ Kokkos::View<double*, MemorySpace> component_means(
 /// @param comm The ranks, which all make this call.
 /// @param components This rank's.
 /// @param root The rank that gets the table.
-/// @throws std::invalid_argument if it is not a rank of `comm`.
+/// @throws std::invalid_argument if it is not a rank of `comm`, or ranks disagree on it.
 template <class ExecutionSpace, int Dim, class MemorySpace>
 std::vector<Component<Dim>> gather_table(ExecutionSpace const& exec, MPI_Comm comm,
                                          ComponentSet<Dim, MemorySpace> const& components, int root = 0) {
   isoblock::detail::Collective ranks(comm);
   std::vector<Component<Dim>> table;
   ranks.together([&] {
-    isoblock::detail::require(root >= 0 && root < ranks.size(), "root must be a rank of comm");
-    table = isoblock::detail::joined(
-        ranks.exchange(isoblock::detail::Mail<Component<Dim>>{{root, host_table(exec, components)}}));
+    auto const own = host_table(exec, components);
+    table = isoblock::detail::gather_by_component(ranks, root, own, own);
   });
-  auto const name = [](Component<Dim> const& component) {
-    return std::make_tuple(component.level_index, component.id);
-  };
-  std::sort(table.begin(), table.end(), [&](auto const& a, auto const& b) { return name(a) < name(b); });
-  table.erase(std::unique(table.begin(), table.end(),
-                          [&](auto const& a, auto const& b) { return name(a) == name(b); }),
-              table.end());
   return table;
+}
+
+/// On `root`, a mean for each row of `gather_table`; elsewhere, nothing.
+/// @param exec,comm,components,root As for `gather_table`, with the same errors.
+/// @param means What `component_means` gave on this rank.
+template <class ExecutionSpace, int Dim, class MemorySpace>
+std::vector<double> gather_means(ExecutionSpace const& exec, MPI_Comm comm,
+                                 ComponentSet<Dim, MemorySpace> const& components,
+                                 Kokkos::View<double*, MemorySpace> const& means, int root = 0) {
+  isoblock::detail::Collective ranks(comm);
+  std::vector<double> gathered;
+  ranks.together([&] {
+    gathered = isoblock::detail::gather_by_component(
+        ranks, root, host_table(exec, components),
+        isoblock::detail::analysis::download(exec, means.data(), static_cast<std::int64_t>(means.size())));
+  });
+  return gathered;
 }
 
 }  // namespace isoblock::mpi

@@ -32,6 +32,7 @@ Extra add_extra(Exchange& /*unused*/, Domain const& /*unused*/, Extra const& ext
 
 template <class Exchange, class Domain, class Field>
 auto add_extra(Exchange& halos, Domain const& own_blocks, Interpolated<Field> const& request) {
+  halos.name_next(request.name);
   return interpolated(request.name, halos.add(request.field, own_blocks, Reach::surface));
 }
 
@@ -60,13 +61,24 @@ Digest levels_digest(Levels const& levels) {
   return digest;
 }
 
+/// Those of a call are added up, so their order does not count. What asks for nothing is 0.
 template <class Extra>
-std::uint64_t extra_digest(Extra const& extra) {
-  if constexpr (std::is_same_v<Extra, Options>) {
-    return extra.inside == Inside::above ? 1 : 0;
-  } else {
-    return wants_gradients(extra) ? 4 : 2;
-  }
+std::uint64_t extra_digest(Extra const& attribute) {
+  return Digest(attribute.name).hash();
+}
+
+inline std::uint64_t extra_digest(Options const& options) {
+  return (options.inside == Inside::above ? 1 : 0) + (options.edges ? 2 : 0) + (options.cells ? 4 : 0);
+}
+
+template <bool MayDifferentiate>
+std::uint64_t extra_digest(Normals<MayDifferentiate> const& normals) {
+  return normals.wanted ? 8 : 0;
+}
+
+template <class Field, bool IsFlux>
+std::uint64_t extra_digest(Integrand<Field, IsFlux> const& /*unused*/) {
+  return IsFlux ? 16 : 1024;
 }
 
 /// Lets the runtime do work of its own on a field whose halos have been fetched.
@@ -83,6 +95,7 @@ namespace mpi {
 
 /// As `isoblock::Extractor`, for `mpi::Blocks`: it first fetches the samples that this rank lacks. Calls are
 /// collective, with the same levels and extras on every rank, and an error on one rank is raised on all.
+/// Attributes are matched by name, and come in rank 0's order.
 template <int Dim, class ExecutionSpace = Kokkos::DefaultExecutionSpace, class Real = float,
           class Int = std::int32_t>
 class Extractor {
@@ -91,17 +104,21 @@ class Extractor {
   using execution_space = ExecutionSpace;
   using mesh_type = typename Local::mesh_type;
 
+  /// On the default instance. It may be made before Kokkos starts, as a global is.
+  Extractor() = default;
+
   /// @param exec The instance that does the work of every call.
   /// @param resource The allocator of scratch, output and halos; by default, Kokkos'.
-  explicit Extractor(ExecutionSpace const& exec = {}, MemoryResource<ExecutionSpace> const& resource = {})
-      : local_(exec, resource), halos_(exec, resource) {}
+  explicit Extractor(ExecutionSpace const& exec, MemoryResource<ExecutionSpace> const& resource = {})
+      : local_(exec, resource), halos_(detail::make_guarded<Halos>(exec, resource)) {}
 
   /// The simplices of this rank's cells, and all the vertices that they use.
   /// @param domain An `mpi::Blocks`.
   /// @param field The samples of this rank's blocks.
   /// @param levels The field's value on the surface: a number, or a list of them.
   /// @param extras `Options`, if any, and then any of `normals`, `interpolated` and `property`.
-  /// @throws std::invalid_argument if ranks disagree on the levels, the extras or the type of sample, and as
+  /// @throws std::invalid_argument if ranks disagree on the levels, the extras, a formula or the type of
+  /// sample, and as
   ///   `isoblock::Extractor::extract` does.
   /// @throws CapacityError as that does.
   /// @throws std::runtime_error if MPI fails, or for another kind of error on another rank.
@@ -109,7 +126,10 @@ class Extractor {
   mesh_type extract(Domain const& domain, Field const& field, Levels const& levels, Extras const&... extras) {
     Kokkos::Profiling::ScopedRegion const region("isoblock::mpi::extract");
     mesh_type mesh;
-    auto const work = [&](auto const&... arguments) { mesh = local_.extract(arguments...); };
+    auto const work = [&](auto const&... arguments) {
+      mesh = local_.extract(arguments...);
+      detail::order_as_first_rank(detail::SpreadAccess::state(domain).ranks, mesh.attributes);
+    };
     run(work, false, domain, field, levels, extras...);
     return mesh;
   }
@@ -143,12 +163,12 @@ class Extractor {
   Local& local() { return local_; }
 
   /// The last call's halo exchange.
-  [[nodiscard]] Traffic traffic() const { return halos_.traffic(); }
+  [[nodiscard]] Traffic traffic() const { return halos_ ? halos_->traffic() : Traffic{}; }
 
   /// Gives up all memory, and keeps the settings.
   void release() {
     local_.release();
-    halos_.release();
+    if (halos_) halos_->release();
   }
 
  private:
@@ -166,26 +186,30 @@ class Extractor {
         (detail::wants_gradients(extras) || ...) ? detail::Reach::gradients : detail::Reach::surface;
     spread.ranks.together([&] {
       auto const& own = domain.local();
-      halos_.begin(spread.routes);
-      auto const whole_field = halos_.add(field, own, reach);
+      detail::GuestScope const scope(local_.instance());
+      if (!halos_) halos_ = detail::make_guarded<Halos>(local_.instance(), MemoryResource<ExecutionSpace>());
+      Halos& halos = *halos_;
+      halos.begin(spread.routes);
+      auto const whole_field = halos.add(field, own, reach);
       // Braces, since fields must be added in the same order everywhere.
-      std::tuple<decltype(detail::add_extra(halos_, own, extras))...> const whole_extras{
-          detail::add_extra(halos_, own, extras)...};
+      std::tuple<decltype(detail::add_extra(halos, own, extras))...> const whole_extras{
+          detail::add_extra(halos, own, extras)...};
       detail::require_same(
           spread.ranks,
           {{detail::levels_digest(levels), "levels must be the same on every rank"},
            {detail::Digest(measures, (std::uint64_t{0} + ... + detail::extra_digest(extras))),
             "every rank must make the same call, with the same inside and the same requests"},
-           {halos_.digest(),
+           {halos.formulas_digest(), "formulas must be the same on every rank, with the same parameters"},
+           {halos.digest(),
             "field must have the same type of sample on every rank, and so must other fields"}});
-      halos_.finish(spread.ranks.handle());
+      halos.finish(spread.ranks.handle());
       std::apply([&](auto const&... rest) { work(spread.with_halos(reach), whole_field, levels, rest...); },
                  whole_extras);
     });
   }
 
   Local local_;
-  Halos halos_;
+  std::shared_ptr<Halos> halos_;
 };
 
 /// One extraction, as by `Extractor::extract`, into a mesh that owns its memory.

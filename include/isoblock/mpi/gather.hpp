@@ -128,6 +128,7 @@ Mesh<Dim, Kokkos::HostSpace, Real, Int> gather(ExecutionSpace const& exec, MPI_C
                                   "mesh must have the same type, levels and attributes on every rank"}});
     using HostExecution = Kokkos::DefaultHostExecutionSpace;
     HostExecution const host;
+    detail::GuestScope const scope(host);
     auto const own = to_host(exec, mesh);
     detail::analysis::check_simplices(host, detail::analysis::level_rows<HostExecution>(own));
     whole =

@@ -41,9 +41,9 @@ class Series {
 
   /// Adds a step, which is listed once all pieces are stored. Rank 0 gets the warnings. It waits for `exec`.
   /// @param exec The instance that copies the mesh to the host.
-  /// @param time The step's time. Rank 0's counts.
+  /// @param time The step's time, the same on every rank.
   /// @param mesh This rank's part, which may be empty.
-  /// @throws std::invalid_argument as `io::Series::append` does.
+  /// @throws std::invalid_argument if ranks disagree on the time, and as `io::Series::append` does.
   /// @throws std::runtime_error if the index cannot be used, or a file cannot be written.
   template <class ExecutionSpace, class MeshType>
   io::Warnings append(ExecutionSpace const& exec, double time, MeshType const& mesh) const {
@@ -65,7 +65,7 @@ class Series {
 
   [[nodiscard]] io::Warnings write_step(double time, io::MeshData const& piece) const {
     detail::require(std::isfinite(time), "time must be finite");
-    ranks_->checkpoint();
+    detail::require_same(*ranks_, {{detail::Digest(time), "time must be the same on every rank"}});
     std::int64_t const step = ranks_->sum(is_first() ? files_->begin() : 0);
     std::string const receipt = files_->write_piece(step, ranks_->rank(), piece);
     std::vector<std::string> receipts;

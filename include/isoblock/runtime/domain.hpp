@@ -40,9 +40,9 @@ struct Block {
 struct BlockLayout {
   Centring centring = Centring::cell;
   int valid_ghosts = 0;
-  std::array<Boundary, 3> boundaries{};
+  std::array<Boundary, 3> boundaries{Boundary::to_wall, Boundary::to_wall, Boundary::to_wall};
   int refinement_ratio = 2;
-  Seams seams = Seams::open;
+  Seams seams = Seams::stitched;
 };
 
 /// `isoblock::Cylindrical` and `isoblock::Spherical`.
@@ -114,6 +114,10 @@ class Domain {
   /// @param map Cylindrical in two or three dimensions, or spherical in three.
   /// @throws std::invalid_argument if it is neither, a radius is negative, or the domain is curved already.
   [[nodiscard]] Domain mapped(Map map) const;
+
+  /// The domain of a mesh that `gather` has brought to one rank's host: it has no blocks, and serves only
+  /// `Components`, which join across its periodic axes. Making it is not collective.
+  [[nodiscard]] Domain gathered() const;
 
   /// Of a window, that of the whole grid; of a curvilinear grid, that of its indices.
   [[nodiscard]] DomainDescription const& description() const { return *description_; }

@@ -29,8 +29,10 @@ enum class Space { host, device };
 class Session {
  public:
   /// @param processes_on_this_machine Each takes its share of the cores, unless the environment gives a
-  ///   thread count.
-  /// @param device The GPU to use, or -1 for Kokkos' choice.
+  ///   thread count. The program's own OpenMP thread count stays as it is.
+  /// @param device The GPU to use, as its vendor counts them. With -1 it is the one that this thread has
+  /// chosen, or else
+  ///   Kokkos' choice.
   /// @throws std::invalid_argument if there is no such GPU, or Kokkos already runs on another.
   /// @throws std::logic_error if Kokkos has ended.
   explicit Session(int processes_on_this_machine = 1, int device = -1);

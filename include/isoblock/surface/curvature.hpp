@@ -36,6 +36,7 @@ ISOBLOCK_LAUNCHER Curvature<typename ExecutionSpace::memory_space> curvature(
   using analysis::Bending;
   isoblock::detail::require(passes >= 0, "passes must not be negative");
   Kokkos::Profiling::ScopedRegion const region("isoblock::surface::curvature");
+  isoblock::detail::GuestScope const scope(exec);
   auto const rows = analysis::rows_of<ExecutionSpace>(mesh);
   analysis::check_simplices(exec, rows);
   std::int64_t const count = rows.vertex_count;

@@ -148,6 +148,7 @@ MeshType smooth(ExecutionSpace const& exec, MeshType const& mesh, int iterations
   require(mesh.normals.extent(0) == 0 || mesh.normals.extent(0) == mesh.vertices.extent(0),
           "mesh must have as many normals as vertices, or none");
   Kokkos::Profiling::ScopedRegion const region("isoblock::surface::smooth");
+  isoblock::detail::GuestScope const scope(exec);
   auto const rows = analysis::rows_of<ExecutionSpace>(mesh);
   analysis::check_simplices(exec, rows);
   if (iterations == 0 || rows.simplex_count == 0) return mesh;

@@ -191,6 +191,19 @@ def as_field(given: Any, placement: Placement) -> Field:
     return given._for_call(None)
 
 
+def refuse_ghosts(boxes: Sequence[Box], cells: Index, ratio: int) -> None:
+    """An array whose ghosts are taken for cells reaches beyond the domain by twice their layers."""
+    for box in boxes:
+        if ratio < 2 or not 0 <= box.level < 64:
+            return  # the domain refuses these
+        for name, first, count, end in zip("xyz", box.lower, box.cells, cells, strict=False):
+            if (beyond := first + count - end * ratio**box.level) > 0 and beyond % 2 == 0:
+                raise ValueError(
+                    f"isoblock: a block lies outside the domain, by {beyond} cells along {name}; "
+                    f"if the arrays have ghosts, give padding={beyond // 2}"
+                )
+
+
 def blocks(
     arrays: Iterable[Array],
     lower: Iterable[Sequence[int]] | np.ndarray,
@@ -202,11 +215,11 @@ def blocks(
     coordinates: Sequence[Array | None] | None = None,
     axes: str | None = None,
     centring: Literal["cell", "node"] = "cell",
-    padding: int | Sequence[int] = 0,
+    padding: int | Sequence[int] | None = None,
     valid_ghosts: int = 0,
-    boundary: Boundary | Sequence[Boundary] = "open",
+    boundary: Boundary | Sequence[Boundary] = "to_wall",
     refinement_ratio: int = 2,
-    seams: Literal["open", "stitched"] = "open",
+    seams: Literal["open", "stitched"] = "stitched",
     map: Map | None = None,
     comm: Any = None,
 ) -> Field:
@@ -219,7 +232,9 @@ def blocks(
     origin, spacing, coordinates, axes, boundary, map: as for `grid`, but of the cell corners of level 0.
     centring: whether n cells hold n samples at their centres, or n + 1 at their corners.
     padding: how many layers each array has round its block. `valid_ghosts` of them hold current values.
+        If it is left out, the arrays must have none.
     seams: "stitched" gives one surface across refinement levels; with "open" each is contoured by itself.
+        Node-centred levels must ask for "open".
     comm: an mpi4py communicator. The blocks are then this rank's, and calls on the field are collective.
     """
 
@@ -233,7 +248,7 @@ def blocks(
         levels *= len(stored) if is_single(refinement) else 1
         if not len(stored) == len(lowers) == len(levels):
             raise ValueError("isoblock: arrays, lower and refinement must have one entry for each block")
-        layers = per_axis(integer, padding, "padding", dimension)
+        layers = per_axis(integer, 0 if padding is None else padding, "padding", dimension)
         if min(layers) < 0:
             raise ValueError("isoblock: padding must not be negative")
         if any(array.ndim != dimension for array in stored):
@@ -250,6 +265,8 @@ def blocks(
             Box(corner, tuple(array.shape[axis] - spare[a] for a, axis in enumerate(order)), level)
             for array, corner, level in zip(stored, lowers, levels, strict=True)
         )
+        if padding is None:
+            refuse_ghosts(boxes, counts, layout.refinement_ratio)
         corners = axes_of(tuple(count + 1 for count in counts), origin, spacing, coordinates)
         geometry = Geometry(corners, boxes, map_of(map), boxes=boxes, layout=layout, ranks=ranks)
         return BlockField(stored, order, geometry, layers)

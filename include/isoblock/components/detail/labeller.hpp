@@ -69,6 +69,7 @@ class Labeller {
   template <class MeshType>
   Set find(MeshType const& mesh, Periodicity<Dim> const& periodicity) {
     Kokkos::Profiling::ScopedRegion const region("isoblock::components");
+    GuestScope const scope(scratch.exec());
     auto const rows = rows_of<ExecutionSpace>(mesh);
     Rim<Dim> const rim = split(rows, mesh.levels, periodicity, periodicity.any);
     Assembly<Dim> const assembly = assemble(rows, rim);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <isoblock/detail/support/guest_scope.hpp>
 #include <isoblock/detail/support/huge_pages.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -21,6 +22,7 @@ template <class Byte>
 void map_fresh_pages([[maybe_unused]] Byte* memory, [[maybe_unused]] std::size_t bytes) {
 #if defined(KOKKOS_ENABLE_OPENMP)  // Kokkos' other threads may be started from the main one only.
   if (bytes < 2 * huge_page_bytes) return;
+  GuestScope const scope(Kokkos::OpenMP{});
   Kokkos::parallel_for("isoblock::map_pages",
                        Kokkos::RangePolicy<Kokkos::OpenMP>(0, bytes / TouchPages<Byte>::page_bytes),
                        TouchPages<Byte>{memory});

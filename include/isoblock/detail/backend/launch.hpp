@@ -4,6 +4,7 @@
 #include <isoblock/detail/backend/group.hpp>
 #include <isoblock/detail/backend/launch_shape.hpp>
 #include <isoblock/detail/backend/warps.hpp>
+#include <isoblock/detail/support/guest_scope.hpp>
 
 #include <algorithm>
 
@@ -114,6 +115,7 @@ template <class ExecutionSpace, class Kernel>
 void launch(char const* label, ExecutionSpace const& exec, Kernel const& kernel, std::int64_t most_items,
             int waves) {
   if (most_items <= 0) return;
+  GuestScope const scope(exec);
   if constexpr (is_device<ExecutionSpace>) {
     constexpr int resident = resident_groups<Kernel>();
     std::int64_t const groups = waves <= 0 ? most_items : std::int64_t{core_count(exec)} * resident * waves;

@@ -14,7 +14,7 @@ inline constexpr int dlpack_device_type = 2;
 
 inline Kokkos::Cuda instance_on(void* stream) {
   // A thread that has not used the device yet has no context in which the null stream would exist.
-  KOKKOS_IMPL_CUDA_SAFE_CALL(cudaSetDevice(Kokkos::device_id()));
+  KOKKOS_IMPL_CUDA_SAFE_CALL(cudaSetDevice(Kokkos::Cuda().cuda_device()));
   return Kokkos::Cuda(static_cast<cudaStream_t>(stream));
 }
 

@@ -85,4 +85,40 @@ KOKKOS_FORCEINLINE_FUNCTION Real coordinate_as(GridGeometry<Dim, Uniform<Dim>> c
   }
 }
 
+/// The coordinate of the sample that `index` is, or is a periodic image of.
+template <class Real, class Geometry>
+KOKKOS_FORCEINLINE_FUNCTION Real wrapped_coordinate(Geometry const& geometry, int axis, std::int64_t index,
+                                                    int sheet) {
+  return coordinate_as<Real>(geometry, axis, index, sheet);
+}
+
+template <class Real, int Dim, class Coordinates>
+KOKKOS_FORCEINLINE_FUNCTION Real wrapped_coordinate(BlockGeometry<Dim, Coordinates> const& geometry, int axis,
+                                                    std::int64_t index, int sheet) {
+  if (pick(geometry.lattice.periodic, axis)) {
+    std::int64_t const period = pick(geometry.lattice.cells, axis) * geometry.lattice.refinement(sheet);
+    if (index < 0 || index >= period) index = (index % period + period) % period;
+  }
+  return coordinate_as<Real>(geometry, axis, index, sheet);
+}
+
+/// The same for a vertex, which lies beyond the upper end in a cell that wraps round. A map cannot be undone,
+/// and wraps an angle by itself.
+template <class Geometry, std::size_t Dim>
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<double, Dim> wrapped_position(Geometry const& /*unused*/,
+                                                                        Kokkos::Array<double, Dim> position) {
+  return position;
+}
+
+template <int Dim, class Coordinates, std::size_t Count>
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<double, Count> wrapped_position(
+    BlockGeometry<Dim, Coordinates> const& geometry, Kokkos::Array<double, Count> position) {
+  for (int a = 0; !Coordinates::is_mapped && a < Dim; ++a) {
+    if (!geometry.lattice.periodic[a]) continue;
+    double const turns = Kokkos::floor((position[a] - geometry.between(a, 0)) / geometry.lengths[a]);
+    position[a] -= product(turns, geometry.lengths[a]);
+  }
+  return position;
+}
+
 }  // namespace isoblock::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <isoblock/detail/driver/drop_poles.hpp>
 #include <isoblock/detail/driver/outputs.hpp>
 #include <isoblock/detail/driver/pipeline.hpp>
 #include <isoblock/detail/passes/emit.hpp>
@@ -36,6 +37,7 @@ class MeshCall {
 
   void start() {
     workspace_->begin_call();
+    buffers_->spare_what_is_held(workspace_->memory);
     make_room({0, 0});
     enqueue_passes(*workspace_, inputs_, *this);
   }
@@ -58,6 +60,9 @@ class MeshCall {
     }
     mesh_type mesh = buffers_->mesh(request_, sizes);
     mesh.levels = std::move(ranges);
+    if constexpr (may_have_poles<typename SomeInputs::sampled_type>) {
+      if (inputs_.sampled.reader.is_of_position && sizes.vertices > 0) return without_poles(std::move(mesh));
+    }
     return mesh;
   }
 
@@ -82,6 +87,14 @@ class MeshCall {
   }
 
  private:
+  [[nodiscard]] mesh_type without_poles(mesh_type marked) const {
+    drop_poles(workspace_->exec(), marked);
+    std::int64_t const roots = marked.levels.back().vertices.end;
+    mesh_type mesh = buffers_->mesh(request_, {roots, roots});
+    mesh.levels = std::move(marked.levels);
+    return mesh;
+  }
+
   void make_room(typename Buffers::Sizes const& sizes) {
     buffers_->fit(workspace_->memory, request_, sizes);
     room_ = buffers_->capacities(request_);

@@ -69,12 +69,10 @@ class Outputs {
     return result;
   }
 
-  /// Whether a mesh still uses any memory that came from a resource.
-  [[nodiscard]] bool are_in_use() const {
-    auto const is_used = [](Store const& store) { return store.owner().use_count() > 1; };
-    return std::any_of(built_in_.begin(), built_in_.end(), is_used) ||
-           std::any_of(attributes_.begin(), attributes_.end(),
-                       [&](auto const& entry) { return is_used(entry.second); });
+  /// Before a call: a mesh that is still held must stay as it is.
+  void spare_what_is_held(Memory<ExecutionSpace>& memory) {
+    for (Store& store : built_in_) store.spare_what_is_held(memory);
+    for (auto& entry : attributes_) entry.second.spare_what_is_held(memory);
   }
 
   void release(Memory<ExecutionSpace>& memory) {

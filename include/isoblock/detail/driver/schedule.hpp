@@ -80,6 +80,11 @@ class Schedule {
     for (int step = 0; step < steps; ++step) {
       too_small |= outgrown(report.nodes[step], descent.node_capacity, learnt.node_capacity);
     }
+    constexpr int fair_sample = 1 << 16;
+    double const foreseen = foreseen_tiles(report, steps);
+    if (foreseen > 2.0 * most_nodes && descent.node_capacity >= fair_sample) refuse_tiles(foreseen);
+    // Tiles take far more memory than nodes do, so they get room only once they have all been counted.
+    if (foreseen > report.nodes[steps - 1]) return true;
     return outgrown(report.nodes[steps - 1], round.end, learnt.tile_capacity) || too_small;
   }
 
@@ -132,12 +137,26 @@ class Schedule {
 
  private:
   static constexpr int most_slots = 1 << 30;
+  static constexpr int most_nodes = 1 << 27;
+
+  [[noreturn]] static void refuse_tiles(double needed) {
+    throw CapacityError(
+        "the surface is too large for so fine a grid: the list of the tiles that it may cross",
+        static_cast<std::int64_t>(std::min(needed, 0x1p62)), most_nodes, "tiles");
+  }
+
+  /// The tiles of a descent, if the nodes that found no room in its lists are like those that did.
+  [[nodiscard]] double foreseen_tiles(Report const& report, int steps) const {
+    double tiles = report.nodes[steps - 1];
+    for (int step = 0; step + 1 < steps; ++step)
+      tiles *= std::max(1.0, static_cast<double>(report.nodes[step]) / descent.node_capacity);
+    return tiles;
+  }
 
   /// Leaves some room to spare, as a surface that has just grown will likely grow again.
   static bool outgrown(int needed, int capacity, int& next_capacity) {
-    constexpr int most_nodes = 1 << 27;
     if (needed <= capacity) return false;
-    if (needed > most_nodes) throw CapacityError("the predicate's list", needed, most_nodes, "tiles");
+    if (needed > most_nodes) refuse_tiles(needed);
     next_capacity = std::max(next_capacity, needed + needed / 4);
     return true;
   }

@@ -182,8 +182,7 @@ class Workspace {
     wait();
     if (pins_reports && is_device<ExecutionSpace>) {
       pinned_ = {};
-      pinned_ = decltype(pinned_)(
-          Kokkos::view_alloc(exec(), Kokkos::WithoutInitializing, std::string("isoblock::reports")), bytes);
+      pinned_ = new_view<decltype(pinned_)>(exec(), "isoblock::reports", bytes);
       on_host_ = pinned_.data();
     } else {
       pageable_.resize(bytes);

@@ -2,6 +2,7 @@
 
 #include <isoblock/detail/backend/compiler.hpp>
 #include <isoblock/detail/support/copy.hpp>
+#include <isoblock/detail/support/lifetime.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -16,7 +17,9 @@ using Items = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t
 
 template <class ExecutionSpace, class Body>
 void for_each(ExecutionSpace const& exec, char const* label, std::int64_t count, Body const& body) {
-  if (count > 0) Kokkos::parallel_for(label, Items<ExecutionSpace>(exec, 0, count), body);
+  if (count <= 0) return;
+  GuestScope const scope(exec);
+  Kokkos::parallel_for(label, Items<ExecutionSpace>(exec, 0, count), body);
 }
 
 template <class ExecutionSpace, class T>
@@ -29,6 +32,7 @@ ISOBLOCK_LAUNCHER void fill(ExecutionSpace const& exec, T* values, std::int64_t 
 template <class ExecutionSpace, class Term>
 ISOBLOCK_LAUNCHER std::int64_t sum_of(ExecutionSpace const& exec, char const* label, std::int64_t count,
                                       Term const& term) {
+  GuestScope const scope(exec);
   std::int64_t total = 0;
   Kokkos::parallel_reduce(
       label, Items<ExecutionSpace>(exec, 0, count),
@@ -41,6 +45,7 @@ ISOBLOCK_LAUNCHER std::int64_t sum_of(ExecutionSpace const& exec, char const* la
 template <class ExecutionSpace, class Offset, class Size>
 ISOBLOCK_LAUNCHER void prefix_sums(ExecutionSpace const& exec, char const* label, std::int64_t count,
                                    Offset* offsets, Size const& size) {
+  GuestScope const scope(exec);
   Kokkos::parallel_scan(
       label, Items<ExecutionSpace>(exec, 0, count + 1),
       KOKKOS_LAMBDA(std::int64_t n, Offset & sum, bool last) {
@@ -53,8 +58,7 @@ ISOBLOCK_LAUNCHER void prefix_sums(ExecutionSpace const& exec, char const* label
 template <class ExecutionSpace, class View>
 typename View::value_type* allocate(ExecutionSpace const& exec, char const* label, View& view,
                                     std::int64_t rows) {
-  view = View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string(label)),
-              static_cast<std::size_t>(rows));
+  view = new_view<View>(exec, label, static_cast<std::size_t>(rows));
   return view.data();
 }
 

@@ -42,8 +42,10 @@ class Scratch {
   }
 
   /// Makes `view` the first `rows` of `buffer`, which grows if it must, and returns its first element.
+  /// An earlier View of it that is still held keeps its values.
   template <class View>
   typename View::value_type* place_in(Storage<ExecutionSpace>& buffer, View& view, std::int64_t rows) {
+    buffer.spare_what_is_held(memory_);
     buffer.template fit<View>(memory_, rows, {row_bytes<View>(), {}});
     view = buffer.template view<View>(static_cast<std::size_t>(rows) * row_bytes<View>());
     return view.data();

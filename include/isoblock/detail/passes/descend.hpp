@@ -111,10 +111,10 @@ struct DescentStep {
   int tile_capacity;
   int step;
 
-  /// After a step that kept more nodes than there is room for, the others do nothing; the host then makes
-  /// room.
+  /// After a step that kept more nodes than there is room for, the others go on with those that fit. That
+  /// tells the host how much room to make, or that none will do.
   [[nodiscard]] KOKKOS_FUNCTION int parents() const {
-    return report->nodes[step - 1] <= scratch.node_capacity ? report->nodes[step - 1] : 0;
+    return least(report->nodes[step - 1], scratch.node_capacity);
   }
   [[nodiscard]] KOKKOS_FUNCTION int size() const { return step == 0 ? tree.root_count : parents() << Dim; }
 
@@ -170,7 +170,10 @@ struct DescentStep {
   KOKKOS_FUNCTION void store(int n, int before) const {
     if (n == size()) {
       report->nodes[step] = before;
-      report->listed_tiles = before <= least(tile_capacity, scratch.node_capacity) ? before : 0;
+      bool is_whole = before <= tile_capacity;
+      for (int some = 0; some <= step; ++some)
+        is_whole = is_whole && report->nodes[some] <= scratch.node_capacity;
+      report->listed_tiles = is_whole ? before : 0;
     } else if (value(n) != 0 && before < scratch.node_capacity) {
       pick(scratch.keys, step & 1)[before] = scratch.candidates[n];
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <isoblock/detail/field/evaluators.hpp>
+#include <isoblock/detail/field/pole.hpp>
 #include <isoblock/detail/field/samples_ahead.hpp>
 #include <isoblock/detail/passes/tile_mesh.hpp>
 
@@ -58,7 +59,7 @@ struct Emission {
       vertices.edge_ids[row] = id_of();
       vertices.weights[row] = weight;
     }
-    if (Dim == 1) vertices.directions[row] = starts_inside != mirrored ? 1 : -1;
+    if (Dim == 1) vertices.directions[row] = is_pole(pair, level) ? 0 : starts_inside != mirrored ? 1 : -1;
     if (!vertices.has_attributes) return;
     Crossing<Pair> crossing{pair, starts_inside, {position, pair.edge(), weight, level}, logical};
     evaluators.for_each(StoreAttribute<Pair>{crossing, vertices.attributes.data(), row});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <isoblock/detail/field/leaf_pair.hpp>
+#include <isoblock/detail/field/pole.hpp>
 #include <isoblock/detail/passes/seam_cell.hpp>
 #include <isoblock/detail/passes/seam_moments.hpp>
 
@@ -60,6 +61,9 @@ struct MeasureSeams : SeamKernel<Dim> {
     for (Word rest = cell.simplices(); rest != 0; rest &= rest - 1) {
       Local<Dim> const edges = generate<Dim>([&](int v) { return cell.edge(lowest_bit(rest), v); });
       if constexpr (Dim == 3) moments.add_triangle(edges);
+      if constexpr (may_have_poles<typename SomeMeasurement::sampled_type>) {
+        if (is_pole(pair_of(cell, edges[0]), level)) continue;
+      }
       auto const positions = generate<Dim>([&](int v) {
         return geometry.to_world(
             moments.vertices[choose(measurement.mirrored, edges[Dim - 1 - v], edges[v])]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <isoblock/detail/field/pole.hpp>
 #include <isoblock/detail/field/tile_edge.hpp>
 #include <isoblock/detail/passes/cell_columns.hpp>
 #include <isoblock/detail/passes/cell_lists.hpp>
@@ -235,6 +236,9 @@ struct MeasureTiles {
     }
     add_volume(tile, lower, upper, moments, sums);
 
+    if constexpr (may_have_poles<Sampled>) {
+      if (is_pole(TileEdge<Sampled>{tile, cell, 0}, tile.level)) return;
+    }
     Facet<Dim> const facet = facet_of(tile, vertices, measurement.mirrored ? -sign : sign);
     sums[0] += facet.size.value;
     if constexpr (SomeMeasurement::has_integrals) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <isoblock/detail/support/guest_scope.hpp>
+
 #include <Kokkos_Core.hpp>
 
 namespace isoblock::detail {
@@ -8,6 +10,7 @@ namespace isoblock::detail {
 template <class ToSpace, class FromSpace, class ExecutionSpace>
 void copy_memory(ExecutionSpace const& exec, void* to, void const* from, std::size_t bytes) {
   if (bytes == 0) return;
+  GuestScope const scope(exec);
   Kokkos::deep_copy(exec, Kokkos::View<char*, ToSpace>(static_cast<char*>(to), bytes),
                     Kokkos::View<char const*, FromSpace>(static_cast<char const*>(from), bytes));
 }

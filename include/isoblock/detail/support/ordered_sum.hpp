@@ -1,6 +1,7 @@
 #pragma once
 
 #include <isoblock/detail/support/copy.hpp>
+#include <isoblock/detail/support/lifetime.hpp>
 
 #include <cstdint>
 
@@ -51,6 +52,7 @@ struct StoredTerm {
 template <class Value, class ExecutionSpace, class Term>
 Value* ordered_sum_into(ExecutionSpace const& exec, char const* label, std::int64_t count, Term const& term,
                         Value* scratch) {
+  GuestScope const scope(exec);
   using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
   Kokkos::parallel_for(label, Policy(exec, 0, sum_runs(count)), SumRuns<Value, Term>{term, count, scratch});
   for (count = sum_runs(count); count > 1; count = sum_runs(count)) {
@@ -67,9 +69,8 @@ Value ordered_sum(ExecutionSpace const& exec, char const* label, std::int64_t co
   using Space = typename ExecutionSpace::memory_space;
   Value sum{};
   if (count == 0) return sum;
-  Kokkos::View<char*, Space> const scratch(
-      Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string(label)),
-      static_cast<std::size_t>(ordered_sum_scratch(count)) * sizeof(Value));
+  auto const scratch = new_view<Kokkos::View<char*, Space>>(
+      exec, label, static_cast<std::size_t>(ordered_sum_scratch(count)) * sizeof(Value));
   Value const* const result =
       ordered_sum_into(exec, label, count, term, reinterpret_cast<Value*>(scratch.data()));
   copy_memory<Kokkos::HostSpace, Space>(exec, &sum, result, sizeof sum);

@@ -36,6 +36,13 @@ struct Assembly {
   std::uint8_t axes = 0;       ///< A bit for each coordinate that it uses.
 };
 
+/// What an `Assembler` throws if it runs out of slots.
+struct TooManyValues : std::invalid_argument {
+  TooManyValues()
+      : std::invalid_argument("isoblock: formula needs more than " + std::to_string(most_slots) +
+                              " live values at once") {}
+};
+
 class Assembler {
  public:
   Assembler(Graph const& graph, int result)
@@ -99,15 +106,13 @@ class Assembler {
         assembly_.axes |= graph_[node].varies;
         occupy(node, graph_[node].which());
       } else if (graph_[node].operation == Operation::field) {
-        if (assembly_.fields.size() == most_fields) refuse("uses more than", most_fields, "stored fields");
+        if (assembly_.fields.size() == most_fields)
+          throw std::invalid_argument("isoblock: formula uses more than " + std::to_string(most_fields) +
+                                      " stored fields");
         occupy(node, first_field_slot + static_cast<int>(assembly_.fields.size()));
         assembly_.fields.push_back(graph_[node].which());
       }
     }
-  }
-
-  [[noreturn]] static void refuse(std::string const& before, int limit, std::string const& after) {
-    throw std::invalid_argument("isoblock: formula " + before + " " + std::to_string(limit) + " " + after);
   }
 
   void occupy(int node, int slot) {
@@ -116,7 +121,7 @@ class Assembler {
   }
 
   void store_accumulator() {
-    if (taken_.all()) refuse("needs more than", most_slots, "live values at once");
+    if (taken_.all()) throw TooManyValues();
     int slot = 0;
     while (taken_[slot]) ++slot;
     occupy(accumulator_, slot);
@@ -161,5 +166,21 @@ class Assembler {
   int accumulator_ = no_node;
   Assembly assembly_;
 };
+
+/// The program for `result`. It computes a repeated term once if the slots allow, and else repeats the
+/// smallest.
+inline Assembly assemble(Graph const& graph, int result) {
+  constexpr int largest_repeated = 64;
+  for (int operations = 0;; operations = std::max(1, 4 * operations)) {
+    try {
+      if (operations == 0) return Assembler(graph, result).assembly();
+      Graph repeated = graph;  // Its constants keep their numbers.
+      int const copy = repeated.with_terms_repeated(result, operations);
+      return Assembler(repeated, copy).assembly();
+    } catch (TooManyValues const&) {
+      if (operations >= largest_repeated) throw;
+    }
+  }
+}
 
 }  // namespace isoblock::detail::formula

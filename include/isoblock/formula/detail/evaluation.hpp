@@ -21,12 +21,13 @@ KOKKOS_FORCEINLINE_FUNCTION void load_positions(Geometry const& geometry, Site<D
                                                 Steps const& steps, Row<Real, N>* slots) {
   using Coordinate = std::conditional_t<Geometry::is_mapped, double, Real>;
   Kokkos::Array<Coordinate, Dim> start{};
-  for (int a = 0; a < Dim; ++a) start[a] = coordinate_as<Coordinate>(geometry, a, site.global[a], site.sheet);
+  for (int a = 0; a < Dim; ++a)
+    start[a] = wrapped_coordinate<Coordinate>(geometry, a, site.global[a], site.sheet);
   Kokkos::Array<Row<Real, N>, Dim> rows{};
   ISOBLOCK_UNROLL
   for (int n = 0; n < N; ++n) {
     auto const moved =
-        coordinate_as<Coordinate>(geometry, axis, pick(site.global, axis) + steps(n), site.sheet);
+        wrapped_coordinate<Coordinate>(geometry, axis, pick(site.global, axis) + steps(n), site.sheet);
     auto point = start;
     for (int a = 0; a < Dim; ++a) point[a] = a == axis ? moved : point[a];
     if constexpr (Geometry::is_mapped) point = geometry.to_world(point);
@@ -76,12 +77,14 @@ struct Evaluation {
   }
 
   template <class Real>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real value(Point<Dim> const& position) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real value(Point<Dim> const& vertex) const {
+    Point<Dim> const position = wrapped_position(geometry, vertex);
     return at<Real>([&](int a) { return static_cast<Real>(position[a]); });
   }
 
   template <class Real>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Point<Dim> gradient(Point<Dim> const& position) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Point<Dim> gradient(Point<Dim> const& vertex) const {
+    Point<Dim> const position = wrapped_position(geometry, vertex);
     // As many derivatives in any dimension, so that one interpreter serves all.
     constexpr int at_once = sizes::formula_derivatives;
     Point<Dim> slopes{};

@@ -57,10 +57,7 @@ inline std::vector<Function> const& functions() {
       {"if_less", "", 4, 4, [](Graph& g, Arguments const& a) { return g.where(g.less(a[0], a[1]), a[2], a[3]); }},
       {"lgamma", "", 1, 1, of_one<O::lgamma>},
       {"log", "", 1, 1, of_one<O::log>},
-      {"log10", "", 1, 1, [](Graph& g, Arguments const& a) {
-         int const natural = g.apply(O::log, a[0]);
-         return g.apply(O::multiply, natural, g.literal(0.43429448190325182765));
-       }},
+      {"log10", "", 1, 1, of_one<O::log10>},
       {"max", "maximum", 2, any_number, of_several<O::max>},
       {"may_be_less", "", 2, 2, of_several<O::less>},
       {"min", "minimum", 2, any_number, of_several<O::min>},

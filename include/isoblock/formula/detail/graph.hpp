@@ -2,6 +2,7 @@
 
 // A formula as a graph of operations, in which equal terms are one node.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -17,8 +18,8 @@ enum class Operation : std::uint8_t {
   load, store, add, subtract, subtract_from, multiply, divide, divide_into, square, negate, abs, sqrt, min, max, less,
   choose,
   // It calls a function for these.
-  smooth_min, pow, integer_pow, atan2, hypot, floor, cbrt, exp, log, sin, cos, tan, asin, acos, atan, sinh, cosh,
-  tanh, asinh, acosh, atanh, erf, lgamma, tgamma,
+  smooth_min, pow, integer_pow, atan2, hypot, floor, floor_divide, modulo, cbrt, exp, log, log10, sin, cos, tan,
+  asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh, erf, lgamma, tgamma,
   // The leaves of a graph.
   literal, parameter, axis, field,
 };
@@ -87,7 +88,9 @@ class Graph {
       node.is_constant = node.is_constant && nodes_[operand].is_constant;
       node.varies |= nodes_[operand].varies;
     }
+    bool const picks = operation == Operation::min || operation == Operation::max;
     node.is_truth = operation == Operation::less ||
+                    (picks && nodes_[first].is_truth && nodes_[second].is_truth) ||
                     (operation == Operation::choose && nodes_[second].is_truth && nodes_[third].is_truth);
     // An instruction has room for one constant, which is its second operand.
     if (third != no_node && !node.is_constant && nodes_[third].is_constant)
@@ -123,7 +126,38 @@ class Graph {
   int both(int a, int b) { return where(a, b, truth_literal(false)); }
   int either(int a, int b) { return where(a, nodes_[a].is_truth ? truth_literal(true) : a, b); }
 
+  /// Adds a copy of `result` in which each use of a term of at most `most_operations` has nodes of its own,
+  /// and returns that. Working such a term out again frees the slot that would keep it.
+  int with_terms_repeated(int result, int most_operations) {
+    std::vector<int> operations(result + 1);
+    std::vector<int> copies(result + 1);
+    auto const is_small = [&](int node) { return operations[node] <= most_operations; };
+    for (int n = 0; n <= result; ++n) {
+      Node node = nodes_[n];
+      copies[n] = n;
+      if (node.is_constant || node.is_leaf()) continue;
+      operations[n] = 1;
+      for (int const operand : node.operands) operations[n] += operand == no_node ? 0 : operations[operand];
+      operations[n] = std::min(operations[n], most_operations + 1);
+      if (is_small(n)) continue;
+      for (int& operand : node.operands) {
+        if (operand != no_node) operand = is_small(operand) ? copy_tree(operand) : copies[operand];
+      }
+      copies[n] = size();
+      nodes_.push_back(node);
+    }
+    return is_small(result) ? copy_tree(result) : copies[result];
+  }
+
  private:
+  int copy_tree(int root) {  // NOLINT(misc-no-recursion): the tree is small
+    Node node = nodes_[root];
+    if (node.is_constant || node.is_leaf()) return root;
+    for (int& operand : node.operands) operand = operand == no_node ? no_node : copy_tree(operand);
+    nodes_.push_back(node);
+    return size() - 1;
+  }
+
   int in_register(int constant) {
     Node node;
     node.operation = Operation::load;

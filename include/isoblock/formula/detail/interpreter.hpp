@@ -5,9 +5,8 @@
 
 #include <isoblock/detail/backend/compiler.hpp>
 #include <isoblock/detail/backend/strict.hpp>
+#include <isoblock/formula/detail/python_arithmetic.hpp>
 #include <isoblock/formula/formula.hpp>
-#include <isoblock/ranges/detail/interval_functions.hpp>
-#include <isoblock/ranges/dual.hpp>
 
 namespace isoblock::detail::formula {
 
@@ -62,9 +61,12 @@ ISOBLOCK_OUT_OF_LINE T call(Operation operation, T a, T b, Real plain) {
     case Operation::atan2: return math::atan2(a, b);
     case Operation::hypot: return math::hypot(a, b);
     case Operation::floor: return math::floor(a);
+    case Operation::floor_divide: return floor_divide(a, b);
+    case Operation::modulo: return modulo(a, b);
     case Operation::cbrt: return math::cbrt(a);
     case Operation::exp: return math::exp(a);
     case Operation::log: return math::log(a);
+    case Operation::log10: return common_log(a);
     case Operation::sin: return math::sin(a);
     case Operation::cos: return math::cos(a);
     case Operation::tan: return math::tan(a);
@@ -168,8 +170,8 @@ ISOBLOCK_OUT_OF_LINE Row<T, N> run(Instruction const* instructions, int length, 
   return machine.accumulator;
 }
 
-/// The formula's instructions, with all that depends only on numbers and parameters worked out in double.
-inline std::vector<Instruction> bind(Formula const& formula) {
+/// The value, in double, of each node that depends only on numbers and parameters.
+inline std::vector<double> constant_values(Formula const& formula) {
   Parsed const& parsed = Access::parsed(formula);
   std::vector<double> values(parsed.graph.size());
   auto const value = [&](int node) { return node == no_node ? 0 : values[node]; };
@@ -185,9 +187,17 @@ inline std::vector<Instruction> bind(Formula const& formula) {
          {node.operation, from_constant, 0, 0, 0, value(node.operands[1])}}};
     values[n] = run<double>(steps.data(), 2, slots.rows, 0).lanes[0];
   }
+  return values;
+}
+
+/// The formula's instructions, with their constants filled in.
+inline std::vector<Instruction> bind(Formula const& formula) {
+  Parsed const& parsed = Access::parsed(formula);
+  std::vector<double> const values = constant_values(formula);
   std::vector<Instruction> instructions = parsed.assembly.instructions;
   for (std::size_t n = 0; n < instructions.size(); ++n) {
-    instructions[n].constant = value(parsed.assembly.constants[n]);
+    int const node = parsed.assembly.constants[n];
+    instructions[n].constant = node == no_node ? 0 : values[node];
     instructions[n].narrow_constant = static_cast<float>(instructions[n].constant);
   }
   return instructions;

@@ -168,12 +168,13 @@ class Parser {
     return operand;
   }
 
+  /// Unlike `or` and `and`, `|` and `&` look at both sides, so a missing one is missing in either order.
   int bitwise_or() {
     int result = bitwise_and();
     while (sees("|")) {
       Token const symbol = advance();
       int const right = truth_for(symbol, bitwise_and());
-      result = graph_.either(truth_for(symbol, result), right);
+      result = graph_.apply(Operation::max, truth_for(symbol, result), right);
     }
     return result;
   }
@@ -183,7 +184,7 @@ class Parser {
     while (sees("&")) {
       Token const symbol = advance();
       int const right = truth_for(symbol, sum());
-      result = graph_.both(truth_for(symbol, result), right);
+      result = graph_.apply(Operation::min, truth_for(symbol, result), right);
     }
     return result;
   }
@@ -201,12 +202,11 @@ class Parser {
     int result = factor();
     while (sees("*") || sees("/") || sees("//") || sees("%")) {
       std::string_view const symbol = advance().spelling;
-      int const left = result;
-      int const right = factor();
-      result = graph_.apply(symbol == "*" ? Operation::multiply : Operation::divide, left, right);
-      if (symbol == "//" || symbol == "%") result = graph_.apply(Operation::floor, result);
-      if (symbol == "%")
-        result = graph_.apply(Operation::subtract, left, graph_.apply(Operation::multiply, right, result));
+      Operation const operation = symbol == "*"   ? Operation::multiply
+                                  : symbol == "/" ? Operation::divide
+                                  : symbol == "%" ? Operation::modulo
+                                                  : Operation::floor_divide;
+      result = graph_.apply(operation, result, factor());
     }
     return result;
   }

@@ -55,6 +55,22 @@ void require_same(Collective& ranks, Claim const (&claims)[Count]) {
   for (std::size_t n = 0; n < Count; ++n) require((bits[n] & bits[Count + n]) == 0, claims[n].complaint);
 }
 
+/// Puts things that have a `name`, which are the same on every rank, in rank 0's order.
+template <class Named>
+void order_as_first_rank(Collective& ranks, std::vector<Named>& things) {
+  if (things.size() < 2) return;
+  std::vector<std::uint64_t> names;
+  names.reserve(things.size());
+  for (Named const& thing : things) names.push_back(Digest(thing.name).hash());
+  ranks.checkpoint();
+  check_mpi(MPI_Bcast(names.data(), static_cast<int>(names.size()), MPI_UINT64_T, 0, ranks.handle()));
+  auto const place = [&](Named const& thing) {
+    return std::find(names.begin(), names.end(), Digest(thing.name).hash());
+  };
+  std::sort(things.begin(), things.end(),
+            [&](Named const& a, Named const& b) { return place(a) < place(b); });
+}
+
 /// Sums over the ranks along a fixed binary tree, since MPI promises no order for its own reductions.
 template <class T, std::size_t Count>
 void sum_in_order(Collective& ranks, std::array<T, Count>& values) {

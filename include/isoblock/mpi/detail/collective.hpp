@@ -5,6 +5,7 @@
 #include <mpi.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -98,6 +99,13 @@ class Collective {
     checkpoint();
     check_mpi(MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_SUM, comm_));
     return value;
+  }
+
+  /// Makes each value the greatest that any rank has in its place.
+  template <std::size_t Count>
+  void maximise(std::array<double, Count>& values) {
+    checkpoint();
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, values.data(), Count, MPI_DOUBLE, MPI_MAX, comm_));
   }
 
   /// Delivers each vector to its rank, which may be this one and need not expect it. Empty ones are not sent.

@@ -6,6 +6,7 @@
 #include <isoblock/mpi/detail/halo_field.hpp>
 
 #include <memory>
+#include <numeric>
 
 namespace isoblock::mpi {
 
@@ -28,6 +29,13 @@ template <class Field, class Mask>
 inline constexpr bool has_analytic_part<Masked<Field, Mask>> =
     has_analytic_part<Field> || has_analytic_part<Mask>;
 
+/// Whether a field is a formula, with an `identity()` for ranks to compare.
+template <class Field, class = void>
+inline constexpr bool has_identity = false;
+template <class Field>
+inline constexpr bool has_identity<Field, std::void_t<decltype(std::declval<Field const&>().identity())>> =
+    true;
+
 /// Exchanges the halos of all the fields of one call: `begin`, `add` for each, then `finish`. MPI sees host
 /// memory only. Buffers are kept from call to call, and those on the device come from `resource`.
 template <int Dim, class ExecutionSpace>
@@ -40,6 +48,7 @@ class HaloExchange {
 
   void begin(std::shared_ptr<HaloRoutes<Dim> const> const& routes) {
     fields_ = 0;
+    name_ = formulas_ = 0;
     traffic_ = {};
     if (routes == routes_) return;
     routes_ = nullptr;
@@ -48,10 +57,15 @@ class HaloExchange {
     routes_ = routes;
   }
 
+  /// The fields that follow belong to this attribute. Ranks match them by that, whatever its place in the
+  /// call.
+  void name_next(std::string const& name) { name_ = Digest(name).hash(); }
+
   /// Starts packing `field`, and returns it as it is read once `finish` is done. What is analytic is not
   /// sent.
   template <class Field, class Domain>
   auto add(Field const& field, Domain const& own_blocks, Reach reach) {
+    if constexpr (has_identity<Field>) formulas_ += Digest(name_, field.identity()).hash();
     if constexpr (has_analytic_part<Field>) {
       return add_parts(field, own_blocks, reach);
     } else {
@@ -62,20 +76,24 @@ class HaloExchange {
   /// Equal on two ranks if their messages fit each other.
   [[nodiscard]] Digest digest() const {
     Digest all;
-    for (std::size_t n = 0; n < fields_; ++n) {
-      all.add(Digest(slots_[n].sample_bytes, slots_[n].kind, slots_[n].reach).hash());
+    for (std::size_t const n : in_order_of_names()) {
+      all.add(Digest(slots_[n].name, slots_[n].sample_bytes, slots_[n].kind, slots_[n].reach).hash());
     }
     return all;
   }
+
+  /// Of the formulas among the fields, with their parameters.
+  [[nodiscard]] Digest formulas_digest() const { return Digest(formulas_); }
 
   /// Every rank must be known to get here, with the same `digest`.
   void finish(MPI_Comm comm) {
     if (routes_->in.messages.empty() && routes_->out.messages.empty()) return;
     requests_.clear();
-    for (std::size_t n = 0; n < fields_; ++n) post(MPI_Irecv, routes_->in, slots_[n], slots_[n].inbox, comm);
+    std::vector<std::size_t> const order = in_order_of_names();
+    for (std::size_t const n : order) post(MPI_Irecv, routes_->in, slots_[n], slots_[n].inbox, comm);
     std::size_t const receives = requests_.size();
     memory_.exec.fence("isoblock::mpi::pack_halos");
-    for (std::size_t n = 0; n < fields_; ++n) {
+    for (std::size_t const n : order) {
       post(MPI_Isend, routes_->out, slots_[n], slots_[n].outbox, comm);
       traffic_.bytes_sent += slots_[n].bytes(routes_->out);
     }
@@ -108,6 +126,7 @@ class HaloExchange {
     Store outbox{"mpi::halos"};
     Store inbox{"mpi::halos"};
     Store on_device{"mpi::halos"};
+    std::uint64_t name = 0;
     std::int64_t sample_bytes = 0;
     ValueFormat::Kind kind{};
     Reach reach{};
@@ -116,6 +135,16 @@ class HaloExchange {
       return route.extent(reach).samples * sample_bytes;
     }
   };
+
+  /// The slots in use. Messages between two ranks are matched by the order in which they are posted.
+  [[nodiscard]] std::vector<std::size_t> in_order_of_names() const {
+    std::vector<std::size_t> order(fields_);
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+      return std::pair(slots_[a].name, a) < std::pair(slots_[b].name, b);
+    });
+    return order;
+  }
 
   void upload(Store& to, std::vector<PackedBox<Dim>> const& boxes) {
     if (boxes.empty()) return;
@@ -145,6 +174,7 @@ class HaloExchange {
     using Sample = Sent<Reader>;
     if (fields_ == slots_.size()) slots_.emplace_back();
     Slot& slot = slots_[fields_++];
+    slot.name = name_;
     slot.sample_bytes = sizeof(Sample);
     slot.kind = format_of<Sample>().kind;
     slot.reach = reach;
@@ -184,6 +214,8 @@ class HaloExchange {
   Store boxes_in_{"mpi::halo_boxes"};
   std::vector<Slot> slots_;
   std::size_t fields_ = 0;
+  std::uint64_t name_ = 0;
+  std::uint64_t formulas_ = 0;
   std::vector<MPI_Request> requests_;
   mpi::Traffic traffic_;
 };

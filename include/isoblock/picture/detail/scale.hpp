@@ -15,8 +15,7 @@ using Array = Kokkos::View<T*, typename ExecutionSpace::memory_space>;
 
 template <class T, class ExecutionSpace>
 Array<T, ExecutionSpace> allocate(ExecutionSpace const& exec, std::int64_t count) {
-  return Array<T, ExecutionSpace>(
-      Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("isoblock::picture")), count);
+  return new_view<Array<T, ExecutionSpace>>(exec, "isoblock::picture", count);
 }
 
 /// The nearest whole number, without the library call that `round` is on most hosts.
