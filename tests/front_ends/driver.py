@@ -2,9 +2,8 @@
 
 import os
 
-import numpy as np
-
 import isoblock
+import numpy as np
 
 comm, rank, ranks = None, 0, 1
 if os.environ.get("FRONT_END_RANKS", "1") != "1":
