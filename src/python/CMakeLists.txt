@@ -47,6 +47,9 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 # NOMINSIZE, since nvcc has no -Os.
 nanobind_add_module(isoblock_python NOMINSIZE NB_DOMAIN isoblock NB_SUPPRESS_WARNINGS ${sources})
 target_link_libraries(isoblock_python PRIVATE isoblock::plan)
+if(ISOBLOCK_HAS_PNG)
+  target_compile_definitions(isoblock_python PRIVATE ISOBLOCK_HAS_PNG=1)
+endif()
 isoblock_enable_warnings(isoblock_python)
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 set(package_root ${PROJECT_BINARY_DIR}/python)
@@ -73,11 +76,14 @@ file(CONFIGURE OUTPUT ${package_root}/sitecustomize.py
 
 # The types of the compiled module. A machine that builds for a GPU may lack the driver to load it.
 set(stubs ${package_root}/isoblock/_core.pyi)
+set(importer ${Python_EXECUTABLE}) # bin/python would hide the packages that pip gives to a build
+if(loader)
+  set(importer ${PROJECT_BINARY_DIR}/bin/python)
+endif()
 set(on_failure "")
 if(ISOBLOCK_HAS_DEVICE)
   set(on_failure || ${CMAKE_COMMAND} -E echo "isoblock: the package gets no _core.pyi")
 endif()
 add_custom_command(TARGET isoblock_python POST_BUILD VERBATIM
-  COMMAND ${PROJECT_BINARY_DIR}/bin/python -m nanobind.stubgen --quiet -i ${package_root}/isoblock -m _core -o ${stubs}
-          ${on_failure})
+  COMMAND ${importer} -m nanobind.stubgen --quiet -i ${package_root}/isoblock -m _core -o ${stubs} ${on_failure})
 install(FILES ${stubs} DESTINATION isoblock COMPONENT python EXCLUDE_FROM_ALL OPTIONAL)

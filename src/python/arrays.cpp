@@ -72,8 +72,10 @@ HeldField stored_field(nb::list const& arrays, std::vector<std::size_t> const& o
 nb::ndarray<nb::array_api> exported(runtime::Array const& array, std::vector<std::size_t> const& shape,
                                     bool on_gpu) {
   using Share = std::shared_ptr<void>;
-  nb::capsule const owner(new Share(array.data),
-                          [](void* share) noexcept { delete static_cast<Share*>(share); });
+  nb::capsule const owner(new Share(array.data), [](void* share) noexcept {
+    std::unique_ptr<Share> const last(static_cast<Share*>(share));
+    if (is_busy()) retire(*last);
+  });
   return nb::ndarray<nb::array_api>(
       array.data.get(), shape.size(), shape.data(), owner, nullptr, dlpack_type(array.type),
       on_gpu ? runtime::dlpack_device_type() : plain_host, on_gpu ? runtime::device_number() : 0);
@@ -97,7 +99,7 @@ void bind_arrays(nb::module_& module) {
   nb::class_<HeldField> const field(module, "Field");
   module.def("stored_field", stored_field);
 
-  nb::class_<runtime::Array>(module, "Array")
+  class_with_memory<runtime::Array>(module, "Array")
       .def_ro("type", &runtime::Array::type)
       .def("__bool__", [](runtime::Array const& array) { return array.data != nullptr; })
       .def("exported", exported);

@@ -51,7 +51,7 @@ auto execute(Analysis& analysis, std::int64_t step, double time) {
 
 void withdraw(Analysis& analysis, std::string const& name) {
   Analysis::FieldOnDomain const refusal = [name](auto const& /*domain*/) -> runtime::Field {
-    plan::refuse("the domain has changed since the field '", name, "' was published; publish it again");
+    plan::refuse("the field '", name, "' is not on the present domain; publish it again");
   };
   analysis.publish(name, refusal);
 }

@@ -71,7 +71,7 @@ def test_a_picture_shows_the_mesh():
     assert picture.shape == (150, 200, 3) and not np.array_equal(picture[75, 100], picture[0, 0])
 
 
-@pytest.mark.skipif(not isoblock._core.has_png, reason="this build has no libpng")
+@pytest.mark.skipif(os.environ.get("ISOBLOCK_HAS_PNG") == "0", reason="this build has no libpng")
 @pytest.mark.parametrize("samples", [ball(), ball()[7], ball()[7, 7], np.zeros((2, 2, 2))], ids=np.shape)
 def test_a_notebook_gets_a_png(samples, tmp_path):
     mesh = isoblock.extract(samples, 4.5)

@@ -16,6 +16,9 @@ def test_ranks(tmp_path):
     subprocess.run(command, check=True, timeout=200)
     assert isoblock.Series(tmp_path / "run.pvd").times() == [0.5]
     assert (tmp_path / "whole.ply").exists() and len(list(tmp_path.rglob("*.vtp"))) >= 2
+    assert [file.read_bytes() for file in tmp_path.glob("gathered*")] == [
+        (tmp_path / "whole.ply").read_bytes()
+    ]
 
 
 def on_each_rank(comm, folder):
@@ -36,6 +39,7 @@ def on_each_rank(comm, folder):
     whole = mesh.gather()
     assert is_closed(whole) if comm.rank == 0 else whole.vertices.shape == (0, 3)
     mesh.write(folder / "whole.ply")
+    whole.write(folder / f"gathered{comm.rank}.ply")
     isoblock.Series(folder / "run.pvd", comm).append(0.5, mesh)
 
     assert mesh.measure() == pytest.approx(alone.measure())
@@ -66,6 +70,7 @@ def a_plan_runs(comm, arrays, lower, alone):
     analysis.publish(r=isoblock.blocks(arrays, lower, cells=(16, 16, 16)), s=[2 * array for array in arrays])
     assert analysis.execute(0, 0)["measure"]["twice"] == pytest.approx(11 * alone.measure())
     analysis.publish(s=arrays[:3])
+    analysis.publish(r=arrays)
     with pytest.raises(ValueError, match="array like"):
         analysis.execute(1, 1)
 

@@ -123,3 +123,18 @@ def test_an_unstructured_file_is_refused_on_every_way():
     for field in lambda: isoblock.open(path, "theta_in_w3"), lambda: xarray.open_dataset(path).theta_in_w3:
         with pytest.raises(ValueError, match="unstructured"):
             isoblock.extract(field(), 300)
+
+
+def test_components_need_the_boundary_that_a_file_does_not_give():
+    path = DATA / "amrex_droplets_plt"
+    ds = yt.load(path)
+    for field in isoblock.open(path, "phi"), isoblock.from_yt(ds, ("boxlib", "phi")):
+        with pytest.raises(ValueError, match="boundary"):
+            isoblock.extract(field, 0).components()
+        analysis = isoblock.Analysis({"surface": {"field": "phi", "below": 0, "components": True}})
+        analysis.publish(phi=field)
+        with pytest.raises(ValueError, match="boundary"):
+            analysis.execute(0, 0)
+    ds.force_periodicity()
+    for field in isoblock.open(path, "phi", boundary="periodic"), isoblock.from_yt(ds, ("boxlib", "phi")):
+        assert isoblock.extract(field, 0).components().count == 2

@@ -1,7 +1,7 @@
 """A plan at work in a simulation."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NoReturn
 
 from . import _core
@@ -52,14 +52,20 @@ class Analysis:
         Plain arrays take their places from the keywords of `grid`, or else from a `Field` beside them, or
         else from what was published before. A mapping takes names that are no keywords of Python's.
         """
+        placement: Any = {name: named.pop(name) for name in KEYWORDS if name in named}
+        given = {**(fields or {}), **named}
         try:
-            placement: Any = {name: named.pop(name) for name in KEYWORDS if name in named}
-            self._publish({**(fields or {}), **named}, placement)
-            self._mistake = None
+            self._publish(given, placement)
         except (TypeError, ValueError) as mistake:
+            self._withdraw(given.keys() & self._fields.keys())
             if self._ranks.size == 1:
                 raise
-            self._mistake = mistake
+            self._mistake = self._mistake or mistake
+
+    def _withdraw(self, names: Iterable[str]) -> None:
+        for name in list(names):
+            self._analysis.withdraw(name)
+            del self._fields[name]
 
     def _publish(self, given: dict[str, Any], placement: Any) -> None:
         if not given or not all(name and isinstance(name, str) for name in given):
@@ -81,10 +87,9 @@ class Analysis:
         geometry = geometry_of(lead)
         if geometry.ranks.size > self._ranks.size:
             raise ValueError("isoblock: the blocks are one rank's part; give the Analysis their comm too")
-        if self._lead is not None and geometry_of(self._lead).extents != geometry.extents:
-            for name in self._fields:
-                self._analysis.withdraw(name)
-            self._fields = {}
+        before = geometry_of(self._lead or lead)
+        if self._fields.keys() - given.keys() and not (before.holds(geometry) and geometry.holds(before)):
+            self._withdraw(self._fields)
         self._lead = lead
         self._fields.update(fields)
 
@@ -115,18 +120,24 @@ class Analysis:
             for name, field in fields.items():
                 self._analysis.publish(name, field)
             self._made = made
-            is_long = ranks is ALONE and not made.is_gpu and made.geometry.sample_count >= 2**22
+            is_long = ranks is ALONE and not made.is_gpu and made.geometry.sample_count >= 2**24
         # The call holds the fields, since it may outlast this one.
         tables, warnings = (
             interruptibly(lambda _: execute(step, time), fields) if is_long else execute(step, time)
         )
         warn(warnings)
-        return Results({name: Table(columns) for name, columns in tables.items()})
+        results = Results({name: Table(columns) for name, columns in tables.items()})
+        for table in results.values():
+            if self._made and self._made.geometry.may_wrap and "min_x" in table.keys():
+                bounds = ([table[key] for key in table if key.startswith(side)] for side in ("min_", "max_"))
+                self._made.geometry.require_known_ends(*bounds)
+        return results
 
     def _read(self) -> tuple[Provenance, dict[str, _core.Field]]:
         if self._mistake is not None:
-            raise self._mistake
-        if self._lead is None:
+            mistake, self._mistake = self._mistake, None
+            raise mistake
+        if self._lead is None or not self._fields:
             raise ValueError("isoblock: nothing was published")
         geometry = geometry_of(self._lead)
         models = [field._model for field in self._fields.values()]

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import time
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Literal, NamedTuple, Unpack
@@ -20,7 +21,7 @@ Space = Literal["host", "device"]
 Values = Field | Array | str
 
 BELOW = _core.Inside.below
-NO_LABELS = (("", None),)
+NO_LABELS: tuple[tuple[str, Any], ...] = (("", None),)
 
 
 class Measures(NamedTuple):
@@ -38,10 +39,6 @@ def placed(field: Any, placement: Placement) -> tuple[Field, Geometry]:
     return field, field._geometry
 
 
-def levels_of(field: Field, levels: Any, name: str) -> tuple[float, ...]:
-    return (levels,) if type(levels) is float else each(partial(in_units, units=field._units), levels, name)
-
-
 def named(given: Any, keyword: str) -> Mapping[str, Any]:
     if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given):
         raise TypeError(f"isoblock: {keyword} must map names to values")
@@ -50,27 +47,60 @@ def named(given: Any, keyword: str) -> Mapping[str, Any]:
 
 def prepared(field: Field, levels: Any, inside: Any, space: Any, carry: Any, name: str = "levels") -> Any:
     """The arguments as the runtime takes them. It sends no message, and is where mistakes are found."""
-    values = levels_of(field, levels, name)
+    if type(levels) is float or type(levels) is int:
+        values: tuple[float, ...] = (float(levels),)
+    else:
+        values = each(partial(in_units, units=field._units), levels, name)
     side = BELOW if inside is None else choice(_core.Inside, inside, "inside")
     place = place_for(field._model, space)
-    samples = field._read(place)
+    samples, others = field._read(place), []
     labels = ((field._name, field._units),) if field._name else NO_LABELS
-    if carry is None:
-        return values, side, place, samples, (), labels
-    beside = {key: field._companion(given, key) for key, given in named(carry, "carry").items()}
-    others = [(key, other._read(place)) for key, other in beside.items()]
-    return (
-        values,
-        side,
-        place,
-        samples,
-        others,
-        (*labels, *((key, other._units) for key, other in beside.items())),
-    )
+    for key, given in () if carry is None else named(carry, "carry").items():
+        other = field._companion(given, key)
+        others.append((key, other._read(place)))
+        if other._name:
+            labels += ((key, other._units),)
+    return values, side, place, samples, others, labels
 
 
-def is_long(field: Field, geometry: Geometry, place: Place, levels: int) -> bool:
-    return geometry.sample_count * levels >= field._long_from and not place.is_gpu and geometry.ranks is ALONE
+def measured(field: Field, level: Any, inside: Any, space: Any, integrals: Any, fluxes: Any) -> Any:
+    terms = None
+    if integrals is not None or fluxes is not None:
+        assert field._geometry is not None
+        given = {} if integrals is None else named(integrals, "integrals")
+        terms = {f"integral {name}": values for name, values in given.items()}
+        for name, parts in () if fluxes is None else named(fluxes, "fluxes").items():
+            if isinstance(parts, Field) or is_single(parts) or len(parts) != len(field._geometry.axes):
+                raise ValueError(f"isoblock: the flux '{name}' needs a component for each axis")
+            terms.update({f"flux {name} {axis}": part for axis, part in zip("xyz", parts, strict=False)})
+    found = prepared(field, level, inside, space, terms, "level")
+    if inside is None and any(found[0]):
+        raise ValueError('isoblock: at a level other than 0, measure needs inside="below" or inside="above"')
+    return found
+
+
+def on_ranks(ranks: _core.Ranks, prepare: Any, *arguments: Any) -> Any:
+    """A mistake on one rank is raised on all."""
+    found = ranks.together(partial(prepare, *arguments))
+    ranks.agree_on_types({"": found[3], **dict(found[4])})
+    return found
+
+
+def in_the_background(field: Field, geometry: Geometry, levels: int, call: Any, *arguments: Any) -> Any:
+    """So that Ctrl-C is heard. That takes time too, and a call that was quick the last time does without."""
+    kind, start = (call.__name__, getattr(field, "text", ""), levels), time.perf_counter()
+    result = call(*arguments) if kind in geometry.quick_calls else interruptibly(call, *arguments)
+    if time.perf_counter() - start < 0.02:
+        geometry.quick_calls.add(kind)
+    else:
+        geometry.quick_calls.discard(kind)
+    return result
+
+
+def runner(field: Field, geometry: Geometry, place: Place, levels: int) -> Any:
+    if geometry.sample_count * levels < field._long_from or place.is_gpu or geometry.ranks is not ALONE:
+        return operator.call
+    return partial(in_the_background, field, geometry, levels)
 
 
 class Extractor:
@@ -118,34 +148,17 @@ class Extractor:
         """
         field, geometry = placed(field, placement)
         ranks = geometry.ranks
-        if ranks is ALONE:
-            values, side, place, samples, others, labels = prepared(field, levels, inside, space, carry)
-        else:
-            values, side, place, samples, others, labels = ranks.together(
-                lambda: prepared(field, levels, inside, space, carry)
-            )
-            ranks.agree_on_types({"": samples, **dict(others)})
+        prepare = prepared if ranks is ALONE else partial(on_ranks, ranks, prepared)
+        values, side, place, samples, others, labels = prepare(field, levels, inside, space, carry)
         domain = geometry.domain(place)
-        real = geometry.real(dtype) if ranks is ALONE else ranks.together(lambda: geometry.real(dtype))
+        real = geometry.real(dtype) if ranks is ALONE else ranks.together(partial(geometry.real, dtype))
         normals, edges, cells = bool(normals), bool(edges) or domain.needs_edge_ids, bool(cells)
-        extract = self._in(place, geometry).extract
-        if is_long(field, geometry, place, len(values)):
-            extract = partial(interruptibly, extract)
-        mesh = extract(domain, samples, values, side, real, normals, edges, cells, others)
+        run, extract = runner(field, geometry, place, len(values)), self._in(place, geometry).extract
+        mesh = run(extract, domain, samples, values, side, real, normals, edges, cells, others)
         model = field._model
         library = library_of(model)
-        made = Provenance(
-            library,
-            library.device(model),
-            place,
-            geometry,
-            ranks,
-            normals,
-            edges,
-            cells,
-            inside is not None,
-            labels,
-        )
+        choices = normals, edges, cells, inside is not None, labels
+        made = Provenance(library, library.device(model), place, geometry, ranks, *choices)
         if place.is_gpu and library.gpu(model) is None:
             return Mesh(mesh.on_host(), made._replace(place=None))
         return Mesh(mesh, made)
@@ -173,30 +186,11 @@ class Extractor:
         """
         field, geometry = placed(field, placement)
         ranks = geometry.ranks
-
-        def prepare() -> Any:
-            terms = (
-                {}
-                if integrals is None
-                else {f"integral {n}": v for n, v in named(integrals, "integrals").items()}
-            )
-            for name, parts in () if fluxes is None else named(fluxes, "fluxes").items():
-                if isinstance(parts, Field) or is_single(parts) or len(parts) != len(geometry.axes):
-                    raise ValueError(f"isoblock: the flux '{name}' needs a component for each axis")
-                terms.update({f"flux {name} {axis}": part for axis, part in zip("xyz", parts, strict=False)})
-            found = prepared(field, level, inside, space, terms or None, "level")
-            if inside is None and any(found[0]):
-                raise ValueError(
-                    'isoblock: at a level other than 0, measure needs inside="below" or inside="above"'
-                )
-            return found
-
-        values, side, place, samples, others, _ = prepare() if ranks is ALONE else ranks.together(prepare)
-        if ranks is not ALONE:
-            ranks.agree_on_types({"": samples, **dict(others)})
+        prepare = measured if ranks is ALONE else partial(on_ranks, ranks, measured)
+        values, side, place, samples, others, _ = prepare(field, level, inside, space, integrals, fluxes)
         domain = geometry.domain(place)
-        run: Any = interruptibly if is_long(field, geometry, place, len(values)) else operator.call
-        if integrals is not None or fluxes is not None or not is_single(level):
+        run = runner(field, geometry, place, len(values))
+        if integrals is not None or fluxes is not None or not (type(level) is float or is_single(level)):
             columns = {
                 "integrals": integrals and dict.fromkeys(integrals, "given") or None,
                 "fluxes": fluxes and dict.fromkeys(fluxes, ["given"] * len(geometry.axes)) or None,

@@ -91,8 +91,9 @@ class GridField(Field):
 
     def _sibling(self, values: Any) -> Field:
         array = as_array(values.squeeze().data if is_instance(values, "xarray", "DataArray") else values)
-        counts = tuple(array.shape[axis] for axis in self._order) if array.ndim == len(self._order) else ()
-        return GridField(array, self._order, Geometry((), counts))
+        counts = tuple([array.shape[axis] for axis in self._order]) if array.ndim == len(self._order) else ()
+        fits = self._geometry is not None and self._geometry.extents == counts
+        return GridField(array, self._order, self._geometry if fits else Geometry((), counts))
 
 
 class BlockField(Field):
@@ -132,7 +133,7 @@ def geometry_of(shape: Sequence[int], order: Index, placement: Placement) -> Geo
     nodes = get("nodes")
     if nodes is None:
         boundaries = () if get("boundary") is None else boundaries_of(get("boundary"), len(order))
-        return grid_geometry(axes, boundaries, map_of(placement.get("map")))
+        return grid_geometry(axes, boundaries, None if get("map") is None else map_of(placement["map"]))
     for name, value in placement.items():
         if name not in ("nodes", "axes") and value is not None:
             raise ValueError(f"isoblock: {name} cannot be given with nodes")

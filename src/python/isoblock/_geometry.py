@@ -15,6 +15,8 @@ from ._places import ALONE, Place
 
 Index = tuple[int, ...]
 
+NO_MAP = _core.Map.none
+
 
 class Axis(NamedTuple):
     nodes: int
@@ -62,7 +64,7 @@ class Geometry:
 
     axes: tuple[Axis, ...]  # of a grid's samples, or of the corners of blocks
     extents: Index | tuple[Box, ...]
-    map: _core.Map = _core.Map.none
+    map: _core.Map = NO_MAP
     boundaries: tuple[_core.Boundary, ...] = ()  # of a grid, unless they are all open
     boxes: tuple[Box, ...] = ()
     layout: Layout | None = None
@@ -71,6 +73,8 @@ class Geometry:
     node_order: Index = ()
     placed: tuple[_core.BoxGrid, _core.Description] | None = None  # by the readers' placement
     wraps: bool = False  # an axis is periodic
+    may_wrap: tuple[Axis, ...] = ()  # the axes, if nothing says whether they are
+    quick_calls: set[Any] = field(default_factory=set, init=False)
     _last: tuple[Any, Any] = field(default=(None, None), init=False)
     _about: _core.Description | None = field(default=None, init=False)
     _reals: dict[Any, _core.Number] = field(default_factory=dict, init=False)
@@ -118,7 +122,7 @@ class Geometry:
             domain = self.described(place).planned(self.ranks)
             return domain, domain.about(self.ranks)
         domain = grid.domain(place.execution)
-        return domain if self.map is _core.Map.none else domain.mapped(self.map), about
+        return domain if self.map is NO_MAP else domain.mapped(self.map), about
 
     @property
     def about(self) -> _core.Description:
@@ -173,12 +177,10 @@ class Geometry:
         """With the axes' names and units, if there are any."""
         return self.placed[1] if self.placed else _core.BoxGrid([(2, 0, 1, [])] * dimension, []).about()
 
-    def require_known_ends(self, components: np.ndarray) -> None:
-        for a, axis in enumerate(self.axes if self.placed and self.placed[1].may_wrap else ()):
-            ends = axis.origin, axis.origin + (axis.nodes - 1) * axis.spacing
-            gaps = [
-                abs(components[side][:, a] - end) for side, end in zip(("lower", "upper"), ends, strict=True)
-            ]
+    def require_known_ends(self, lower: Any, upper: Any) -> None:
+        """Those have the bounds of the components along each axis."""
+        for a, axis in enumerate(self.may_wrap):
+            gaps = abs(lower[a] - axis.origin), abs(upper[a] - axis.origin - (axis.nodes - 1) * axis.spacing)
             if all(np.any(gap < abs(axis.spacing) / 4) for gap in gaps):
                 raise ValueError(
                     f"isoblock: the surface meets both ends of {'xyz'[a]}, and the file does not say "
@@ -205,7 +207,7 @@ def boundaries_of(boundary: Any, dimension: int) -> tuple[_core.Boundary, ...]:
 
 
 def map_of(word: str | None) -> _core.Map:
-    return _core.Map.none if word is None else choice(_core.Map, word, "map")
+    return NO_MAP if word is None else choice(_core.Map, word, "map")
 
 
 def axes_of(counts: Index, origin: Any, spacing: Any, coordinates: Any) -> tuple[Axis, ...]:
@@ -244,9 +246,11 @@ def positions(given: Any, count: int, name: str) -> bytes:
 
 
 @functools.lru_cache(maxsize=16)
-def grid_geometry(axes: tuple[Axis, ...], boundaries: tuple[_core.Boundary, ...], map: _core.Map) -> Geometry:
+def grid_geometry(
+    axes: tuple[Axis, ...], boundaries: tuple[_core.Boundary, ...], map: _core.Map | None
+) -> Geometry:
     if all(boundary is _core.Boundary.open for boundary in boundaries):
         boundaries = ()
     elif any(axis.listed and axis.nodes < 2 for axis in axes):
         raise ValueError("isoblock: coordinates must be at least two, to place a boundary")
-    return Geometry(axes, tuple(axis.nodes for axis in axes), map, boundaries)
+    return Geometry(axes, tuple(axis.nodes for axis in axes), NO_MAP if map is None else map, boundaries)

@@ -216,7 +216,8 @@ _by_type: dict[type, NumPy] = {np.ndarray: NUMPY}
 
 
 def library_of(array: Any) -> NumPy:
-    if type(array) not in _by_type:
+    found = _by_type.get(type(array))
+    if found is None:
         found = NUMPY
         for name, class_name, kind in (
             ("cupy", "ndarray", CuPy),
@@ -226,7 +227,7 @@ def library_of(array: Any) -> NumPy:
             if name in sys.modules and isinstance(array, getattr(sys.modules[name], class_name)):
                 found = kind(sys.modules[name])
         _by_type[type(array)] = found
-    return _by_type[type(array)]
+    return found
 
 
 def as_array(given: Any) -> Array:

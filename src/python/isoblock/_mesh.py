@@ -35,6 +35,7 @@ class Provenance(NamedTuple):
     has_side: bool = True  # the caller said where the inside is
     labels: tuple[tuple[str, Any], ...] = ()  # the name and the units of the field, and of each carried one
     is_planned: bool = False  # by an `Analysis`
+    is_elsewhere: bool = False  # it was gathered to another rank, which writes it
 
     @property
     def is_gpu(self) -> bool:
@@ -100,7 +101,7 @@ class Mesh:
         outline = None
         if not made.is_planned and geometry.wraps:
             outline = geometry.outline(made.place or place_at(None, None))
-        alone = outline or Geometry((), (), wraps=geometry.wraps)
+        alone = outline or Geometry((), (), wraps=geometry.wraps, may_wrap=geometry.may_wrap)
         labels = tuple((name, str(units or "")) for name, units in made.labels)
         kept = made._replace(labels=labels)[5:]
         return unpickled, (self._checked().on_host(), alone, kept)
@@ -124,7 +125,7 @@ class Mesh:
         return self._mesh
 
     def _run(self, call: Callable[..., Result], *arguments: Any) -> Result:
-        is_long = self.vertex_count >= 2**18 and self._made.ranks is ALONE and not self._made.is_gpu
+        is_long = self.vertex_count >= 2**21 and self._made.ranks is ALONE and not self._made.is_gpu
         return (interruptibly if is_long else operator.call)(call, self._checked(), *arguments)
 
     def _whole(self) -> "Mesh":
@@ -215,8 +216,8 @@ class Mesh:
         made, geometry = self._made, self._made.geometry
         if not geometry.wraps and made.ranks is ALONE:
             found = Components(self._run(_core.find_components, None), self)
-            if not made.is_planned and geometry.placed is not None:
-                geometry.require_known_ends(found.table)
+            if geometry.may_wrap:
+                geometry.require_known_ends(found.table["lower"].T, found.table["upper"].T)
             return found
         if made.is_planned or not geometry.axes:
             raise ValueError(
@@ -236,6 +237,7 @@ class Mesh:
             raise ValueError("isoblock: a plan's mesh stays on its ranks; let the plan write or draw it")
         else:
             whole = self._checked().gather(made.ranks)
+        made = made._replace(is_elsewhere=made.is_elsewhere or not made.ranks.is_first)
         return Mesh(whole, made.on_host()._replace(geometry=made.geometry.alone(), ranks=ALONE))
 
     def lines(self) -> list[Line]:
@@ -271,14 +273,17 @@ class Mesh:
     def write(self, path: str | os.PathLike[str], **view: Unpack[View]) -> None:
         """Writes .vtp, .vtkhdf, .ply, .stl, .obj, or .png with the keywords of `draw`; whole or not at all.
 
-        Across ranks it is collective, and rank 0 writes the whole surface.
+        Across ranks it is collective, and rank 0 writes the whole surface. Of a mesh that was gathered,
+        the other ranks write nothing.
         """
         ranks = self._made.ranks
         if ranks is not ALONE:
             whole = self.gather()
-            ranks.together(lambda: whole.write(path, **view) if ranks.is_first else None)
+            ranks.together(lambda: whole.write(path, **view))
             return
         name = file_name(path)
+        if self._made.is_elsewhere:
+            return
         if name.lower().endswith(".png"):
             return self._picture(view).write(name)
         if view:

@@ -16,7 +16,7 @@ from ._places import Place, interruptibly
 from ._variables import Variable, bare, variables_of
 
 
-def geometry_on(grid: _core.BoxGrid, about: _core.Description, is_refined: bool) -> Geometry:
+def geometry_on(grid: _core.BoxGrid, about: _core.Description, is_refined: bool, may_wrap: bool) -> Geometry:
     axes = axes_from(about.axes)
     if not is_refined:
         return Geometry(axes, tuple(axis.nodes for axis in axes), placed=(grid, about))
@@ -24,7 +24,7 @@ def geometry_on(grid: _core.BoxGrid, about: _core.Description, is_refined: bool)
     boxes = tuple(
         Box(tuple(lower[:count]), tuple(cells[:count]), level) for _, (lower, cells, level) in grid.blocks()
     )
-    return Geometry(axes, boxes, boxes=boxes, placed=(grid, about))
+    return Geometry(axes, boxes, boxes=boxes, placed=(grid, about), may_wrap=axes if may_wrap else ())
 
 
 class Source:
@@ -66,7 +66,7 @@ class Grid:
         self.source, self.dataset = source, dataset
         self.opened = opened = source.contents.open(dataset)
         about, places = opened.about, source.places
-        self.geometry = geometry_on(opened.grid, about, opened.is_refined)
+        self.geometry = geometry_on(opened.grid, about, opened.is_refined, about.may_wrap)
         self.order = tuple(range(len(self.geometry.axes)))
         # Plain arrays beside it have its axes in the file's order.
         self.stored_order = tuple(map(sorted(opened.file_axes).index, opened.file_axes))
@@ -133,21 +133,18 @@ class ReadField(Field):
             variables = variables_of(values)
             return ReadField(grid, variables[0].name, variables)
         array = as_array(values)
-        if grid.source.variables:
-            own = next(variable for variable in grid.source.variables if variable.name == grid.dataset)
-            shape = tuple(own.array.shape)
-            if tuple(array.shape) in (shape, tuple(length for length in shape if length != 1)):
-                if np.ma.isMaskedArray(array):
-                    array = NUMPY.export(array)
-                return ReadField(
-                    grid, "values", [Variable("values", own.dimensions, array.reshape(shape), {})]
-                )
-        if array.ndim == len(grid.order) and grid.opened.is_rotated:
-            raise ValueError(
-                f"isoblock: the samples of '{self._name}' are not used as they are stored, so an array "
-                "beside it must be a DataArray with its coordinates"
-            )
-        return GridField(None, grid.stored_order, None)._sibling(array)
+        as_it_is = GridField(None, grid.stored_order, None)._sibling(array)
+        if not grid.opened.is_rotated and as_it_is._geometry and self._geometry.holds(as_it_is._geometry):
+            return as_it_is
+        # Else it must be stored as the grid's own array is, of which the readers pick and order the samples.
+        own = ReadField(grid, "")._own
+        if own and library_of(array) is NUMPY and array.squeeze().shape == own.array.squeeze().shape:
+            array = NUMPY.export(array).reshape(own.array.shape)
+            return ReadField(grid, "values", [Variable("values", own.dimensions, array, {})])
+        raise ValueError(
+            f"isoblock: an array of the shape {tuple(array.shape)} cannot be paired with the samples of "
+            f"'{self._name}'; give a DataArray with its coordinates"
+        )
 
     def _companion(self, values: Any, name: str) -> Field:
         grid = self._grid
@@ -210,7 +207,7 @@ def from_data_array(array: Any, given: Placement) -> Field:
     options = {"axes": places.pop("axes", None)}
     # The caller's places replace the array's own, all together.
     if places.keys() - {"boundary", "map"}:
-        options["index_space"] = True
+        options |= {"index_space": True, "boundary": "open"}
     else:
         options["boundary"] = places.pop("boundary", None)
     variables = variables_of(array)

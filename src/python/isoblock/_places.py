@@ -12,8 +12,10 @@ from queue import SimpleQueue
 from typing import Any, ClassVar, TypeVar
 from weakref import WeakSet
 
+from numpy import ndarray
+
 from . import _core
-from ._libraries import Array, NumPy, library_of
+from ._libraries import NUMPY, Array, NumPy, library_of
 
 Result = TypeVar("Result")
 
@@ -39,6 +41,8 @@ class Place:
         self, arrays: Sequence[Array], order: Sequence[int], lowers: Sequence[Sequence[int]] = ()
     ) -> _core.Field:
         """The arrays as a field that a call in this place can read."""
+        if len(arrays) == 1 and type(arrays[0]) is ndarray:  # the usual case, in fewer steps
+            return _core.stored_field([NUMPY.export(arrays[0])], order, lowers)
         exported = []
         others = {}
         for array in arrays:
@@ -64,6 +68,8 @@ def place_at(gpu: int | None, stream: int | None, library: NumPy | None = None) 
 
 def place_for(array: Array, space: str | None) -> Place:
     """Where the array is, unless `space` says otherwise. With no array, the default space."""
+    if space is None and type(array) is ndarray:
+        return place_at(None, None)
     if space not in (None, "host", "device"):
         raise ValueError(f"isoblock: space must be 'host' or 'device', not {space!r}")
     library = library_of(array)

@@ -37,4 +37,5 @@ class Series:
             raise ValueError(
                 "isoblock: mesh is one rank's part; give the series its comm, or gather the mesh"
             )
-        warn(self._series.append(number(time, "time"), mesh._checked()))
+        if self._is_spread or not mesh._made.is_elsewhere:
+            warn(self._series.append(number(time, "time"), mesh._checked()))

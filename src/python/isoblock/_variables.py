@@ -23,32 +23,19 @@ def bare(variables: list[Variable]) -> list[Any]:
     found = []
     for name, dimensions, array, attributes in variables:
         address, strides = (array.ctypes.data, array.strides) if library_of(array) is NUMPY else (0, ())
-        described: dict[str, tuple[str, list[float], str]] = {}
-        for key, value in attributes.items():
-            if isinstance(value, str):
-                described[str(key)] = value, [], ""
-            elif isinstance(value, int | float | np.number | np.ndarray | list | tuple):
-                numbers = np.asarray(
-                    value, object if isinstance(value, list) and not is_flat(value) else None
-                )
-                if numbers.dtype.kind in "iuf" and numbers.size:
-                    described[str(key)] = "", numbers.ravel().tolist(), numbers.dtype.name
-        found.append(
-            (
-                name,
-                dimensions,
-                array.shape,
-                array.dtype.str.replace("|b1", "u1").lstrip("|"),
-                address,
-                strides,
-                described,
-            )
-        )
+        dtype = array.dtype.str.lstrip("|")
+        known = {str(key): words for key, value in attributes.items() if (words := bare_attribute(value))}
+        found.append((name, dimensions, array.shape, dtype, address, strides, known))
     return found
 
 
-def is_flat(values: list[Any]) -> bool:
-    return all(map(np.isscalar, values))
+def bare_attribute(value: Any) -> tuple[str, list[float], str] | None:
+    if isinstance(value, str):
+        return value, [], ""
+    is_flat = isinstance(value, list | tuple) and all(map(np.isscalar, value))
+    numbers = np.asarray(value if is_flat or isinstance(value, int | float | np.number | np.ndarray) else ())
+    is_real = numbers.dtype.kind in "iuf" and numbers.size > 0
+    return ("", numbers.ravel().tolist(), numbers.dtype.name) if is_real else None
 
 
 def plain(name: Any) -> str:
@@ -58,14 +45,14 @@ def plain(name: Any) -> str:
 def variable_of(name: str, given: Any, is_coordinate: bool) -> Variable | None:
     """None for one that holds no numbers, such as labels."""
     import xarray
+    from xarray.coding import times
 
     encoding = given.encoding
-    if given.dtype.kind in "MmO":
+    kind = given.dtype.kind
+    if is_coordinate and (kind in "Mm" or (kind == "O" and hasattr(next(given.values.flat, 0), "calendar"))):
         kept = {key: encoding[key] for key in ("units", "calendar") if key in encoding}
-        dates = xarray.Variable(given.dims, given.values, given.attrs, {**kept, "dtype": "f8"})
-        given = xarray.coders.CFDatetimeCoder().encode(dates) if is_coordinate else given
-        if given.dtype.kind == "m" and is_coordinate:
-            given = xarray.coders.CFTimedeltaCoder().encode(given)
+        coder = times.CFTimedeltaCoder() if kind == "m" else times.CFDatetimeCoder()
+        given = coder.encode(xarray.Variable(given.dims, given.values, given.attrs, {**kept, "dtype": "f8"}))
     if given.dtype.kind not in "biufc":
         return None
     attributes = {key: value for key, value in given.attrs.items() if key not in VALID_RANGE}
@@ -79,7 +66,7 @@ def variable_of(name: str, given: Any, is_coordinate: bool) -> Variable | None:
         attributes["units"] = str(units)
     array = to_numpy(data) if is_coordinate else as_array(data)
     if library_of(array) is NUMPY:
-        array = np.asarray(array)
+        array = np.asarray(array, np.float64 if array.dtype == np.longdouble else None)
     return Variable(name, [plain(dim) for dim in given.dims], array, attributes)
 
 

@@ -93,8 +93,10 @@ def from_yt(
         patch.clear_data()
         whole = values.reshape(patch.ActiveDimensions).transpose([*taken, *sorted({0, 1, 2} - set(taken))])
         arrays.append(whole[(...,) + (0,) * (3 - len(taken))])
-    placed = BlockField(
-        arrays, tuple(range(len(taken))), geometry_on(grid, grid.about(), True), (0,) * len(taken)
-    )
+    # yt takes a plotfile that does not say for one with walls.
+    is_silent = ds.dataset_type == "boxlib_native" and "geometry.is_periodic" not in ds.parameters
+    may_wrap = is_silent and boundary is None and moved is None and str(ds.geometry) == "cartesian"
+    geometry = geometry_on(grid, grid.about(), True, may_wrap and not grid.is_periodic)
+    placed = BlockField(arrays, tuple(range(len(taken))), geometry, (0,) * len(taken))
     placed._name = field if isinstance(field, str) else field[-1]
     return placed
