@@ -1,6 +1,5 @@
+#include "../plan/sources/published.hpp"
 #include "handles.hpp"
-
-#include <isoblock/detail/support/ghost_nodes.hpp>
 
 using namespace isoblock;
 using namespace isoblock::c;
@@ -56,26 +55,16 @@ isoblock_status isoblock_blocks_create(isoblock_context const* context, int dime
                                        isoblock_domain** domain) {
   return create(domain, "domain", [&] {
     Ranks const& ranks = given(context, "context").ranks;
-    std::vector<runtime::Axis> axes;
-    std::vector<runtime::Block> boxes;
-    runtime::BlockLayout chosen;
+    runtime::DomainDescription described{context->exec, {}};
     ranks.together([&] {
       given(domain, "domain");
-      axes = axes_of(nodes, dimension, "nodes");
-      runtime::Domain const checks_the_axes(context->exec, axes);
-      boxes = list_of(blocks, block_count, "blocks", block_of);
-      chosen = layout_of(layout, dimension);
-      detail::BlockReach reach;
-      for (runtime::Block const& box : boxes) reach.add(box, dimension, chosen.refinement_ratio);
-      for (detail::BlockReach const& other : from_all_ranks(ranks, std::vector{reach})) reach.add(other);
-      for (int a = 0; a < dimension; ++a) {
-        if (!axes[a].nodes.empty()) reach.refuse_ghosts(a, axes[a].count);
-      }
+      described.axes = axes_of(nodes, dimension, "nodes");
+      runtime::Domain const checks_the_axes(context->exec, described.axes);
+      described.blocks = list_of(blocks, block_count, "blocks", block_of);
+      described.layout = layout_of(layout, dimension);
     });
-    int finest = 0;
-    for (runtime::Block const& box : boxes) finest = std::max(finest, box.level);
-    finest = static_cast<int>(ranks.greatest(finest));
-    return isoblock_domain{{context->exec, axes, boxes, chosen, ranks.communicator()}, ranks, finest};
+    int const finest = plan::survey_blocks(described, ranks);
+    return isoblock_domain{runtime::Domain::from(described, ranks.communicator()), ranks, finest};
   });
 }
 

@@ -141,6 +141,12 @@ static void a_mistake_on_one_rank_fails_all(void) {
   if (errs) REFUSED("blocks", isoblock_publish_blocks(analysis, 3, nodes, NULL, 1, NULL, ISOBLOCK_MAP_NONE));
   REFUSED("domain was refused", isoblock_execute(analysis, 2, 2));
   publish_the_ball(analysis);
+  double with_ghosts[nz + 3];
+  for (int n = 0; n < nz + 3; ++n) with_ghosts[n] = n - 1.5;
+  isoblock_axis const listed[] = {nodes[0], nodes[1], {nz + 3, 0, 0, with_ghosts}};
+  OK(isoblock_publish_blocks(analysis, 3, listed, &slab, 1, NULL, ISOBLOCK_MAP_NONE));
+  REFUSED("no ghosts", isoblock_execute(analysis, 2, 2));
+  publish_the_ball(analysis);
   isoblock_samples wrong = whole;
   wrong.extents[0] = nx + 2;
   if (errs) OK(isoblock_publish_array(analysis, "f", ISOBLOCK_FLOAT64, ISOBLOCK_HOST, &wrong, NULL));

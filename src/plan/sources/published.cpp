@@ -1,5 +1,7 @@
 #include "published.hpp"
 
+#include <isoblock/detail/support/ghost_nodes.hpp>
+
 #include <cmath>
 
 namespace isoblock::plan {
@@ -42,6 +44,24 @@ class PublishedFields final : public OpenFields {
 };
 
 }  // namespace
+
+int survey_blocks(runtime::DomainDescription const& domain, Ranks const& ranks) {
+  if (!domain.blocks) return 0;
+  auto const dimension = static_cast<int>(domain.axes.size());
+  int finest = 0;
+  detail::BlockReach reach;
+  for (runtime::Block const& block : *domain.blocks) {
+    finest = std::max(finest, block.level);
+    reach.add(block, dimension, domain.layout.refinement_ratio);
+  }
+  for (detail::BlockReach const& other : ranks.collect(std::vector{reach})) reach.add(other);
+  ranks.on_first([&] {
+    for (int a = 0; a < dimension; ++a) {
+      if (!domain.axes[a].nodes.empty()) reach.refuse_ghosts(a, domain.axes[a].count);
+    }
+  });
+  return static_cast<int>(ranks.greatest(finest));
+}
 
 Description describe(runtime::Domain const& domain, int finest_level) {
   runtime::DomainDescription const& given = domain.description();
@@ -100,11 +120,9 @@ void Published::prepare() {
       [&] { static_cast<void>(runtime::Domain(wanted_->exec, wanted_->axes).mapped(wanted_->map)); });
   ranks_.require_same(
       {{"the domain's dimension and map", text(wanted_->axes.size(), ' ', static_cast<int>(wanted_->map))}});
+  int const finest = survey_blocks(*wanted_, ranks_);
   domain_ = runtime::Domain::from(*wanted_, ranks_.size() > 1 ? ranks_.communicator() : std::nullopt);
-  int finest = 0;
-  for (runtime::Block const& block : wanted_->blocks.value_or(std::vector<runtime::Block>()))
-    finest = std::max(finest, block.level);
-  about_ = describe(*domain_, static_cast<int>(ranks_.greatest(finest)));
+  about_ = describe(*domain_, finest);
   about_.is_spread = ranks_.size() > 1;
   about_.part_count = ranks_.size();
   is_planned_here_ = true;

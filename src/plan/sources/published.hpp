@@ -38,6 +38,9 @@ class Published final : public Source {
   std::map<std::string, Entry> fields_;
 };
 
+/// Refuses listed nodes that have ghosts, and gives the finest level that any rank has. It is collective.
+int survey_blocks(runtime::DomainDescription const& domain, Ranks const& ranks);
+
 /// What a domain says about itself, given the finest level that any rank has.
 Description describe(runtime::Domain const& domain, int finest_level);
 
