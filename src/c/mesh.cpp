@@ -144,6 +144,7 @@ isoblock_status isoblock_gather(isoblock_mesh const* mesh, isoblock_mesh** whole
     isoblock_mesh made{whole_of(*mesh)};
     // Components are joined across periodic axes by the domain, and by ids.
     if (mesh->domain) made.domain = mesh->domain->gathered();
+    made.is_of_a_plan = mesh->is_of_a_plan;
     made.is_elsewhere = mesh->is_elsewhere || !mesh->ranks.is_first();
     return made;
   });
