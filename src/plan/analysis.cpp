@@ -1,3 +1,4 @@
+#include <isoblock/detail/support/quiet_arithmetic.hpp>
 #include <isoblock/plan/analysis.hpp>
 
 #include "engine.hpp"
@@ -34,12 +35,14 @@ struct Analysis::State {
 Table const& Results::operator[](std::string const& name) const { return found_in(tables, name, "table"); }
 
 Analysis::Analysis(std::string const& path, std::optional<runtime::Communicator> ranks) {
+  detail::QuietArithmetic const quiet;
   plan::Ranks const all(ranks);
   all.require_same({{"the plan", path}});
   state_ = std::make_unique<State>(all, plan::read_plan(path, all));
 }
 
 Analysis Analysis::from_text(std::string const& plan, std::optional<runtime::Communicator> ranks) {
+  detail::QuietArithmetic const quiet;
   plan::Ranks const all(ranks);
   all.require_same({{"the plan", plan::printable(plan)}});
   return Analysis(std::make_unique<State>(all, plan::parse_toml(plan)));
@@ -69,10 +72,12 @@ int Analysis::rank_count() const { return state_->ranks.size(); }
 void Analysis::set(std::string const& parameter, double value) { state_->engine.set(parameter, value); }
 
 bool Analysis::is_due(std::int64_t step, double time) const {
+  detail::QuietArithmetic const quiet;
   return step < 0 || !std::isfinite(time) || state_->engine.is_due({step, time});
 }
 
 Results const& Analysis::execute(std::int64_t step, double time) {
+  detail::QuietArithmetic const quiet;
   State& state = *state_;
   for (auto& [name, table] : state.last.tables) state.earlier[name] = std::move(table);
   state.last = {};

@@ -4,6 +4,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cfenv>
+
 namespace {
 
 namespace iso = isoblock;
@@ -82,6 +84,24 @@ TEST(AnalysisOfViews, TakesHostMemoryAndPointers) {
   EXPECT_NEAR(volume_of(iso::Grid<3>({5, 4, 3}), iso::samples<3>(stored.data, {5, 4, 3}, {1, 5, 20})), 15,
               1e-12);
 }
+
+#ifdef __GLIBC__
+TEST(AnalysisOfViews, TrapsNoFloatingPointException) {
+  auto const field = ramp(5, 4, 3);
+  int const traps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
+  if (feenableexcept(traps) < 0) GTEST_SKIP() << "this processor has no traps";
+  // Nothing is inside, so the centroid is NaN.
+  auto analysis = iso::Analysis::from_text("[[measure]]\nfield = 'f'\nbelow = -1\ninterval = 1\n");
+  analysis.publish(iso::Grid<3>({5, 4, 3}));
+  analysis.publish("f", field);
+  for (int step = 0; step < 3; ++step) {
+    EXPECT_EQ(analysis.is_due(step, 0.5 * step), step != 1);
+    analysis.execute(step, 0.5 * step);
+  }
+  EXPECT_EQ(fedisableexcept(traps), traps);
+  EXPECT_TRUE(std::isnan(analysis.result("measure")["centroid_x"][0]));
+}
+#endif
 
 /// Two blocks of 4 x 2 x 3 cells, side by side along y, in which the field is the cell's index along x.
 class AnalysisOfBlocks : public testing::Test {
