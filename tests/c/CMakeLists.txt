@@ -11,18 +11,18 @@ if(OpenMP_C_FOUND AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_link_options(test_surroundings INTERFACE LINKER:--wrap=main)
 endif()
 
-# add_guest_runs(<test> <program> [RANKS ...])
+# add_guest_runs(<test> <program> [ARGUMENTS ...] [RANKS ...])
 # Runs a client as it is, with floating-point traps, and within an OpenMP region. The tests in Fortran use it too.
 function(add_guest_runs test program)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "RANKS")
-  isoblock_add_run(${test} COMMAND $<TARGET_FILE:${program}> RANKS ${arg_RANKS})
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ARGUMENTS;RANKS")
+  isoblock_add_run(${test} COMMAND $<TARGET_FILE:${program}> ${arg_ARGUMENTS} RANKS ${arg_RANKS})
   if(NOT TARGET test_surroundings)
     return()
   endif()
   target_link_libraries(${program} PRIVATE test_surroundings)
   list(POP_BACK arg_RANKS most_ranks)
   foreach(surroundings traps region)
-    isoblock_add_run(${test}.${surroundings} COMMAND $<TARGET_FILE:${program}> RANKS ${most_ranks}
+    isoblock_add_run(${test}.${surroundings} COMMAND $<TARGET_FILE:${program}> ${arg_ARGUMENTS} RANKS ${most_ranks}
                      ENVIRONMENT ISOBLOCK_TEST_SURROUNDINGS=${surroundings})
   endforeach()
 endfunction()

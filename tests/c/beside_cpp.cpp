@@ -16,7 +16,7 @@ TEST(BesideCpp, TheDefaultsAreTheSame) {
   isoblock_options const options = isoblock_default_options();
   rt::Options const cpp_options;
   EXPECT_EQ(options.inside, static_cast<int>(cpp_options.inside));
-  EXPECT_EQ(options.real, static_cast<int>(cpp_options.real));
+  EXPECT_EQ(options.real, ISOBLOCK_FLOAT_AS_NEEDED);
   EXPECT_EQ(options.normals, cpp_options.normals);
   EXPECT_EQ(options.edges, cpp_options.edges);
   EXPECT_EQ(options.cells, cpp_options.cells);
