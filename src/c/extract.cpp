@@ -26,11 +26,12 @@ io::Number precision_of(isoblock_options const& chosen, isoblock_domain const& d
   // A program whose struct ends before that member may have float as its default, and reads nothing else.
   bool const has_no_say = chosen.size <= offsetof(isoblock_options, allows_coarse_float);
   if (is_float && (chosen.allows_coarse_float != 0 || has_no_say)) return io::Number::float32;
-  io::Number const needed = plan::choose_precision(plan::describe(domain.domain, domain.finest_level), {});
+  std::optional<io::Number>& needed = domain.needed_real;
+  if (!needed) needed = plan::choose_precision(plan::describe(domain.domain, domain.finest_level), {});
   require(
       !is_float || needed == io::Number::float32,
       "real is float32, which cannot resolve a cell so far from 0; use float64, or an origin nearer to 0");
-  return needed;
+  return *needed;
 }
 
 runtime::Options options_of(isoblock_options const& chosen, isoblock_domain const& domain) {

@@ -50,7 +50,8 @@ struct isoblock_context {
 struct isoblock_domain {
   isoblock::runtime::Domain domain;
   isoblock::c::Ranks ranks{};
-  int finest_level = 0;  ///< On any rank.
+  int finest_level = 0;                                       ///< On any rank.
+  mutable std::optional<isoblock::io::Number> needed_real{};  ///< Once a call has worked it out.
 };
 
 struct isoblock_field {

@@ -55,7 +55,10 @@ Analysis::~Analysis() = default;
 
 void Analysis::publish(runtime::DomainDescription domain) { state_->published.set_domain(std::move(domain)); }
 
-void Analysis::publish(runtime::Domain const& domain) { state_->published.set_domain(domain); }
+void Analysis::publish(runtime::Domain const& domain) {
+  detail::QuietArithmetic const quiet;
+  state_->published.set_domain(domain);
+}
 
 void Analysis::publish(std::string const& name, runtime::Field field) {
   if (field.formula)

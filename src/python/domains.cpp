@@ -66,11 +66,7 @@ Description about_domain(runtime::Domain const& domain, plan::Ranks const& ranks
 void bind_description(nb::module_& module) {
   nb::class_<Description>(module, "Description")
       .def_prop_ro("axes", [](Description const& about) { return axis_tuples(about.axes); })
-      .def_prop_rw(
-          "finest_cells", [](Description const& about) { return axis_tuples(about.finest_cells); },
-          [](Description& about, std::vector<AxisTuple> const& cells) {
-            about.finest_cells = sample_axes(cells);
-          })
+      .def_prop_ro("finest_cells", [](Description const& about) { return axis_tuples(about.finest_cells); })
       .def_prop_ro("has_one_unit", [](Description const& about) { return about.length_unit.has_value(); })
       .def_ro("may_wrap", &Description::may_wrap)
       .def_prop_ro("remarks", [](Description const& about) { return about.remarks.lines; })

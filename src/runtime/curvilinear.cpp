@@ -215,6 +215,23 @@ Domain Domain::curvilinear(Execution const& exec, Field const& nodes) {
   return domain;
 }
 
+Point node_at(Domain const& domain, Index const& index) {
+  require(domain.nodes() != nullptr, "domain must have stored nodes");
+  Point position{};
+  for (int w = 0; w < domain.dimension(); ++w) {
+    Samples const& array = domain.nodes()->arrays[w];
+    auto const* node = static_cast<double const*>(array.data);
+    for (int a = 0; a < domain.dimension(); ++a) {
+      require(index[a] >= array.lower[a] && index[a] < array.lower[a] + array.extents[a],
+              "index must be that of a stored node");
+      node += (index[a] - array.lower[a]) * array.strides[a];
+    }
+    position[w] =
+        with_space(domain.execution(), [&](auto const& space) { return download(space, node, 1).front(); });
+  }
+  return position;
+}
+
 void place_on_nodes(Mesh const& mesh, Field const& nodes) {
   require(nodes.type == io::Number::float64 && static_cast<int>(nodes.arrays.size()) == mesh.dimension,
           "nodes must have an array of doubles for each coordinate");

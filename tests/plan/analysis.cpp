@@ -88,25 +88,28 @@ TEST_F(Simulation, AStepThatIsNotDueNeedsNoOtherRank) {
   EXPECT_EQ(analysis.result("measure")["step"][0], 5);
 }
 
-int allocations = 0;
+std::vector<std::string> allocations;
 
 TEST_F(Simulation, TheSameBlocksKeepTheirPlanAndTheirBuffers) {
   Analysis analysis = started("[[measure]]\nfield = 'r'\nbelow = 0.3\n[[surface]]\nfield = 'r'\nbelow = 0.3");
   auto const allocations_in_step = [&](int step, rt::DomainDescription const& described) {
     analysis.publish(described);
     analysis.publish("r", field());
-    allocations = 0;
+    allocations.clear();
     Kokkos::Tools::Experimental::set_allocate_data_callback(
-        [](Kokkos::Tools::SpaceHandle, char const*, void const*, std::uint64_t) { ++allocations; });
-    Kokkos::Tools::Experimental::set_push_region_callback(
-        [](char const* name) { allocations += std::string(name) == "isoblock::mpi::blocks"; });
+        [](Kokkos::Tools::SpaceHandle, char const* name, void const*, std::uint64_t bytes) {
+          allocations.push_back(name + std::to_string(bytes));
+        });
+    Kokkos::Tools::Experimental::set_push_region_callback([](char const* name) {
+      if (std::string(name) == "isoblock::mpi::blocks") allocations.emplace_back(name);
+    });
     analysis.execute(step, step);
     Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
     Kokkos::Tools::Experimental::set_push_region_callback(nullptr);
     return allocations;
   };
   for (int step : {0, 1}) allocations_in_step(step, domain());
-  EXPECT_EQ(allocations_in_step(2, domain()), 0);
+  EXPECT_EQ(allocations_in_step(2, domain()), std::vector<std::string>());
 
   double const volume = analysis.result("measure")["volume"][0];
   rt::DomainDescription larger = domain();
@@ -115,6 +118,20 @@ TEST_F(Simulation, TheSameBlocksKeepTheirPlanAndTheirBuffers) {
   EXPECT_HAS(mistake_in([&] { analysis.execute(3, 3); }), "publish it again");
   allocations_in_step(3, larger);
   EXPECT_NEAR(analysis.result("measure")["volume"][0], 2 * volume, 1e-12);
+}
+
+TEST_F(Simulation, FarNodesGetDoubleVertices) {
+  for (double const origin : {0.0, 5.4e6}) {
+    std::array const x{origin, origin + 0.1, origin, origin + 0.1};
+    std::array const y{0.0, 0.0, 0.1, 0.1};
+    rt::Samples const xs{x.data(), {2, 2}, {1, 2}};
+    rt::Samples const ys{y.data(), {2, 2}, {1, 2}};
+    using isoblock::io::Number;
+    Analysis analysis = Analysis::from_text("[[surface]]\nfield = 'y'\nbelow = 0.05");
+    analysis.publish(rt::Domain::curvilinear({}, {Number::float64, rt::Space::host, {xs, ys}}));
+    analysis.execute(0, 0);
+    EXPECT_EQ(analysis.mesh("surface").vertices.type, origin > 0 ? Number::float64 : Number::float32);
+  }
 }
 
 TEST_F(Simulation, ARestartGivesTheUnbrokenRunsFiles) {

@@ -14,4 +14,10 @@ namespace isoblock::runtime {
 ///   finite where the surface is.
 void place_on_nodes(Mesh const& mesh, Field const& nodes);
 
+/// The position of one of a curvilinear domain's nodes.
+/// @param domain With stored nodes.
+/// @param index Among them.
+/// @throws std::invalid_argument if it has no such node.
+[[nodiscard]] Point node_at(Domain const& domain, Index const& index);
+
 }  // namespace isoblock::runtime

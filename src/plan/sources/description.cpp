@@ -1,5 +1,6 @@
 // What a grid and a reader say about a field, for reports, pictures and the choice of precision.
 
+#include "../steps/precision.hpp"
 #include "stored_fields.hpp"
 
 #include <cmath>
@@ -7,29 +8,6 @@
 
 namespace isoblock::plan {
 namespace {
-
-/// An edge along each axis at the grid's first node and at its last, each as an axis of one cell: as long as
-/// the edge, and as far out as its furthest coordinate.
-std::vector<io::Axis> corner_cells(BoxGrid const& grid) {
-  std::vector<io::Axis> cells;
-  for (bool const at_end : {false, true}) {
-    runtime::Index corner{};
-    for (std::size_t a = 0; a < grid.dimension(); ++a) corner[a] = at_end ? grid.samples()[a].count - 1 : 0;
-    runtime::Point const from = grid.node(corner);
-    for (std::size_t a = 0; a < grid.dimension(); ++a) {
-      runtime::Index beside = corner;
-      beside[a] += at_end ? -1 : 1;
-      runtime::Point const to = grid.node(beside);
-      io::Axis& cell = cells.emplace_back();
-      cell.count = 2;
-      cell.origin = std::max({std::abs(from[0]), std::abs(from[1]), std::abs(from[2])});
-      cell.spacing = std::hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
-      // An edge at a pole has no length, and one on land may have no ends.
-      if (!(cell.spacing > 0) || !std::isfinite(cell.spacing)) cell = {};
-    }
-  }
-  return cells;
-}
 
 /// One spelling for each unit. Degrees east and north keep their proportions.
 std::string unit_name(std::string const& units) {
@@ -45,7 +23,12 @@ void describe(BoxGrid const& grid, Description& about) {
   about.axes = grid.samples();
   about.is_flat_array = !grid.storage_order().empty() && !grid.is_curvilinear() &&
                         grid.boxes().geometry == io::Geometry::cartesian;
-  about.finest_cells = grid.is_curvilinear() ? corner_cells(grid) : about.axes;
+  runtime::Block nodes;
+  for (std::size_t a = 0; a < grid.dimension(); ++a) nodes.cells[a] = about.axes[a].count;
+  about.finest_cells = grid.is_curvilinear()
+                           ? corner_cells(nodes, static_cast<int>(grid.dimension()),
+                                          [&grid](runtime::Index const& index) { return grid.node(index); })
+                           : about.axes;
   runtime::Index middle{};
   for (std::size_t a = 0; a < grid.dimension(); ++a) {
     middle[a] = about.axes[a].count / 2;

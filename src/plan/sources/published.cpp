@@ -1,6 +1,9 @@
 #include "published.hpp"
 
+#include "../steps/precision.hpp"
+
 #include <isoblock/detail/support/ghost_nodes.hpp>
+#include <isoblock/runtime/curvilinear.hpp>
 
 #include <cmath>
 
@@ -18,9 +21,8 @@ class PublishedFields final : public OpenFields {
 
   [[nodiscard]] std::optional<runtime::Domain> wrapping() const override {
     if (!about.is_spread) return domain_;
-    runtime::DomainDescription alone = domain_.description();
-    alone.blocks->clear();
-    return runtime::Domain::from(alone);
+    auto const& [exec, axes, blocks, layout, map] = domain_.description();
+    return runtime::Domain(exec, axes, {}, layout).mapped(map);
   }
 
   runtime::Field thinned(io::SampleBox const& box) override {
@@ -79,6 +81,11 @@ Description describe(runtime::Domain const& domain, int finest_level) {
     about.axes.push_back(axis);
   }
   about.finest_cells = about.axes;
+  if (runtime::Field const* const nodes = domain.nodes()) {
+    about.finest_cells =
+        corner_cells({nodes->arrays[0].lower, nodes->arrays[0].extents}, domain.dimension(),
+                     [&domain](runtime::Index const& index) { return runtime::node_at(domain, index); });
+  }
   return about;
 }
 
@@ -87,6 +94,9 @@ void Published::set_domain(runtime::DomainDescription description) { wanted_ = s
 void Published::set_domain(runtime::Domain const& domain) {
   // Blocks are planned here for this analysis' ranks, and the plan is kept for as long as they are the same.
   if (domain.description().blocks && domain.nodes() == nullptr) return set_domain(domain.description());
+  bool const is_known =
+      domain_ && &domain_->description() == &domain.description() && domain_->nodes() == domain.nodes();
+  if (!is_known) about_ = describe(domain, 0);
   wanted_.reset();
   domain_ = domain;
   is_planned_here_ = false;
@@ -109,10 +119,7 @@ void Published::prepare() {
     entry.is_stale = entry.is_stale || (has_changed && !entry.is_new);
     entry.is_new = false;
   }
-  if (ranks_.greatest(has_changed ? 1 : 0) == 0) {
-    if (!wanted_) about_ = describe(*domain_, 0);
-    return;
-  }
+  if (ranks_.greatest(has_changed ? 1 : 0) == 0) return;
   is_planned_here_ = false;
   domain_.reset();
   // The axes are refused before the ranks meet to plan the blocks.

@@ -42,6 +42,28 @@ std::string too_fine_for(Description const& about) {
 
 }  // namespace
 
+std::vector<io::Axis> corner_cells(runtime::Block const& nodes, int dimension,
+                                   std::function<runtime::Point(runtime::Index const&)> const& position) {
+  std::vector<io::Axis> cells;
+  for (bool const at_end : {false, true}) {
+    runtime::Index corner{};
+    for (int a = 0; a < dimension; ++a) corner[a] = nodes.lower[a] + (at_end ? nodes.cells[a] - 1 : 0);
+    runtime::Point const from = position(corner);
+    for (int a = 0; a < dimension; ++a) {
+      runtime::Index beside = corner;
+      beside[a] += at_end ? -1 : 1;
+      runtime::Point const to = position(beside);
+      io::Axis& cell = cells.emplace_back();
+      cell.count = 2;
+      cell.origin = std::max({std::abs(from[0]), std::abs(from[1]), std::abs(from[2])});
+      cell.spacing = std::hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
+      // An edge at a pole has no length, and one on land may have no ends.
+      if (!(cell.spacing > 0) || !std::isfinite(cell.spacing)) cell = {};
+    }
+  }
+  return cells;
+}
+
 io::Number choose_precision(Description const& about, std::optional<io::Number> asked) {
   std::string const beyond_float = too_fine_for<float>(about);
   if (beyond_float.empty()) return asked.value_or(io::Number::float32);

@@ -11,7 +11,7 @@ import numpy as np
 from . import _core
 from ._arguments import choice, is_single, number, per_axis, real_type
 from ._libraries import Array, to_numpy
-from ._places import ALONE, Place
+from ._places import ALONE, Place, place_for
 
 Index = tuple[int, ...]
 
@@ -110,9 +110,7 @@ class Geometry:
     def _make(self, place: Place) -> tuple[_core.Domain, _core.Description]:
         if self.nodes:
             domain = _core.curvilinear_domain(place.execution, place.read(self.nodes, self.node_order))
-            about = domain.about(ALONE)
-            about.finest_cells = [cell.bare() for cell in self.corner_cells()]
-            return domain, about
+            return domain, domain.about(ALONE)
         if self.placed is not None:
             grid, about = self.placed
         elif self.boundaries:
@@ -141,24 +139,11 @@ class Geometry:
 
     def corner_cells(self) -> tuple[Axis, ...]:
         """Of a curvilinear grid: the edges at its first and last node, each as an axis of one cell."""
-        if not self.nodes:
-            return (
-                axes_from(self.placed[1].finest_cells)
-                if self.placed and self.placed[0].is_curvilinear
-                else ()
-            )
-        cells = []
-        for end, inner in (0, 1), (-1, -2):
-            corner = [end] * len(self.nodes)
-            indices = [corner] + [[*corner[:a], inner, *corner[a + 1 :]] for a in self.node_order]
-            first, *others = ([float(array[tuple(at)]) for array in self.nodes] for at in indices)
-            lengths = [math.dist(first, other) for other in others]
-            furthest = max(map(abs, first))
-            cells += [
-                Axis(2, furthest, size, b"") if 0 < size < math.inf else Axis(0, 0, 1, b"")
-                for size in lengths
-            ]
-        return tuple(cells)
+        if self.nodes:
+            if self._last[1] is None:
+                self.domain(place_for(self.nodes[0], None))
+            return axes_from(self.about.finest_cells)
+        return axes_from(self.placed[1].finest_cells) if self.placed and self.placed[0].is_curvilinear else ()
 
     def holds(self, other: "Geometry") -> bool:
         """Whether values on `other` lie at these samples. With no places of their own, they take these."""
