@@ -146,7 +146,7 @@ def test_fields_are_carried_onto_the_surface() -> None:
 def test_staggered_components_are_averaged() -> None:
     _, y, x = np.indices(BALL.shape)
     stored(BALL, "E/x", position=[0, 0, 0.5])
-    with h5py.File(stored(3 * x + 2 * (y + 0.5), "E/y", position=[0, 0.5, 0]), "a") as file:
+    with h5py.File(stored(np.asarray(3 * x + 2 * (y + 0.5)), "E/y", position=[0, 0.5, 0]), "a") as file:
         file["E"].attrs["gridSpacing"] = [1.0, 2, 3]
     mesh = mesh_of("field.h5", "--dataset", "E/x", "--level", 4, "--field", "E/y")
     np.testing.assert_allclose(mesh["E_y"], mesh["points"] @ [1, 1, 0])

@@ -119,7 +119,7 @@ def test_parts_add_up_to_the_measures_of_the_whole(kind: str, ranks: int) -> Non
     if kind == "curvilinear":
         k, j, i = np.indices(BALL.shape)
         for name, nodes in zip("XYZ", (i + j**2 / 40, j + k / 3, k * (1 + i / 50)), strict=True):
-            stored(nodes, name)
+            stored(np.asarray(nodes), name)
         options, memory = "coordinates = ['X', 'Y', 'Z']", "600K"
     text = "[[measure]]\nfield = 'rho'\nabove = [25, 45]\nintegrals.s = 'p'\nfluxes.f = ['p', 'rho', '1']\n"
     whole = rows(plan(f"{text}[input]\n{options}"), file)
