@@ -65,14 +65,20 @@ void FileRun::check() {
 }
 
 void FileRun::run(std::function<void(Time const&, std::vector<Outcome> const&)> const& report) {
-  for (Time const& time : times_) {
-    if (!engine_.is_due(time.moment)) continue;
-    FileSource const source(time.file, time.read, engine_.input(), resources_);
-    std::vector<Outcome> const outcomes = engine_.execute(source, time.moment, remarks);
-    resources_.ranks.on_first([&] {
-      if (epoch_) std::exchange(epoch_, std::nullopt)->store();
-      report(time, outcomes);
-    });
+  try {
+    for (Time const& time : times_) {
+      if (!engine_.is_due(time.moment)) continue;
+      FileSource const source(time.file, time.read, engine_.input(), resources_);
+      std::vector<Outcome> const outcomes = engine_.execute(source, time.moment, remarks);
+      resources_.ranks.on_first([&] {
+        if (epoch_) std::exchange(epoch_, std::nullopt)->store();
+        report(time, outcomes);
+      });
+    }
+  } catch (std::exception const&) {
+    // A run that stops keeps the rows that it has redone.
+    engine_.finish(remarks);
+    throw;
   }
   engine_.finish(remarks);
 }

@@ -75,6 +75,17 @@ TEST_F(Simulation, ASurfaceIsThatOfTheWholeDomainOnEveryRank) {
   }
 }
 
+TEST_F(Simulation, SmallComponentsAreDroppedWhereTheyLie) {
+  Analysis analysis =
+      started("[[surface]]\nfield = 'r'\nbelow = [0.3, 0.1]\nmin_volume = 0.05\nwrite = 's.pvd'");
+  isoblock::Table const& table = analysis.execute(0, 0)["surface"];
+  EXPECT_EQ(table["dropped"][0], 0);
+  EXPECT_EQ(table["dropped"][1], 1);
+  rt::Mesh const& own = analysis.mesh("surface");
+  EXPECT_GT(own.levels[0].simplex_count, 0);
+  EXPECT_EQ(own.levels[1].simplex_count, 0);
+}
+
 TEST_F(Simulation, AStepThatIsNotDueNeedsNoOtherRank) {
   Analysis analysis = started("[[measure]]\nfield = 'r'\nbelow = 0.3\nevery = 5");
   EXPECT_TRUE(analysis.is_due(3, 0));
