@@ -95,7 +95,8 @@ std::array<T, 3> padded(Kokkos::Array<T, Dim> const& values) {
 
 /// Whether memory can still go back to the device.
 inline bool has_live_device() {
-  return !Kokkos::is_finalized() && (is_host<Device> || !detail::is_forked_child);
+  return !Kokkos::is_finalized() && !detail::was_forked_in_a_call &&
+         (is_host<Device> || !detail::is_forked_child);
 }
 
 /// As `detail::make_guarded`, and the caller's GPU stays current when the object goes.

@@ -97,7 +97,7 @@ TEST(Stitched3D, MistakesAreNamed) {
   EXPECT_NO_THROW(make({{{0, 0, 0}, {2, 2, 2}, 13}}));
   EXPECT_TRUE(throws_about("too deep", [&] { make({{{0, 0, 0}, {2, 2, 2}, 15}}); }));
   layout.centring = Centring::node;
-  EXPECT_TRUE(throws_about("Centring::cell", [&] { make({root}); }));
+  EXPECT_TRUE(throws_about("Centring::cell", [&] { make({root, {{}, {2, 2, 2}, 1}}); }));
 }
 
 }  // namespace

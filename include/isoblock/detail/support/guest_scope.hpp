@@ -13,6 +13,7 @@
 #include <pthread.h>
 #endif
 
+#include <atomic>
 #include <optional>
 #include <stdexcept>
 
@@ -20,9 +21,24 @@ namespace isoblock::detail {
 
 /// Whether this process was forked while Kokkos ran. It then has neither Kokkos' threads nor its GPU.
 inline bool is_forked_child = false;
+/// Whether a call was under way then. Kokkos' locks may then be held by a thread that is not there.
+inline bool was_forked_in_a_call = false;
+
+/// Counts itself for as long as it lives.
+struct CallUnderWay {
+  static inline std::atomic<int> count{0};
+
+  CallUnderWay() { ++count; }
+  CallUnderWay(CallUnderWay const&) = delete;
+  CallUnderWay& operator=(CallUnderWay const&) = delete;
+  ~CallUnderWay() { --count; }
+};
 
 #if __has_include(<pthread.h>)
-inline void note_fork() { is_forked_child = Kokkos::is_initialized(); }
+inline void note_fork() {
+  is_forked_child = Kokkos::is_initialized();
+  was_forked_in_a_call = was_forked_in_a_call || CallUnderWay::count > 0;
+}
 inline int const fork_is_watched = pthread_atfork(nullptr, nullptr, note_fork);
 #endif
 
@@ -104,7 +120,7 @@ class GuestScope {
  public:
   template <class ExecutionSpace>
   explicit GuestScope(ExecutionSpace const& exec) {
-    if (is_forked_child && exec.concurrency() > 1) {
+    if (was_forked_in_a_call || (is_forked_child && exec.concurrency() > 1)) {
       throw std::logic_error(
           "isoblock: this process was forked after Kokkos had started, and so lacks its threads and its GPU; "
           "fork before the first call, or start processes afresh, as multiprocessing's 'spawn' does");
@@ -115,6 +131,7 @@ class GuestScope {
   }
 
  private:
+  CallUnderWay counted_;
   QuietArithmetic quiet_;
 #if defined(KOKKOS_ENABLE_OPENMP)
   std::optional<OpenMpScope> threads_;

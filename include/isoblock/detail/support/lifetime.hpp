@@ -2,7 +2,7 @@
 
 // Kokkos' memory at its two ends: an allocation that fails, and an owner that outlives Kokkos.
 
-#include <Kokkos_Core.hpp>
+#include <isoblock/detail/support/guest_scope.hpp>
 
 #include <atomic>
 #include <memory>
@@ -42,11 +42,13 @@ inline void abandon(void const* object) {
 }
 
 /// Shares an object that holds Kokkos' memory or instances. Kokkos aborts if those go after it has ended, as
-/// what is `static` does, so then the object is abandoned.
+/// what is `static` does, so then the object is abandoned. So it is in a child in which freeing it could
+/// hang.
 template <class T, class... Arguments>
 std::shared_ptr<T> make_guarded(Arguments&&... arguments) {
-  return {new T(std::forward<Arguments>(arguments)...),
-          [](T* object) { Kokkos::is_finalized() ? abandon(object) : delete object; }};
+  return {new T(std::forward<Arguments>(arguments)...), [](T* object) {
+            Kokkos::is_finalized() || was_forked_in_a_call ? abandon(object) : delete object;
+          }};
 }
 
 }  // namespace isoblock::detail
