@@ -115,7 +115,13 @@ void Extractor::integrate(Domain const& domain, Field const& field, std::vector<
   needed.inside = options.inside;
   needed.cells = options.region.has_value();
   needed.real = io::Number::float64;
-  needed.interpolation = needed.carries_formulas = true;
+  needed.interpolation = true;
+  auto const has_formula = [](std::vector<Field> const& fields) {
+    return std::any_of(fields.begin(), fields.end(),
+                       [](Field const& some) { return some.formula != nullptr; });
+  };
+  needed.carries_formulas = has_formula(options.integrals) ||
+                            std::any_of(options.fluxes.begin(), options.fluxes.end(), has_formula);
   Mesh const mesh = extract(domain, field, levels, needed);
   for (Field const& integrand : options.integrals) {
     std::vector<double> const sums =

@@ -238,10 +238,10 @@ def test_refusals_name_their_cause(command: str, cause: str) -> None:
     assert cause in refused("extract", *command.split(), "--level", 1)
 
 
-def test_coordinates_go_on_past_the_end_of_a_periodic_axis() -> None:
+def test_coordinates_wrap_round_a_periodic_axis() -> None:
     file = saved(np.zeros(8), "U.npy")
     roots = [
-        report(file, "--formula", formula, "--level", 7.5, "--boundary", "periodic")["vertices"]
+        report(file, "--formula", formula, "--level", 6.5, "--boundary", "periodic")["vertices"]
         for formula in ("U + x", "U + x % 8")
     ]
-    assert roots == [1, 0]
+    assert roots == [2, 2]

@@ -109,7 +109,8 @@ TEST_F(Simulation, TheSameBlocksKeepTheirPlanAndTheirBuffers) {
     allocations.clear();
     Kokkos::Tools::Experimental::set_allocate_data_callback(
         [](Kokkos::Tools::SpaceHandle, char const* name, void const*, std::uint64_t bytes) {
-          allocations.push_back(name + std::to_string(bytes));
+          // On CUDA, Kokkos reports team scratch of no bytes at each launch.
+          if (bytes > 0) allocations.emplace_back(name);
         });
     Kokkos::Tools::Experimental::set_push_region_callback([](char const* name) {
       if (std::string(name) == "isoblock::mpi::blocks") allocations.emplace_back(name);

@@ -55,13 +55,14 @@ class MeshCall {
         enqueue_passes(*workspace_, inputs_, *this);
       } else {
         emit(workspace_->pass(&PassTimes::emit), workspace_->schedule.rounds.front());
+        if (may_have_poles<typename SomeInputs::sampled_type>) workspace_->fetch_reports();
       }
       workspace_->wait();
     }
     mesh_type mesh = buffers_->mesh(request_, sizes);
     mesh.levels = std::move(ranges);
     if constexpr (may_have_poles<typename SomeInputs::sampled_type>) {
-      if (inputs_.sampled.reader.is_of_position && sizes.vertices > 0) return without_poles(std::move(mesh));
+      if (workspace_->has_poles()) return without_poles(std::move(mesh));
     }
     return mesh;
   }
@@ -76,7 +77,7 @@ class MeshCall {
     if (room_.vertices == 0 || room_.simplices == 0) return;
     Emission<typename SomeInputs::sampled_type, Real, Int, Evaluators> emission{
         inputs_.sampled,  evaluators_,       workspace_->tables.cases(), {},
-        vertex_targets(), simplex_targets(), layout.footprint.mirrored};
+        vertex_targets(), simplex_targets(), layout.footprint.mirrored,  round.report};
     for (int n = 0; n < round.level_count; ++n)
       emission.levels[n] = inputs_.levels[round.first_level_index + n];
     emit_tiles(queue, emission, round);

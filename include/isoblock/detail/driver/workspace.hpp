@@ -152,6 +152,11 @@ class Workspace {
     return ranges;
   }
 
+  [[nodiscard]] bool has_poles() const {
+    return std::any_of(schedule.rounds.begin(), schedule.rounds.end(),
+                       [this](Round<Dim> const& round) { return on_host(round.report)->has_poles != 0; });
+  }
+
   [[nodiscard]] double const* total_sums() const { return on_host(schedule.sums.totals); }
   [[nodiscard]] std::size_t scratch_bytes() const { return scratch.bytes_held() + tables.bytes_held(); }
 

@@ -9,8 +9,9 @@ namespace isoblock::detail {
 template <class Sampled>
 inline constexpr bool may_have_poles = Sampled::dimension == 1 && is_formula<typename Sampled::reader_type>;
 
-/// Halves the edge round the change of sign. Towards a root the values at its ends shrink, across a jump they
-/// stay, and towards a pole they grow.
+/// Narrows the edge round the change of sign: first at the secant's root, which mostly settles it, and then
+/// by halves. Towards a root the values at its ends shrink, across a jump they stay, and towards a pole they
+/// grow.
 template <class Sampled>
 ISOBLOCK_OUT_OF_LINE bool grows_without_bound(Sampled const* sampled, Kokkos::Array<double, 2> ends,
                                               Kokkos::Array<double, 2> offsets, double level) {
@@ -18,7 +19,9 @@ ISOBLOCK_OUT_OF_LINE bool grows_without_bound(Sampled const* sampled, Kokkos::Ar
   if (least_at_first == 0) return false;
   ISOBLOCK_ROLLED
   for (int step = 0; step < 64; ++step) {
-    double const middle = 0.5 * (ends[0] + ends[1]);
+    double const secant = ends[0] + (ends[1] - ends[0]) * (offsets[0] / (offsets[0] - offsets[1]));
+    bool const tries_secant = step == 0 && (secant - ends[0]) * (secant - ends[1]) < 0;
+    double const middle = tries_secant ? secant : 0.5 * (ends[0] + ends[1]);
     if (middle == ends[0] || middle == ends[1]) break;
     double const offset = sampled->reader.value(sampled->geometry.to_world(Point<1>{middle})) - level;
     if (!(Kokkos::fabs(offset) > least_at_first / 1024)) return false;

@@ -24,7 +24,7 @@ struct Classification {
 
   KOKKOS_FORCEINLINE_FUNCTION void clear_report() const {
     round.report->jobs = 0;
-    round.report->lacked_presence = 0;
+    round.report->lacked_presence = round.report->has_poles = 0;
   }
 };
 

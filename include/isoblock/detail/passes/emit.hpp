@@ -46,6 +46,7 @@ struct Emission {
   VertexTargets<Dim, Real, Evaluators::size> vertices;
   SimplexTargets<Dim, Int> simplices;
   bool mirrored;
+  Report* report;
 
   /// `id_of()` gives the pair's edge id.
   template <class Pair, class IdOf>
@@ -59,7 +60,11 @@ struct Emission {
       vertices.edge_ids[row] = id_of();
       vertices.weights[row] = weight;
     }
-    if (Dim == 1) vertices.directions[row] = is_pole(pair, level) ? 0 : starts_inside != mirrored ? 1 : -1;
+    if (Dim == 1) vertices.directions[row] = starts_inside != mirrored ? 1 : -1;
+    if (is_pole(pair, level)) {
+      vertices.directions[row] = 0;
+      Kokkos::atomic_store(&report->has_poles, 1);
+    }
     if (!vertices.has_attributes) return;
     Crossing<Pair> crossing{pair, starts_inside, {position, pair.edge(), weight, level}, logical};
     evaluators.for_each(StoreAttribute<Pair>{crossing, vertices.attributes.data(), row});

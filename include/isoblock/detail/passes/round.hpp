@@ -26,6 +26,7 @@ struct Totals {
 struct Report {
   int jobs;
   int lacked_presence;  ///< Samples were missing, and there was no room to note which.
+  int has_poles;        ///< Emission marked a row of roots as a pole.
   int listed_tiles;
   Kokkos::Array<int, most_descent_steps> nodes;       ///< Kept by each step of a descent.
   Kokkos::Array<Totals, most_levels_per_round> ends;  ///< Where each level_index's output ends, so far.
