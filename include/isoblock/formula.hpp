@@ -34,7 +34,8 @@ class Uploaded {
   [[nodiscard]] Formula const& formula() const { return formula_; }
   [[nodiscard]] Assembly const& assembly() const { return Access::parsed(formula_).assembly; }
   [[nodiscard]] Program program() const {
-    return {instructions_.data(), static_cast<int>(instructions_.size()), assembly().axes};
+    return {instructions_.data(), static_cast<int>(instructions_.size()), assembly().axes,
+            assembly().may_have_poles};
   }
 
  private:
@@ -85,6 +86,9 @@ struct Reader {
   template <int Count>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto samples(Site<Dim> const& site, int axis, Steps steps) const {
     return evaluation.template samples<Real, Count>(site, axis, steps);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool may_have_poles() const {
+    return is_of_position && evaluation.program.may_have_poles;
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real value(Point<Dim> const& position) const {
     return evaluation.template value<Real>(position);

@@ -144,6 +144,9 @@ struct ComputedReader {
     return is_in_float ? samples_in<float, Count>(evaluation, site, axis, steps)
                        : samples_in<double, Count>(evaluation, site, axis, steps);
   }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool may_have_poles() const {
+    return is_of_position && evaluation->program.may_have_poles;
+  }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double value(isoblock::Point<Dim> const& position) const {
     return is_in_float ? evaluation->template value<float>(position)
                        : evaluation->template value<double>(position);
@@ -196,6 +199,7 @@ class Computer {
     };
     is_in_float_ = field.formula && field.type == io::Number::float32;
     axes_ = 0;
+    may_have_poles_ = field.formula && formula::Access::parsed(*field.formula).assembly.may_have_poles;
     curved_axes_ = 0;
     if (!field.formula) {
       instructions_ = {{formula::Operation::load, formula::first_field_slot}};
@@ -227,7 +231,7 @@ class Computer {
     char* const memory = make_room(program_bytes + sizeof(Evaluation));
 
     Evaluation evaluation{{reinterpret_cast<formula::Instruction const*>(memory),
-                           static_cast<int>(instructions_.size()), axes_},
+                           static_cast<int>(instructions_.size()), axes_, may_have_poles_},
                           geometry,
                           {{geometry, map_}, curved_axes_}};
     Stored& stored = evaluation.stored;
@@ -266,6 +270,7 @@ class Computer {
       Readers<Dim, ExecutionSpace>(exec_)};  ///< One for each input.
   std::vector<formula::Instruction> instructions_;
   std::uint8_t axes_ = 0;
+  bool may_have_poles_ = false;
   AnyMap<Dim> map_;
   int curved_axes_ = 0;  ///< How many coordinates come through `map_`.
   bool is_in_float_ = false;

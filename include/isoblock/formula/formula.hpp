@@ -64,6 +64,7 @@ class Formula {
     }
     parsed->result = parser.formula(text);
     parsed->assembly = formula::assemble(parsed->graph, parsed->result);
+    parsed->assembly.may_have_poles = parsed->graph[parsed->result].may_have_poles;
     for (int const field : parsed->assembly.fields) parsed->used_fields.push_back(fields[field]);
     parsed_ = std::move(parsed);
   }

@@ -38,7 +38,7 @@ template <class Pair>
 KOKKOS_FORCEINLINE_FUNCTION bool is_pole([[maybe_unused]] Pair const& pair, [[maybe_unused]] double level) {
   if constexpr (may_have_poles<typename Pair::sampled_type>) {
     auto const& sampled = pair.sampled();
-    if (!sampled.reader.is_of_position || sampled.geometry.is_cap(pair.edge())) return false;
+    if (!sampled.reader.may_have_poles() || sampled.geometry.is_cap(pair.edge())) return false;
     auto const samples = pair.samples();
     return grows_without_bound(&sampled, {pair.coordinate(0, 0), pair.coordinate(1, 0)},
                                {samples[0] - level, samples[1] - level}, level);

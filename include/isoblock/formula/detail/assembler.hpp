@@ -34,6 +34,7 @@ struct Assembly {
   std::vector<int> constants;  ///< For each instruction, the node of its constant, or `no_node`.
   std::vector<int> fields;     ///< Those that it uses, rising.
   std::uint8_t axes = 0;       ///< A bit for each coordinate that it uses.
+  bool may_have_poles = false;
 };
 
 /// What an `Assembler` throws if it runs out of slots.

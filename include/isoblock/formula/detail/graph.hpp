@@ -25,6 +25,19 @@ enum class Operation : std::uint8_t {
 };
 // clang-format on
 
+inline bool has_poles(Operation operation) {
+  using O = Operation;
+  constexpr std::array some{O::divide, O::divide_into, O::floor_divide, O::pow,    O::integer_pow, O::log,
+                            O::log10,  O::tan,         O::atanh,        O::lgamma, O::tgamma};
+  return std::find(some.begin(), some.end(), operation) != some.end();
+}
+
+inline bool is_bounded(Operation operation) {
+  using O = Operation;
+  constexpr std::array some{O::less, O::atan2, O::sin, O::cos, O::asin, O::acos, O::atan, O::tanh, O::erf};
+  return std::find(some.begin(), some.end(), operation) != some.end();
+}
+
 inline constexpr int no_node = -1;
 inline constexpr std::uint8_t all_axes = 7;
 
@@ -32,11 +45,12 @@ struct Node {
   Operation operation = Operation::literal;
   /// `choose` has the condition, and the values if it holds and if not. `smooth_min` has its width second.
   std::array<int, 3> operands{no_node, no_node, no_node};
-  double number = 0;        ///< A literal's value, or which parameter, axis or field it is.
-  bool is_whole = false;    ///< Written as an integer, so that a power of it is multiplied out.
-  bool is_truth = false;    ///< 0, 1 or NaN.
-  bool is_constant = true;  ///< The host works it out before a call.
-  std::uint8_t varies = 0;  ///< A bit for each axis along which it may change.
+  double number = 0;            ///< A literal's value, or which parameter, axis or field it is.
+  bool is_whole = false;        ///< Written as an integer, so that a power of it is multiplied out.
+  bool is_truth = false;        ///< 0, 1 or NaN.
+  bool is_constant = true;      ///< The host works it out before a call.
+  bool may_have_poles = false;  ///< It may grow without bound towards a point.
+  std::uint8_t varies = 0;      ///< A bit for each axis along which it may change.
 
   [[nodiscard]] bool is_leaf() const { return operation >= Operation::literal; }
   [[nodiscard]] int which() const { return static_cast<int>(number); }
@@ -87,7 +101,10 @@ class Graph {
       if (operand == no_node) continue;
       node.is_constant = node.is_constant && nodes_[operand].is_constant;
       node.varies |= nodes_[operand].varies;
+      node.may_have_poles |= nodes_[operand].may_have_poles;
     }
+    node.may_have_poles =
+        !is_bounded(operation) && (node.may_have_poles || (has_poles(operation) && !node.is_constant));
     bool const picks = operation == Operation::min || operation == Operation::max;
     node.is_truth = operation == Operation::less ||
                     (picks && nodes_[first].is_truth && nodes_[second].is_truth) ||

@@ -15,6 +15,7 @@ struct Program {
   Instruction const* instructions;
   int length;
   std::uint8_t axes;  ///< A bit for each coordinate that it needs in its slot.
+  bool may_have_poles;
 };
 
 /// Aligned, so that a GPU moves it with few instructions.
