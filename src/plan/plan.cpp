@@ -7,26 +7,24 @@
 namespace isoblock::plan {
 namespace {
 
-using Kind = Value::Kind;
-using Type = Option::Type;
-
 std::string shown(Value const& value) {
-  if (value.kind == Kind::truth) return value.number != 0 ? "true" : "false";
-  if (value.kind == Kind::number) return exact(static_cast<double>(value.number));
-  if (value.kind == Kind::word) return "'" + value.word + "'";
-  return value.kind == Kind::list ? text("a list of ", value.items.size()) : "a table";
+  if (value.kind == Value::Kind::truth) return value.number != 0 ? "true" : "false";
+  if (value.kind == Value::Kind::number) return exact(static_cast<double>(value.number));
+  if (value.kind == Value::Kind::word) return "'" + value.word + "'";
+  return value.kind == Value::Kind::list ? text("a list of ", value.items.size()) : "a table";
 }
 
 bool suits(Value const& value, Option const& option) {
-  if (option.type == Type::bytes) return bytes_in(value).has_value();
-  if (value.kind == Kind::truth) return option.type == Type::truth || option.type == Type::truth_or_path;
-  if (value.kind == Kind::word) {
-    return option.type >= Type::word && !value.word.empty() && !contains(value.word, '\0') &&
+  if (option.type == Option::Type::bytes) return bytes_in(value).has_value();
+  if (value.kind == Value::Kind::truth)
+    return option.type == Option::Type::truth || option.type == Option::Type::truth_or_path;
+  if (value.kind == Value::Kind::word) {
+    return option.type >= Option::Type::word && !value.word.empty() && !contains(value.word, '\0') &&
            (option.choices.empty() || contains(option.choices, value.word));
   }
-  if (option.type == Type::number_or_nan) return value.kind == Kind::number;
-  return value.kind == Kind::number &&
-         (option.type == Type::number || (option.type == Type::whole && value.is_whole())) &&
+  if (option.type == Option::Type::number_or_nan) return value.kind == Value::Kind::number;
+  return value.kind == Value::Kind::number &&
+         (option.type == Option::Type::number || (option.type == Option::Type::whole && value.is_whole())) &&
          std::isfinite(value.number) && value.number >= option.low && value.number <= option.high;
 }
 
@@ -58,7 +56,7 @@ void check_table(Value const& table, Options const& options, std::string const& 
       is_group = is_group || known.back().rfind(name + '.', 0) == 0;
       if (option.name == name) check_value(value, option);
     }
-    if (is_group && value.kind != Kind::table)
+    if (is_group && value.kind != Value::Kind::table)
       refuse_at(value.place, "'", name, "' must be a table such as { KEY = VALUE }, not ", shown(value));
     if (is_group) check_table(value, options, name + '.');
     if (!is_group && (!contains(known, name) || contains(value.name, '.')))
@@ -98,7 +96,7 @@ std::vector<std::string> Value::words() const {
 }
 
 void check_value(Value const& value, Option const& option) {
-  if (option.may_have_names && value.kind == Kind::table) {
+  if (option.may_have_names && value.kind == Value::Kind::table) {
     Option one = option;
     one.may_have_names = false;
     for (Value const& item : value.items) check_value(item, one);
@@ -123,17 +121,18 @@ void check_value(Value const& value, Option const& option) {
 }
 
 Settings::Settings(Value table, Options const& options) : table_(std::move(table)), options_(&options) {
-  if (table_.kind != Kind::table) refuse_at(table_.place, "a table is expected here, not ", shown(table_));
+  if (table_.kind != Value::Kind::table)
+    refuse_at(table_.place, "a table is expected here, not ", shown(table_));
   check_table(table_, options, "");
 }
 
 bool Settings::has(std::string const& name) const {
   Value const* const given = table_.find(name);
-  return given != nullptr && (given->kind != Kind::truth || given->number != 0);
+  return given != nullptr && (given->kind != Value::Kind::truth || given->number != 0);
 }
 
 Value const& Settings::operator[](std::string const& name) const {
-  static Value const nothing{Kind::list};
+  static Value const nothing{Value::Kind::list};
   if (Value const* const given = table_.find(name)) return *given;
   for (Option const& option : *options_) {
     if (option.name == name) return option.fallback ? *option.fallback : nothing;
@@ -142,7 +141,7 @@ Value const& Settings::operator[](std::string const& name) const {
 }
 
 std::optional<double> bytes_in(Value const& size) {
-  auto number = static_cast<double>(size.kind == Kind::number ? size.number : 0);
+  auto number = static_cast<double>(size.kind == Value::Kind::number ? size.number : 0);
   char const* const last = size.word.data() + size.word.size();
   std::string unit = io::reading::lower_case({std::from_chars(size.word.data(), last, number).ptr, last});
   unit.erase(0, unit.find_first_not_of(' '));
