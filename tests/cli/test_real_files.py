@@ -99,3 +99,10 @@ def test_refined_grids(command: str, vertices: int, measure: float) -> None:
     assert (whole["vertices"], whole["measure"]) == (vertices, pytest.approx(measure, rel=0.015))
     parts = report(*arguments(command), "--memory", "2M")
     assert (parts["vertices"], parts["fingerprint"]) == (vertices, whole["fingerprint"])
+
+
+@pytest.mark.parametrize("more", ["", "--memory 1500K"])
+def test_a_height_over_terrain_is_a_plane_up_to_the_walls(more: str) -> None:
+    points = mesh_of(*arguments(f"erf_terrain_plt --dataset z_phys --level 10 {more}"))["points"]
+    np.testing.assert_allclose(points[:, 2], 10, atol=1e-9)
+    assert np.prod(np.ptp(points[:, :2], axis=0)) == pytest.approx(8000)

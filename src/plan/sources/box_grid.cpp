@@ -2,6 +2,7 @@
 
 #include "../text.hpp"
 #include "read_ahead.hpp"
+#include "wall_nodes.hpp"
 
 #include <isoblock/runtime/field.hpp>
 
@@ -74,7 +75,10 @@ BoxGrid::BoxGrid(io::RefinedGrid grid, std::vector<Boundary> const& given) : gri
 
 BoxGrid::BoxGrid(io::RefinedReader const& reader, std::vector<Boundary> const& given)
     : BoxGrid(reader.grid(), given) {
-  if (reader.is_curvilinear()) use_indices(nodes_of(reader));
+  if (!reader.is_curvilinear()) return;
+  use_indices(nodes_of(reader));
+  read_nodes_ = with_layer_beyond_walls(*this, read_nodes_);
+  layers_beyond_walls_ = 1;
 }
 
 void BoxGrid::set_boundaries(std::vector<Boundary> const& given, Boundary otherwise) {
@@ -228,8 +232,10 @@ runtime::Domain BoxGrid::domain(runtime::Execution const& exec, runtime::Block c
     io::RefinedAxis const& axis = grid_.axes[a];
     described.axes.push_back({axis.cells + 1, axis.origin, axis.spacing, axis.nodes});
     std::int64_t const reach = boundaries_[a] == Boundary::periodic ? axis.cells : block_margin;
-    box.first[a] = std::max<std::int64_t>(region.lower[a] - reach, 0);
-    box.count[a] = std::min(region.lower[a] + region.cells[a] + reach, axis.cells) - box.first[a];
+    std::int64_t const beyond =
+        boundaries_[a] == Boundary::periodic || boundaries_[a] == Boundary::open ? 0 : layers_beyond_walls_;
+    box.first[a] = std::max(region.lower[a] - reach, -beyond);
+    box.count[a] = std::min(region.lower[a] + region.cells[a] + reach, axis.cells + beyond) - box.first[a];
   }
   described.blocks.emplace();
   for (Cutting const& cutting : cuttings) described.blocks->push_back(cutting.block);

@@ -62,6 +62,7 @@ class BoxGrid {
   mutable std::optional<int> unnested_;  ///< What `finest_unnested` found.
   bool has_windows_ = false;
   ReadNodes read_nodes_;
+  std::int64_t layers_beyond_walls_ = 0;  ///< That `read_nodes_` has.
 };
 
 /// By the word that a plan has for it.

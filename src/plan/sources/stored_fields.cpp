@@ -130,7 +130,8 @@ void StoredFields::for_each_part(std::function<void(Part const&)> const& visit) 
                is_whole || grid_.has_windows() ? std::nullopt : std::optional(region)});
       } catch (std::invalid_argument const& error) {
         if (reason_of(error).rfind("nodes ", 0) != 0) throw;
-        refuse(reason_of(error), "; option index_space does without the file's coordinates");
+        refuse(reason_of(error), "; option index_space does without the file's coordinates",
+               grid_.is_periodic() ? ", and option boundary says what is periodic" : "");
       }
     }
   }
