@@ -4,11 +4,10 @@
 #include <isoblock/io/write.hpp>
 
 #include "checks/hand_mesh.hpp"
-#include "strip.hpp"
+#include "fixture.hpp"
 
 #include <gtest/gtest.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 #ifdef ISOBLOCK_HAS_HDF5
 #include <hdf5.h>
@@ -17,54 +16,16 @@
 #include <csignal>
 #include <filesystem>
 #include <fstream>
-#include <functional>
 #include <iostream>
 #include <set>
-#include <sstream>
 
 namespace {
-
-/// While it is set, it hears of each file or folder that is flushed, and gives the error number or 0.
-std::function<int(std::filesystem::path const&)> on_flush;
-
-}  // namespace
-
-/// Takes the place of the C library's in this program.
-extern "C" int fsync(int descriptor) {
-  if (!on_flush) return static_cast<int>(syscall(SYS_fsync, descriptor));
-  errno = on_flush(std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor)));
-  return errno == 0 ? 0 : -1;
-}
-
-namespace {
-
-namespace fs = std::filesystem;
-namespace io = isoblock::io;
 
 #ifdef ISOBLOCK_HAS_HDF5
 std::vector<std::string> const extensions{".vtp", ".ply", ".stl", ".obj", ".vtkhdf"};
-std::vector<std::string> const index_names{"run.pvd", "run.vtkhdf"};
 #else
 std::vector<std::string> const extensions{".vtp", ".ply", ".stl", ".obj"};
-std::vector<std::string> const index_names{"run.pvd"};
 #endif
-
-std::string contents(fs::path const& path) {
-  std::ostringstream text;
-  text << std::ifstream(path, std::ios::binary).rdbuf();
-  return text.str();
-}
-
-template <class Action>
-testing::AssertionResult fails_with(std::string const& words, Action action) {
-  try {
-    action();
-  } catch (std::exception const& error) {
-    return testing::AssertionResult(std::string(error.what()).find(words) != std::string::npos)
-           << error.what();
-  }
-  return testing::AssertionFailure() << "nothing was thrown";
-}
 
 /// While it lives, writes fail as on a full disk.
 class FileSizeLimit {
@@ -83,25 +44,6 @@ class FileSizeLimit {
  private:
   void (*handler_)(int);
   rlimit before_{};
-};
-
-class Write : public testing::Test {
- protected:
-  Write() { fs::create_directories(folder); }
-  ~Write() override {
-    on_flush = nullptr;
-    fs::remove_all(folder);
-  }
-
-  [[nodiscard]] std::set<std::string> listing() const {
-    std::set<std::string> names;
-    for (auto const& entry : fs::directory_iterator(folder)) names.insert(entry.path().filename());
-    return names;
-  }
-
-  fs::path const folder =
-      fs::canonical(fs::temp_directory_path()) / ("isoblock-" + std::to_string(std::random_device()()));
-  io::MeshData mesh = strip<float>(3, 10);
 };
 
 TEST_F(Write, AMeshGivesTheFileOfItsNumbers) {
@@ -278,51 +220,6 @@ TEST_F(Write, ADanglingLinkGetsItsTarget) {
   EXPECT_TRUE(fs::is_symlink(folder / "lost.ply") && fs::is_symlink(folder / "loop.ply"));
 }
 
-TEST_F(Write, EveryNameOfAStepIsOnTheDiskBeforeTheIndexListsIt) {
-  fs::path const index = folder / "new/out/run.pvd";
-  std::set<fs::path> on_disk;
-  std::set<fs::path> before_the_index;
-  on_flush = [&](fs::path const& flushed) {
-    if (fs::is_directory(flushed)) on_disk.insert(fs::directory_iterator(flushed), {});
-    if (!fs::exists(index)) before_the_index = on_disk;
-    return 0;
-  };
-  io::Series(index).append(0, mesh);
-  EXPECT_EQ(on_disk.count(index), 1U);
-  int names = 0;
-  for (auto const& entry : fs::recursive_directory_iterator(folder)) {
-    EXPECT_EQ(before_the_index.count(entry), entry.path() == index ? 0U : 1U) << entry.path();
-    ++names;
-  }
-  EXPECT_EQ(names, 7);
-}
-
-TEST_F(Write, AFailedFlushLeavesNoListedStepWithoutItsFiles) {
-  io::Series const series(folder / "run.pvd");
-  series.append(0, mesh);
-  int failures = 0;
-  for (bool failed = true; failed; failures += failed ? 1 : 0) {
-    on_flush = [flushes = 0, failures](fs::path const& /*unused*/) mutable {
-      return flushes++ == failures ? EIO : 0;
-    };
-    failed = static_cast<bool>(fails_with("Input/output error", [&] { series.append(1 + failures, mesh); }));
-    std::string const index = contents(series.index_path());
-    std::string const last = index.substr(index.rfind("run-pvtp/"), std::string("run-pvtp/000000").size());
-    EXPECT_TRUE(fs::exists(folder / last / "piece-0.vtp")) << failures;
-  }
-  EXPECT_EQ(failures, 7);
-}
-
-TEST_F(Write, AStepAtTheLastTimeReplacesItQuietly) {
-  for (auto const& name : index_names) {
-    io::Series const series(folder / name);
-    for (double const time : {1, 1, 2, 2, 2}) EXPECT_TRUE(series.append(time, mesh).empty());
-    EXPECT_EQ(series.times(), (std::vector<double>{1, 2}));
-  }
-  EXPECT_EQ(listing().size(), 2 * index_names.size());
-  EXPECT_NE(io::Series(folder / "run.pvd").append(1, mesh).at(0).find("last 2 step"), std::string::npos);
-}
-
 #ifdef ISOBLOCK_HAS_HDF5
 herr_t count_errors(hid_t /*stack*/, void* count) { return ++*static_cast<int*>(count); }
 
@@ -335,17 +232,6 @@ TEST_F(Write, LeavesTheCallersHdf5HandlerAlone) {
   H5Dclose(H5I_INVALID_HID);
   EXPECT_EQ(errors, 1);
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-}
-
-TEST_F(Write, AVtkhdfSeriesKeepsItsArrays) {
-  io::write(folder / "mesh.vtkhdf", mesh);
-  EXPECT_TRUE(fails_with("move it away", [&] { io::Series(folder / "mesh.vtkhdf").append(0, mesh); }));
-  io::Series const series(folder / "run.vtkhdf");
-  series.append(0, strip<double>(3, 0));
-  series.append(1, mesh);
-  EXPECT_TRUE(fails_with("of the earlier steps", [&] { series.append(2, strip<double>(3, 5)); }));
-  series.append(3, strip<double>(3, 0));
-  EXPECT_EQ(series.times(), (std::vector<double>{0, 1, 3}));
 }
 #endif
 
@@ -371,48 +257,6 @@ TEST_F(Write, TakesRelativePaths) {
   EXPECT_EQ(fs::file_size(folder / "surface.stl"), 84U + 8 * 50);
   EXPECT_TRUE(fs::exists(folder / "surface.ply") && fs::exists(folder / "surface.vtp"));
   EXPECT_EQ(io::Series(folder / "out/run.pvd").times(), std::vector<double>{0.25});
-}
-
-TEST_F(Write, SeriesRefusesAnIndexThatItWouldSpoil) {
-  for (auto const& name : index_names) {
-    io::Series const series(folder / name);
-    series.append(0.1, mesh);
-    std::string const own = contents(series.index_path());
-    std::string later = own;
-    later[later.find('2', later.find("isoblock-series"))] = '3';
-    std::string edited = own;
-    edited[edited.rfind("run-")] = 'f';
-    for (auto const& text : {later, edited, own.substr(0, own.size() / 2), std::string()}) {
-      std::ofstream(series.index_path()) << text;
-      EXPECT_TRUE(
-          fails_with(text == later ? "a later version" : "move it away", [&] { series.append(1, mesh); }));
-      EXPECT_EQ(contents(series.index_path()), text);
-    }
-    std::ofstream(series.index_path()) << own;
-    series.append(1.0 / 3, mesh);
-    EXPECT_EQ(series.times(), (std::vector<double>{0.1, 1.0 / 3}));
-  }
-}
-
-TEST_F(Write, SeriesRefusesPiecesThatDoNotFit) {
-  EXPECT_TRUE(fails_with("must end in .pvd", [&] { return io::Series(folder / "run.vtp"); }));
-  io::Series const series(folder / "run.pvd");
-  EXPECT_TRUE(fails_with("time must be finite", [&] { series.append(NAN, mesh); }));
-  EXPECT_TRUE(fs::is_empty(folder / "run-pvtp"));
-
-  std::int64_t const step = series.begin();
-  std::string const first = series.write_piece(step, 0, mesh);
-  std::string const wider = series.write_piece(step, 1, strip<double>(3, 5));
-  EXPECT_TRUE(fails_with("same dimension, precision", [&] { series.commit(step, 0, {first, wider}); }));
-  EXPECT_TRUE(fails_with("different pieces", [&] { series.commit(step, 0, {first, first}); }));
-  EXPECT_TRUE(fails_with("for this step", [&] { series.commit(series.begin(), 0, {first}); }));
-  EXPECT_TRUE(fails_with("come from write_piece", [&] { series.commit(step, 0, {first, ""}); }));
-  fs::remove(folder / "run-pvtp/000000/piece-1.vtp");
-  EXPECT_TRUE(fails_with("one file system", [&] { series.commit(step, 0, {wider}); }));
-  EXPECT_TRUE(series.times().empty());
-  series.commit(step, 0, {first});
-  EXPECT_TRUE(fails_with("committed already", [&] { return series.write_piece(step, 0, mesh); }));
-  EXPECT_EQ(series.times().size(), 1U);
 }
 
 }  // namespace
