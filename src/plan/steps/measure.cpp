@@ -5,6 +5,7 @@
 #include <isoblock/runtime/extractor.hpp>
 
 #include <chrono>
+#include <numeric>
 
 namespace isoblock::plan {
 namespace {
@@ -59,7 +60,7 @@ class MeasureStep final : public Step {
     }
 
     std::vector<std::size_t> rows(request.levels.size());
-    for (std::size_t n = 0; n < rows.size(); ++n) rows[n] = n;
+    std::iota(rows.begin(), rows.end(), 0);
     auto const sum = [&](std::size_t row, std::size_t column) { return sums[row * width + column]; };
     int const dimension = fields.about.dimension();
     Columns columns(rows, occasion.moment);
