@@ -78,8 +78,9 @@ void check_extract(Command const& command, Sections const& sections) {
   std::vector<std::string> const outputs = words_of("write");
   std::vector<std::string> const carried = words_of("carry");
   bool const has_formula = sections.surface.find("field") != nullptr;
-  bool const has_series = std::any_of(outputs.begin(), outputs.end(),
-                                      [](std::string const& path) { return plan::has_suffix(path, ".pvd"); });
+  bool const has_series = std::any_of(outputs.begin(), outputs.end(), [](std::string const& path) {
+    return io::extension_of(path) == ".pvd";
+  });
   if (command.files.empty() && !has_formula)
     refuse("FILE or --formula is required; see 'isoblock extract --help'");
   if (command.files.empty() && has_series)

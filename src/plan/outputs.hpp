@@ -38,9 +38,11 @@ class Output {
 
   [[nodiscard]] std::string const& pattern() const { return pattern_; }
   [[nodiscard]] std::string const& place() const { return place_; }
-  [[nodiscard]] bool is(char const* suffix) const { return has_suffix(pattern_, suffix); }
+  [[nodiscard]] bool is(char const* extension) const { return extension_of(pattern_) == extension; }
   [[nodiscard]] bool is_table() const { return is_table_; }
   [[nodiscard]] bool is_series(Moment const& moment) const;
+  /// Whether it is one file with a whole surface.
+  [[nodiscard]] bool is_whole_mesh(Moment const& moment) const { return !is_table_ && !is_series(moment); }
   /// Whether it holds many times.
   [[nodiscard]] bool grows() const { return !has_step_ && (is_table_ || is(".pvd") || is(".vtkhdf")); }
   /// Whether each step would take the place of the one before.

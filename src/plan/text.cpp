@@ -45,10 +45,6 @@ std::string printable(std::string_view name) {
   return shown;
 }
 
-bool has_suffix(std::string const& path, char const* suffix) {
-  return io::reading::lower_case(std::filesystem::path(path).extension().string()) == suffix;
-}
-
 std::string nearest_of(std::string const& name, std::vector<std::string> const& known) {
   constexpr std::size_t compared_letters = 100;
   auto const distance = [&name](std::string const& other) {

@@ -3,6 +3,7 @@
 // Messages and remarks. They name an option as `option slice` or `option slice = 0,:`, which a front end may
 // spell in its own way.
 
+#include "../io/extension.hpp"
 #include "../io/read/errors.hpp"
 
 #include <functional>
@@ -10,6 +11,7 @@
 
 namespace isoblock::plan {
 
+using io::extension_of;
 using io::reading::joined;
 using io::reading::reason_of;
 using io::reading::refuse;
@@ -20,9 +22,6 @@ std::string exact(double value);
 
 /// Names from a file may hold any bytes. This keeps them on one line, and valid UTF-8.
 std::string printable(std::string_view name);
-
-/// In any case of letters.
-bool has_suffix(std::string const& path, char const* suffix);
 
 template <class Items, class Item>
 bool contains(Items const& items, Item const& item) {

@@ -148,6 +148,16 @@ def test_a_series_from_an_array_with_no_names(values: Array, options: list[str])
     assert [line["fingerprint"] for line in lines] == fingerprints(values, values + 1)
 
 
+def test_an_extension_may_be_in_any_case() -> None:
+    field = [saved(np.stack([BALL, BALL + 1])), "--level", 4]
+    for name in ("run.pvd", "run.PVD"):
+        succeed("extract", *field, "-o", name)
+        assert times_of(name) == [0, 1]
+    assert len(os.listdir("run-pvtp")) == len(os.listdir("run-PVTP")) == 2
+    succeed("extract", *field, "--slice", 0, "-o", "a.ply", "-o", "b.Ply")
+    assert Path("a.ply").read_bytes() == Path("b.Ply").read_bytes()
+
+
 def test_a_series_from_files_is_ordered_by_their_times() -> None:
     for name, time in (("10", 2.5), ("2", 0.5), ("3", 1.0), ("final", 2.5)):
         with h5py.File(name, "w") as file:

@@ -1,5 +1,6 @@
 #include "series_index.hpp"
 
+#include "../extension.hpp"
 #include "output_text.hpp"
 
 #include <cerrno>
@@ -67,14 +68,15 @@ PolyData empty_with_layout(std::string const& layout) {
 }
 
 SeriesIndex::SeriesIndex(fs::path path)
-    : path_(std::move(path)),
-      is_hdf5_(path_.extension() == ".vtkhdf"),
-      steps_name_(path_.stem().native() + (is_hdf5_ ? "-vtkhdf" : "-pvtp")) {
-  if (!is_hdf5() && path_.extension() != ".pvd") {
+    : path_(std::move(path)), is_hdf5_(io::extension_of(path_) == ".vtkhdf") {
+  if (!is_hdf5() && io::extension_of(path_) != ".pvd") {
     throw std::invalid_argument("isoblock: path '" + path_.native() + "' must end in .pvd or .vtkhdf");
   }
   if (is_hdf5()) io::check_format(path_, 3);
   require_printable(path_.stem());
+  // The folder's name keeps the extension's case, so that run.pvd and run.PVD do not share one.
+  steps_name_ = path_.stem().native() + '-' + path_.extension().native().substr(1);
+  if (!is_hdf5()) steps_name_.replace(steps_name_.size() - 1, 1, steps_name_.back() == 'd' ? "tp" : "TP");
 }
 
 std::string SeriesIndex::step_name(std::int64_t number) const {

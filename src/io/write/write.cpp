@@ -1,9 +1,8 @@
 #include <isoblock/base/errors.hpp>
 #include <isoblock/io/write_data.hpp>
 
+#include "../extension.hpp"
 #include "writers.hpp"
-
-#include <filesystem>
 
 namespace isoblock {
 namespace {
@@ -17,8 +16,7 @@ using Writer = void (*)(OutputFile&, MeshData const&, Warnings&);
 
 Writer writer_for(std::string const& path, int dimension) {
   require(dimension >= 1 && dimension <= 3, "dimension must be 1, 2 or 3");
-  std::string extension = std::filesystem::path(path).extension();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  std::string const extension = io::extension_of(path);
   auto const refusal = [&path](char const* cause) {
     return std::invalid_argument("isoblock: cannot write '" + path + "': " + cause);
   };
