@@ -1,0 +1,45 @@
+#include "surface_analysis.hpp"
+
+#include <iomanip>
+
+namespace isoblock::plan {
+
+void analyse(Level& level, SurfaceWants const& wants, Pieces::Wants const& extracted,
+             runtime::Execution const& exec, ComponentList& components) {
+  level.mesh = runtime::moved_to(exec, level.mesh);
+  if (wants.smoothing > 0) level.mesh = runtime::smooth(level.mesh, wants.smoothing);
+  if (wants.curvature) level.mesh = runtime::with_curvature(level.mesh);
+  if (wants.finds_components())
+    components.add(level, wants.lists_components, wants.counts_components && wants.shows_mesh());
+  if (extracted.tally && (wants.smoothing > 0 || level.dropped_components > 0))
+    level.tally = Tally::of(level.mesh, extracted.real);
+  if (!wants.clean) return;
+  // Vertices are merged as they are written, since rounding may bring more of them together.
+  if (wants.lists_points) level.unmerged = level.mesh;
+  level.mesh = runtime::with_precision(
+      runtime::merge_coincident(runtime::with_precision(level.mesh, extracted.real)), io::Number::float64);
+  double const measure = level.tally.measure;
+  if (extracted.tally) level.tally = Tally::of(level.mesh, extracted.real);
+  level.tally.measure = measure;
+}
+
+Table table_of(std::vector<Level> const& levels, SurfaceWants const& wants, Description const& about,
+               Moment const& moment) {
+  Columns columns(levels, moment);
+  columns.add("level", &Level::value);
+  if (wants.summary) {
+    columns.add("vertices", [](Level const& level) { return level.tally.vertices; });
+    columns.add("simplices", [](Level const& level) { return level.tally.simplices; });
+    columns.add(size_name(about.dimension() - 1),
+                [&](Level const& level) { return if_meaningful(level.tally.measure, about); });
+    // With the prefix, no reader takes it for a number.
+    columns.add("fingerprint", [](Level const& level) {
+      return text("0x", std::hex, std::setfill('0'), std::setw(16), level.tally.fingerprint);
+    });
+  }
+  if (wants.counts_components) columns.add("components", &Level::components);
+  if (wants.sifts) columns.add("dropped", &Level::dropped_components);
+  return std::move(columns.table);
+}
+
+}  // namespace isoblock::plan
