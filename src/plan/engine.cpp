@@ -57,6 +57,7 @@ Engine::Engine(Value const& plan, Client client, Ranks ranks)
     }
   }
   if (steps_.empty()) refuse_at(plan.place, "a plan needs a step: a [[surface]] or a [[measure]]");
+  for (auto const& step : steps_) step->link(steps_);
   last_due_.assign(steps_.size(), NAN);
 }
 
@@ -91,6 +92,21 @@ bool Engine::is_due(std::size_t step, Moment const& moment) const {
     return moment.step.value_or(0) % static_cast<std::int64_t>(settings["every"].number) == 0;
   auto const interval = static_cast<double>(settings["interval"].number);
   return !(intervals_in(moment.time.value_or(0), interval) <= intervals_in(last_due_[step], interval));
+}
+
+std::vector<std::size_t> Engine::to_run(Moment const& moment) const {
+  std::vector<std::size_t> order;
+  auto const add = [&](std::size_t step) {
+    if (!contains(order, step)) order.push_back(step);
+  };
+  for (std::size_t n = 0; n < steps_.size(); ++n) {
+    if (!is_due(n, moment)) continue;
+    for (std::size_t needed = 0; needed < steps_.size(); ++needed) {
+      if (steps_[needed].get() == steps_[n]->needs) add(needed);
+    }
+    add(n);
+  }
+  return order;
 }
 
 bool Engine::is_due(Moment const& moment) const {
@@ -131,11 +147,9 @@ void Engine::try_outputs(Source const& source, Occasion const& occasion) const {
 /// What the outputs hold also tells when each step last ran, so that an interval goes on as in an unbroken
 /// run.
 void Engine::rewind(Occasion const& occasion) {
-  ranks_.on_first([&] {
+  ranks_.together([&] {
     for (std::size_t n = 0; n < steps_.size(); ++n) {
-      last_due_[n] = NAN;
-      for (Output& output : steps_[n]->outputs)
-        last_due_[n] = std::fmax(last_due_[n], output.rewind(occasion).value_or(NAN));
+      last_due_[n] = steps_[n]->rewind(occasion);
       // A kill may have come between two outputs of this very time.
       if (last_due_[n] == *occasion.moment.time) last_due_[n] = NAN;
     }
@@ -151,8 +165,9 @@ std::vector<Outcome> Engine::execute(Source const& source, Moment const& moment,
   std::vector<Ranks::Claim> claims;
   ranks_.together([&] {
     bind(source);
+    std::vector<std::size_t> const due = to_run(moment);
     for (std::size_t n = 0; n < steps_.size(); ++n) {
-      if (has_started_ && !is_restart && !is_due(n, moment)) continue;
+      if (has_started_ && !is_restart && !contains(due, n)) continue;
       opened[n] = steps_[n]->open(source);
       claims.push_back({"the field", joined(opened[n]->about.summary, ";")});
     }
@@ -165,8 +180,7 @@ std::vector<Outcome> Engine::execute(Source const& source, Moment const& moment,
   pass(moment);
 
   std::vector<Outcome> outcomes;
-  for (std::size_t n = 0; n < steps_.size(); ++n) {
-    if (!is_due(n, moment)) continue;
+  for (std::size_t const n : to_run(moment)) {
     Step& step = *steps_[n];
     placing(step.settings.place(), [&] { outcomes.push_back(step.run(*opened[n], occasion)); });
     outcomes.back().name = step.name;

@@ -28,7 +28,10 @@ class Engine {
   void finish(Remarks& remarks);
 
  private:
+  /// By its own `every` or `interval`.
   [[nodiscard]] bool is_due(std::size_t step, Moment const& moment) const;
+  /// The steps that are due, and before them those that they need.
+  [[nodiscard]] std::vector<std::size_t> to_run(Moment const& moment) const;
   [[nodiscard]] bool restarts(Moment const& moment) const;
   void require_same(Moment const& moment) const;
   void try_outputs(Source const& source, Occasion const& occasion) const;

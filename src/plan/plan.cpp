@@ -54,7 +54,11 @@ void check_table(Value const& table, Options const& options, std::string const& 
     for (Option const& option : options) {
       known.emplace_back(option.name);
       is_group = is_group || known.back().rfind(name + '.', 0) == 0;
-      if (option.name == name) check_value(value, option);
+    }
+    // A group that is also an option, such as `track`, may be just switched on.
+    is_group = is_group && (value.kind == Value::Kind::table || !contains(known, name));
+    for (Option const& option : options) {
+      if (option.name == name && !is_group) check_value(value, option);
     }
     if (is_group && value.kind != Value::Kind::table)
       refuse_at(value.place, "'", name, "' must be a table such as { KEY = VALUE }, not ", shown(value));

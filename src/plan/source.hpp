@@ -30,6 +30,8 @@ struct Request {
   Inside inside = Inside::below;
   bool needs_gradients = false;
   bool makes_mesh = false;
+  bool keeps_mesh = false;         ///< All of it, so that smaller parts would save no memory.
+  bool counts_cells = false;       ///< Each sample of an array is a cell's centre, which one part alone has.
   bool needs_all_at_once = false;  ///< Otherwise the quantities after the first are used one at a time.
 };
 

@@ -46,4 +46,29 @@ std::unique_ptr<OpenFields> Step::open(Source const& source) {
   return fields;
 }
 
+double Step::rewind(Occasion const& occasion) {
+  double latest = NAN;
+  for (Output& output : outputs) {
+    if (occasion.ranks.is_first()) latest = std::fmax(latest, output.rewind(occasion).value_or(NAN));
+  }
+  return latest;
+}
+
+void claim_columns(Settings const& settings, char const* option, std::vector<std::string>& taken,
+                   std::vector<std::string> const& prefixes) {
+  if (settings.has(option) && settings[option].kind != Value::Kind::table)
+    refuse_at(settings[option].place, "option ", option, " must name its columns, as in { NAME = ... }");
+  for (Value const& entry : settings[option].items) {
+    // A spreadsheet would take other names for formulas or numbers.
+    if (!is_plain_name(entry.name.substr(0, 1)) || printable(entry.name) != entry.name)
+      refuse_at(entry.place, "the name of a column must start with a letter, and '", entry.name,
+                "' does not, or is no plain text");
+    for (std::string const& prefix : prefixes) {
+      if (contains(taken, prefix + entry.name))
+        refuse_at(entry.place, "the table has a column '", prefix, entry.name, "' already");
+      taken.push_back(prefix + entry.name);
+    }
+  }
+}
+
 }  // namespace isoblock::plan

@@ -8,18 +8,20 @@ namespace isoblock::plan {
 /// What a step gives each time. Its tables are the same on all ranks.
 struct Outcome {
   std::string name;
-  Table table;  ///< A row for each level.
+  Table table;  ///< A row for each level, or for each body.
   std::optional<Table> components{};
+  std::map<std::string, Table> others{};  ///< By what follows `NAME.` in their names.
   std::optional<runtime::Mesh> mesh{};
 
   // For a report, on the first rank.
   Description about{};
+  std::optional<Table> summary{};                  ///< In place of a table that may be long.
   double seconds = 0;                              ///< Of the extraction, on the slowest rank.
   std::vector<std::vector<double>> first_roots{};  ///< In 1D, the leftmost few of each level.
 };
 
-/// One `[[surface]]` or `[[measure]]` of a plan. A kind of step is one file in steps/, which declares its
-/// options, checks them and runs.
+/// One `[[surface]]`, `[[measure]]` or `[[bodies]]` of a plan. A kind of step is one file in steps/, which
+/// declares its options, checks them and runs.
 class Step {
  public:
   /// Refuses what is wrong whatever the source.
@@ -31,18 +33,25 @@ class Step {
   /// Those that every step has, and then `own`.
   static Options with_common_options(Options const& own);
 
+  /// Finds the step that it `needs`, if any, once all are made.
+  virtual void link(std::vector<std::unique_ptr<Step>> const& /*steps*/) {}
   /// Refuses what does not suit the fields, before any work.
   virtual void check(Description const& about) = 0;
   /// Its request's fields, checked.
   std::unique_ptr<OpenFields> open(Source const& source);
   /// Computes and writes. It is collective.
   virtual Outcome run(OpenFields& fields, Occasion const& occasion) = 0;
+  /// At a restart, on every rank: drops what is later than the occasion. The first rank returns the latest
+  /// time that is left, or NaN.
+  virtual double rewind(Occasion const& occasion);
 
   Settings const settings;
   std::string name;
   std::vector<Expression> expressions;  ///< One for each of the request's quantities.
   Request request;                      ///< It gets those when a source is first seen.
   std::vector<Output> outputs;
+  Step const* needs = nullptr;  ///< It runs before this one, whenever this one is due.
+  bool follows_time = false;    ///< What it gives depends on the times before.
 };
 
 struct StepKind {
@@ -53,6 +62,11 @@ struct StepKind {
 
 StepKind const& surface_kind();
 StepKind const& measure_kind();
+StepKind const& bodies_kind();
+
+/// Refuses an option whose values are not under names that suit new columns, and adds those to `taken`.
+void claim_columns(Settings const& settings, char const* option, std::vector<std::string>& taken,
+                   std::vector<std::string> const& prefixes = {""});
 
 /// Builds a table column by column from rows of any type.
 template <class Row>
