@@ -153,12 +153,15 @@ class FormulaField {
 /// \param formula The formula, with the parameters' first values.
 /// \param fields A field of the domain for each name that the formula was given in `fields`, in that order.
 /// \returns The field.
-/// \throws std::invalid_argument if there are more or fewer fields than names.
+/// \throws std::invalid_argument if there are more or fewer fields than names, or the formula has
+/// derivatives.
 template <class Real = double, class ExecutionSpace, class... Fields>
 FormulaField<Real, ExecutionSpace, Fields...> formula_field(ExecutionSpace const& exec,
                                                             Formula const& formula, Fields const&... fields) {
   detail::require(detail::formula::Access::parsed(formula).offered_fields.size() == sizeof...(Fields),
                   "fields must be one for each name of a field that the formula was made with");
+  detail::require(formula.derivative_depth() == 0,
+                  "formula has derivatives, which need runtime::formula_field or a plan");
   return {detail::make_guarded<detail::formula::Uploaded<ExecutionSpace>>(exec, formula), fields...};
 }
 

@@ -20,8 +20,11 @@ struct Parsed {
   std::vector<std::string> offered_fields;
   std::vector<std::string> used_fields;
   Graph graph;
+  Derivatives derivatives;
+  std::vector<int> defined;  ///< The nodes of the definitions.
   int result = no_node;
-  Assembly assembly;
+  int derivative_depth = 0;
+  Assembly assembly;  ///< With derivatives it has no instructions.
 };
 
 struct Access;
@@ -57,13 +60,16 @@ class Formula {
     std::sort(sorted.begin(), sorted.end());
     if (auto const twice = std::adjacent_find(sorted.begin(), sorted.end()); twice != sorted.end())
       throw std::invalid_argument("isoblock: fields has the name '" + *twice + "' twice");
-    formula::Parser parser(parsed->parameters, fields, parsed->graph);
+    formula::Parser parser(parsed->parameters, fields, parsed->graph, parsed->derivatives);
     for (auto const& [name, meaning] : definitions) {
-      parser.define(name, meaning);
+      parsed->defined.push_back(parser.define(name, meaning));
       parsed->definitions.append(name).append(1, '\0').append(meaning).append(1, '\0');
     }
     parsed->result = parser.formula(text);
-    parsed->assembly = formula::assemble(parsed->graph, parsed->result);
+    parsed->derivative_depth = parsed->derivatives.depths(parsed->graph)[parsed->result];
+    parsed->assembly = parsed->derivative_depth > 0
+                           ? formula::inputs_of(parsed->graph, parsed->derivatives, parsed->result)
+                           : formula::assemble(parsed->graph, parsed->result);
     parsed->assembly.may_have_poles = parsed->graph[parsed->result].may_have_poles;
     for (int const field : parsed->assembly.fields) parsed->used_fields.push_back(fields[field]);
     parsed_ = std::move(parsed);
@@ -106,8 +112,13 @@ class Formula {
     return axes >= 4 ? 3 : axes >= 2 ? 2 : axes;
   }
 
+  /// \returns How many derivatives lie within each other: 0 with none, and 2 for `ddx(ddy(f))`.
+  [[nodiscard]] int derivative_depth() const { return parsed_->derivative_depth; }
+
  private:
   friend struct detail::formula::Access;
+
+  Formula() = default;
 
   std::shared_ptr<detail::formula::Parsed const> parsed_;
   std::vector<double> values_;
@@ -118,6 +129,13 @@ namespace detail::formula {
 struct Access {
   static Parsed const& parsed(Formula const& formula) { return *formula.parsed_; }
   static std::vector<double> const& values(Formula const& formula) { return formula.values_; }
+
+  /// A formula whose graph is made already, and has no parameters.
+  static Formula of(Parsed parsed) {
+    Formula formula;
+    formula.parsed_ = std::make_shared<Parsed const>(std::move(parsed));
+    return formula;
+  }
 
   /// Bytes that are equal for formulas with the same text, parameters and order of fields.
   static std::string identity(Formula const& formula) {

@@ -17,6 +17,8 @@ struct Samples {
   Index lower{};    ///< For a block: the index in the domain of `data[0]`, ghosts and padding included.
 };
 
+class SharedTerms;
+
 /// A stored field, or what `formula_field` gives. Samples are read in place, unless they are in host memory
 /// and the call runs on a GPU.
 struct Field {
@@ -25,6 +27,12 @@ struct Field {
   std::vector<Samples> arrays;  ///< One for a grid, with a window's margins; else one for each block.
   std::shared_ptr<Formula const> formula = nullptr;  ///< If set, it is evaluated in `type`, with no `arrays`.
   std::shared_ptr<std::vector<Field> const> inputs = nullptr;  ///< The formula's stored fields.
+  /// The axes along which the stored values lie on faces. There each array has one value more, and sample `i`
+  /// is the mean of the values `i` and `i + 1`.
+  std::array<bool, 3> staggered{};
+  std::shared_ptr<void const> owner = nullptr;  ///< Keeps the arrays alive, if the runtime made them.
+  /// Where a formula finds the derived fields that it has in common with others.
+  std::shared_ptr<SharedTerms> shared = nullptr;
 };
 
 /// A formula as a field, as `isoblock::formula_field` makes one.

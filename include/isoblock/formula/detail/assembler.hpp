@@ -46,10 +46,10 @@ struct TooManyValues : std::invalid_argument {
 
 class Assembler {
  public:
-  Assembler(Graph const& graph, int result)
+  Assembler(Graph const& graph, int result, int field_limit)
       : graph_(graph), uses_(graph.size()), slot_of_(graph.size(), from_constant) {
     std::vector<int> const order = schedule(result);
-    place_inputs();
+    place_inputs(field_limit);
     for (int const node : order) compute(node);
     if (accumulator_ != result) emit(Operation::load, result);
   }
@@ -100,16 +100,17 @@ class Assembler {
     return order;
   }
 
-  void place_inputs() {
+  void place_inputs(int field_limit) {
     for (int node = 0; node < graph_.size(); ++node) {
       if (uses_[node] == 0) continue;
       if (graph_[node].operation == Operation::axis) {
         assembly_.axes |= graph_[node].varies;
         occupy(node, graph_[node].which());
       } else if (graph_[node].operation == Operation::field) {
-        if (assembly_.fields.size() == most_fields)
-          throw std::invalid_argument("isoblock: formula uses more than " + std::to_string(most_fields) +
-                                      " stored fields");
+        if (static_cast<int>(assembly_.fields.size()) == field_limit)
+          throw std::invalid_argument("isoblock: formula uses more than " + std::to_string(field_limit) +
+                                      " stored fields" +
+                                      (field_limit > most_fields ? " and derivatives" : ""));
         occupy(node, first_field_slot + static_cast<int>(assembly_.fields.size()));
         assembly_.fields.push_back(graph_[node].which());
       }
@@ -170,14 +171,14 @@ class Assembler {
 
 /// The program for `result`. It computes a repeated term once if the slots allow, and else repeats the
 /// smallest.
-inline Assembly assemble(Graph const& graph, int result) {
+inline Assembly assemble(Graph const& graph, int result, int field_limit = most_fields) {
   constexpr int largest_repeated = 64;
   for (int operations = 0;; operations = std::max(1, 4 * operations)) {
     try {
-      if (operations == 0) return Assembler(graph, result).assembly();
+      if (operations == 0) return Assembler(graph, result, field_limit).assembly();
       Graph repeated = graph;  // Its constants keep their numbers.
       int const copy = repeated.with_terms_repeated(result, operations);
-      return Assembler(repeated, copy).assembly();
+      return Assembler(repeated, copy, field_limit).assembly();
     } catch (TooManyValues const&) {
       if (operations >= largest_repeated) throw;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <isoblock/formula/detail/derivatives.hpp>
 #include <isoblock/formula/detail/functions.hpp>
 #include <isoblock/formula/detail/tokens.hpp>
 
@@ -15,8 +16,10 @@ inline constexpr int most_nesting = 64;
 class Parser {
  public:
   /// Later kinds of name hide earlier ones: constants and axes, fields, parameters, the text's own.
-  Parser(std::vector<std::string> const& parameters, std::vector<std::string> const& fields, Graph& graph)
-      : graph_(graph) {
+  Parser(std::vector<std::string> const& parameters, std::vector<std::string> const& fields, Graph& graph,
+         Derivatives& derivatives)
+      : graph_(graph), derivatives_(derivatives) {
+    derivatives.first_field = static_cast<int>(fields.size());
     for (auto const& [name, value] : named_constants) names_[name] = graph.literal(value);
     names_["False"] = graph.truth_literal(false);
     names_["True"] = graph.truth_literal(true);
@@ -27,10 +30,10 @@ class Parser {
       names_[parameters[n]] = graph.leaf(Operation::parameter, static_cast<int>(n));
   }
 
-  /// Lets later texts use `name` for the value of `text`, whose own names they do not see.
-  void define(std::string_view name, std::string_view text) {
+  /// Lets later texts use `name` for the value of `text`, whose own names they do not see. Returns its node.
+  int define(std::string_view name, std::string_view text) {
     int const value = Parser(*this).formula(text);
-    names_[name] = value;
+    return names_[name] = value;
   }
 
   /// Any number of assignments, and then the expression whose node it returns.
@@ -254,11 +257,11 @@ class Parser {
     std::string known;
     for (Function const& function : functions())
       known.append(known.empty() ? "" : ", ").append(function.name);
+    for (std::string_view const derivative : differential_names) known.append(", ").append(derivative);
     refuse(name, "'" + std::string(name.spelling) + "' is not a function; the functions are " + known);
   }
 
-  int call(Token const& name) {
-    Function const& function = function_named(name);
+  Arguments argument_list() {
     Token const opening = advance();
     Arguments arguments;
     while (!sees(")")) {
@@ -266,6 +269,26 @@ class Parser {
       if (!accept(",")) break;
     }
     close(opening);
+    return arguments;
+  }
+
+  int differentiate(Token const& name, Differential kind) {
+    Derivative const derivative{kind, argument_list()};
+    std::size_t const count = derivative.arguments.size();
+    if (count < 1 || count > (derivative.is_of_vector() ? 3 : 1)) {
+      refuse(name, derivative.name() + " takes " +
+                       (derivative.is_of_vector() ? "a component for each axis" : "1 argument") + ", not " +
+                       std::to_string(count));
+    }
+    return derivatives_.node_for(derivative, graph_);
+  }
+
+  int call(Token const& name) {
+    for (std::size_t n = 0; n < differential_names.size(); ++n) {
+      if (name.spelling == differential_names[n]) return differentiate(name, static_cast<Differential>(n));
+    }
+    Function const& function = function_named(name);
+    Arguments const arguments = argument_list();
     auto const count = static_cast<int>(arguments.size());
     if (count < function.least_arguments || count > function.most_arguments) {
       refuse(name, std::string(name.spelling) + " takes " + std::to_string(function.least_arguments) +
@@ -282,6 +305,7 @@ class Parser {
   Tokens tokens_{{}};
   Token token_;
   Graph& graph_;
+  Derivatives& derivatives_;
   std::map<std::string_view, int> names_;
   int depth_ = 0;
 };
