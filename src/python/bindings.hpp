@@ -3,8 +3,7 @@
 // The module isoblock._core: the runtime and the engine, as they are. The package round it turns users'
 // objects into these.
 
-#include "../plan/ranks.hpp"
-#include "../plan/source.hpp"
+#include "../plan/step.hpp"
 
 #include <isoblock/runtime.hpp>
 
@@ -74,6 +73,10 @@ using Columns = std::vector<std::tuple<std::string, std::string, Table::Values>>
 
 /// The name, NumPy's type and the values of each.
 Columns columns_of(Table const& table);
+
+/// Checks and runs a step by itself, given a field for each of its expressions. It is collective.
+plan::Outcome run_alone(plan::Step& step, runtime::Domain const& domain, plan::Description const& about,
+                        std::vector<HeldField const*> const& fields, plan::Ranks const& ranks);
 
 void bind_session(nb::module_& module);
 void bind_arrays(nb::module_& module);
