@@ -107,10 +107,9 @@ void sum_over_ranks([[maybe_unused]] Domain const& domain,
 #endif
 }
 
-}  // namespace
-
-void Extractor::integrate(Domain const& domain, Field const& field, std::vector<double> const& levels,
-                          MeasureOptions const& options, std::vector<LevelMeasures>& measures) {
+void integrate(Extractor& extractor, Domain const& domain, Field const& field,
+               std::vector<double> const& levels, MeasureOptions const& options,
+               std::vector<LevelMeasures>& measures) {
   Options needed;
   needed.inside = options.inside;
   needed.cells = options.region.has_value();
@@ -122,20 +121,23 @@ void Extractor::integrate(Domain const& domain, Field const& field, std::vector<
   };
   needed.carries_formulas = has_formula(options.integrals) ||
                             std::any_of(options.fluxes.begin(), options.fluxes.end(), has_formula);
-  Mesh const mesh = extract(domain, field, levels, needed);
+  Mesh const mesh = extractor.extract(domain, field, levels, needed);
   for (Field const& integrand : options.integrals) {
     std::vector<double> const sums =
-        integrals_over(mesh, domain, options.region, interpolate(integrand), whole_area);
+        integrals_over(mesh, domain, options.region, extractor.interpolate(integrand), whole_area);
     for (std::size_t n = 0; n < sums.size(); ++n) measures[n].integrals.push_back(sums[n]);
   }
   for (std::vector<Field> const& flux : options.fluxes) {
     for (LevelMeasures& level : measures) level.fluxes.push_back(0);
     for (int a = 0; a < domain.dimension(); ++a) {
-      std::vector<double> const sums = integrals_over(mesh, domain, options.region, interpolate(flux[a]), a);
+      std::vector<double> const sums =
+          integrals_over(mesh, domain, options.region, extractor.interpolate(flux[a]), a);
       for (std::size_t n = 0; n < sums.size(); ++n) measures[n].fluxes.back() += sums[n];
     }
   }
 }
+
+}  // namespace
 
 std::vector<LevelMeasures> Extractor::measure(Domain const& domain, Field const& field,
                                               std::vector<double> const& levels,
@@ -150,7 +152,7 @@ std::vector<LevelMeasures> Extractor::measure(Domain const& domain, Field const&
       require(domain.nodes() == nullptr || std::isfinite(level.area),
               "nodes must be finite where the surface is");
     if (!options.integrals.empty() || !options.fluxes.empty())
-      typed.keeping_last([&] { integrate(domain, field, levels, options, measures); });
+      typed.keeping_last([&] { integrate(*this, domain, field, levels, options, measures); });
     sum_over_ranks(domain, measures);
   });
   return measures;

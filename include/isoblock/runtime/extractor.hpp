@@ -39,6 +39,22 @@ struct MeasureOptions {
 /// One level's measures, with its integrals and fluxes in the order asked for.
 struct LevelMeasures : Measures {
   std::vector<double> integrals, fluxes;
+  double wall_area = 0;  ///< The part of `area` that closes the surface at `Boundary::closed` walls.
+};
+
+/// Divides a surface by the value of a field, which is taken as linear within each simplex.
+struct Bins {
+  static constexpr std::size_t most = 10000;
+
+  Field by;
+  std::vector<double> edges;  ///< Finite and rising. A bin holds its lower edge, and the last one both.
+};
+
+/// The measures of a part of a surface, as in `LevelMeasures`.
+struct SurfaceMeasures {
+  double area = 0;
+  double wall_area = 0;
+  std::vector<double> integrals{}, fluxes{};
 };
 
 /// As `isoblock::Extractor`, on the execution space and in the dimension of each call's domain. It never
@@ -46,6 +62,7 @@ struct LevelMeasures : Measures {
 class Extractor {
  public:
   class Typed;
+  class Integrator;
 
   /// Extracts a mesh, which is complete when the call returns.
   /// @param domain Where the samples lie, and where the call runs.
@@ -83,8 +100,19 @@ class Extractor {
   [[nodiscard]] Measures measure(Domain const& domain, Field const& field, double level,
                                  Inside inside = Inside::below);
 
+  /// For each level, the parts of its surface: below the first edge, in each bin, above the last edge, and
+  /// where `bins.by` is NaN. They add up to the whole. It takes the memory of a mesh.
+  /// @param domain,field,levels,options As for `measure`, with the same errors.
+  /// @param bins The field that divides the surface, and the edges at which simplices are cut.
+  /// @throws std::invalid_argument also unless the edges are finite, rise, and give 1 to `Bins::most` bins.
+  [[nodiscard]] std::vector<std::vector<SurfaceMeasures>> measure_bins(Domain const& domain,
+                                                                       Field const& field,
+                                                                       std::vector<double> const& levels,
+                                                                       MeasureOptions const& options,
+                                                                       Bins const& bins);
+
   /// Gives up all memory. What a mesh still uses goes with that mesh.
-  void release() { typed_.reset(); }
+  void release() { *this = {}; }
 
   Extractor() = default;
   Extractor(Extractor const&) = delete;
@@ -95,10 +123,13 @@ class Extractor {
 
  private:
   Typed& typed_for(Domain const& domain);
-  void integrate(Domain const& domain, Field const& field, std::vector<double> const& levels,
-                 MeasureOptions const& options, std::vector<LevelMeasures>& measures);
+  /// This rank's share of `measure_bins`. With no `bins` the whole of a level is one part.
+  std::vector<std::vector<SurfaceMeasures>> sum_over_mesh(Domain const& domain, Field const& field,
+                                                          std::vector<double> const& levels,
+                                                          MeasureOptions const& options, Bins const* bins);
 
   std::shared_ptr<Typed> typed_;
+  std::shared_ptr<Integrator> integrator_;
 };
 
 /// About how many bytes of scratch an extraction from a grid takes. A thin grid takes more than its samples
