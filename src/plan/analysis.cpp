@@ -96,6 +96,8 @@ Results const& Analysis::execute(std::int64_t step, double time) {
   for (plan::Outcome& outcome : state.engine.execute(state.published, {step, time}, remarks)) {
     state.last.tables[outcome.name] = std::move(outcome.table);
     if (outcome.components) state.last.tables[outcome.name + ".components"] = std::move(*outcome.components);
+    for (auto& [suffix, table] : outcome.others)
+      state.last.tables[outcome.name + '.' + suffix] = std::move(table);
     if (outcome.mesh) state.meshes[outcome.name] = std::move(*outcome.mesh);
   }
   state.ranks.share(remarks.lines);

@@ -31,15 +31,9 @@ class GivenFields final : public plan::OpenFields {
 Columns measure_table(std::string const& toml, runtime::Domain const& domain, plan::Description const& about,
                       std::vector<HeldField const*> const& fields, plan::Ranks const& ranks) {
   plan::StepKind const& kind = plan::measure_kind();
-  GivenFields given(domain, fields);
-  given.about = about;
   std::unique_ptr<plan::Step> step;
-  ranks.together([&] {
-    step = kind.make({plan::parse_toml(toml), kind.options}, plan::Client::simulation);
-    step->check(about);
-  });
-  plan::Remarks remarks;
-  return columns_of(step->run(given, {plan::Client::simulation, {}, ranks, remarks}).table);
+  ranks.together([&] { step = kind.make({plan::parse_toml(toml), kind.options}, plan::Client::simulation); });
+  return columns_of(run_alone(*step, domain, about, fields, ranks).table);
 }
 
 auto execute(Analysis& analysis, std::int64_t step, double time) {
@@ -57,6 +51,15 @@ void withdraw(Analysis& analysis, std::string const& name) {
 }
 
 }  // namespace
+
+plan::Outcome run_alone(plan::Step& step, runtime::Domain const& domain, plan::Description const& about,
+                        std::vector<HeldField const*> const& fields, plan::Ranks const& ranks) {
+  GivenFields given(domain, fields);
+  given.about = about;
+  ranks.together([&] { step.check(about); });
+  plan::Remarks remarks;
+  return step.run(given, {plan::Client::simulation, {}, ranks, remarks});
+}
 
 Columns columns_of(Table const& table) {
   Columns columns;

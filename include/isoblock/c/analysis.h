@@ -108,7 +108,8 @@ isoblock_status isoblock_execute(isoblock_analysis* analysis, int64_t step, doub
 /// Gives a number from the last step at which its table was due. It describes the whole domain, and is the
 /// same on all ranks.
 /// \param analysis Has the results.
-/// \param table The name of a step of the plan, or `NAME.components` for a surface's components.
+/// \param table The name of a step of the plan, `NAME.components` for a surface's components, or
+///   `NAME.rest` and `NAME.events` for those of bodies.
 /// \param column As in the table's CSV file.
 /// \param row From 0.
 /// \param[out] value NaN stands for no value.

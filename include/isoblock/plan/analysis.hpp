@@ -39,7 +39,8 @@ runtime::Field placed_on(runtime::DomainDescription const& domain, runtime::Fiel
 
 /// What one `Analysis::execute` gave. It describes the whole domain, and is the same on all ranks.
 struct Results {
-  /// Under the name of each step that was due, its rows; under `NAME.components`, a surface's components.
+  /// Under the name of each step that was due, its rows; under `NAME.components`, a surface's components;
+  /// under `NAME.rest` and `NAME.events`, those of bodies.
   std::map<std::string, Table> tables;
   io::Warnings warnings;
 

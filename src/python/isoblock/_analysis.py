@@ -16,7 +16,10 @@ from ._table import Table
 
 
 class Results(dict[str, Table]):
-    """The table of each step that was due, by its name; under `NAME.components`, a surface's components."""
+    """The table of each step that was due, by its name.
+
+    Under `NAME.components` are a surface's components; under `NAME.rest` and `NAME.events`, those of bodies.
+    """
 
     def __missing__(self, name: str) -> NoReturn:
         known = f"there is {', '.join(self)}" if self else "nothing was due"
