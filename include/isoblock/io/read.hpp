@@ -72,6 +72,8 @@ struct Axis {
   /// the selected samples come before it in the file, and last here.
   std::int64_t rotation = 0;
   double period = 0;  ///< Of angles that make a full turn, that turn. Else 0.
+  /// Where `coordinates` are the middles between a file's faces: from each cell's first face to its second.
+  std::vector<double> widths{};
 
   /// @param sample Counted among the selected ones, from 0.
   [[nodiscard]] double position(std::int64_t sample) const {

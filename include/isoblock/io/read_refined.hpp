@@ -59,6 +59,7 @@ struct RefinedGrid {
   std::vector<int> levels;
   std::vector<RefinedBox> boxes;
   std::optional<double> time;
+  bool is_axisymmetric = false;  ///< It is a plane through the axis, which is y.
 };
 
 /// A box of cells by where it lies, in its grid's coordinates. The size of its cells gives its level.

@@ -54,7 +54,7 @@ std::string file_letters(ArrayHeader const& header, std::vector<int> const& kept
   return letters;
 }
 
-std::vector<double> read_scale(StoredAxis const& stored, Span const& span) {
+void read_scale(StoredAxis const& stored, Span const& span, Axis& axis) {
   auto const read = [&stored](Span const& part) {
     // A list of positions may have further axes of length 1.
     Selection selection;
@@ -62,11 +62,13 @@ std::vector<double> read_scale(StoredAxis const& stored, Span const& span) {
       selection.push_back(extent > 1 ? part : Span{});
     return read_doubles(*stored.scale, selection);
   };
-  std::vector<double> positions = read(span);
-  if (!stored.scale_holds_faces) return positions;
+  std::vector<double>& positions = axis.coordinates = read(span);
+  if (!stored.scale_holds_faces) return;
   std::vector<double> const upper_faces = read({span.first + 1, span.count, span.step});
-  for (std::size_t n = 0; n < positions.size(); ++n) positions[n] = (positions[n] + upper_faces[n]) / 2;
-  return positions;
+  for (std::size_t n = 0; n < positions.size(); ++n) {
+    if (span.step == 1) axis.widths.push_back(upper_faces[n] - positions[n]);
+    positions[n] = (positions[n] + upper_faces[n]) / 2;
+  }
 }
 
 void check_triple(std::vector<double> const& values, std::size_t dimension, char const* option) {
@@ -146,7 +148,7 @@ Axis file_axis(ArrayHeader const& header, int axis, Span const& span, bool index
     placed.spacing = stored.spacing;
     placed.units = stored.meaning.units;
     placed.points_down = stored.meaning.points_down;
-    if (stored.scale) placed.coordinates = read_scale(stored, span);
+    if (stored.scale) read_scale(stored, span, placed);
   }
   placed.is_time = stored.meaning.is_time;
   placed.origin += static_cast<double>(span.first) * placed.spacing;
@@ -213,6 +215,7 @@ std::vector<Axis> place_axes(ArrayHeader const& header, Selection const& selecti
       for (double& position : axis.coordinates) position = origin + (position - file_origin);
       axis.source += " with the given origin";
     }
+    axis.widths.resize(std::min(axis.widths.size(), axis.rotation == 0 ? axis.coordinates.size() : 0));
     check_positions(axis, header.name);
     axes.push_back(std::move(axis));
   }

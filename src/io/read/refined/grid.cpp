@@ -92,6 +92,7 @@ void apply_system(StoredGrid const& stored_grid, std::array<RefinedAxis, 3>& axe
   if (!stored_grid.placement_problem.empty()) cannot(stored_grid.placement_problem);
   if (stored_grid.system == System::unknown) cannot("which it does not relate to space");
   if (stored_grid.system == System::x_y_z || labels.size() == 1) return;
+  grid.is_axisymmetric = kept == "r, z" || kept == "r, theta";
   if (kept == "r, z") {
     grid.coordinates += ", as a plane through the axis";
   } else if (kept == "r, theta, phi") {
