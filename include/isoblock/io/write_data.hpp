@@ -3,6 +3,7 @@
 #include <isoblock/io/mesh_data.hpp>
 #include <isoblock/io/staged_files.hpp>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,15 @@ void check_format(std::string const& path, int dimension);
 ///   inconsistent, or its coordinates collapse it far from the origin.
 /// @throws std::runtime_error if the file cannot be written.
 Warnings write(StagedFiles& files, std::string const& path, MeshData const& mesh);
+
+/// Returns once so many of a mesh's first vertices and simplices are final, or throws if they never will be.
+using AwaitRows = std::function<void(std::int64_t vertices, std::int64_t simplices)>;
+
+/// The same for a mesh whose vertices and simplices another thread is still filling in. A .vtp is written as
+/// they come, and any other format once all have.
+/// @param files,path,mesh As above, with the same errors. The mesh's counts and other arrays are final.
+/// @param await What it throws is passed on.
+Warnings write(StagedFiles& files, std::string const& path, MeshData const& mesh, AwaitRows const& await);
 
 /// Writes `mesh` whole or not at all, in the format that the extension of `path` names.
 /// @param path,mesh As above, with the same errors.

@@ -11,8 +11,10 @@ template <class T, class Value>
 Column computed(std::string name, Number type, std::int64_t rows, Value value) {
   return {std::move(name), type, 1, rows,
           [value = std::move(value)](std::int64_t first, std::int64_t count, char* to) {
+            // A small copy is known not to overlap `to`, so the loop can be vectorised.
+            std::conditional_t<std::is_trivially_copyable_v<Value>, Value, Value const&> const of_row = value;
             for (std::int64_t row = first; row < first + count; ++row, to += sizeof(T)) {
-              auto const number = static_cast<T>(value(row));
+              auto const number = static_cast<T>(of_row(row));
               std::memcpy(to, &number, sizeof number);
             }
           }};
@@ -45,17 +47,31 @@ std::vector<Column> built_in_point_data(io::MeshData const& mesh) {
 
 }  // namespace
 
+void Column::write(OutputFile& file) const {
+  for_each_run([&](std::int64_t, std::int64_t count, char const* run) {
+    file.write(run, static_cast<std::size_t>(count) * row_bytes());
+  });
+}
+
 void Column::for_each_run(std::function<void(std::int64_t, std::int64_t, char const*)> const& visit) const {
-  if (packed != nullptr) return visit(0, rows, static_cast<char const*>(packed));
-  std::vector<char> bytes(static_cast<std::size_t>(std::min(rows, rows_a_run)) * row_bytes());
-  for (std::int64_t first = 0; first < rows; first += rows_a_run) {
-    std::int64_t const count = std::min(rows - first, rows_a_run);
-    fill(first, count, bytes.data());
-    visit(first, count, bytes.data());
+  constexpr std::int64_t packed_run = 1 << 20;
+  std::int64_t const run = std::min(rows, packed != nullptr ? packed_run : rows_a_run);
+  std::vector<char> made(packed != nullptr ? 0 : static_cast<std::size_t>(run) * row_bytes());
+  for (std::int64_t first = 0; first < rows; first += run) {
+    std::int64_t const count = std::min(rows - first, run);
+    if (await) await(first + count);
+    if (packed == nullptr) fill(first, count, made.data());
+    visit(first, count,
+          packed != nullptr ? static_cast<char const*>(packed) + first * row_bytes() : made.data());
   }
 }
 
 Column column_of(io::ArrayData const& array, std::int64_t rows, Number type, int components) {
+  if (array.type == Number::int32 && type == Number::int64 && components == 1 && array.components == 1) {
+    auto const* const indices = static_cast<std::int32_t const*>(array.data);
+    return computed<std::int64_t>(array.name, type, rows,
+                                  [indices](std::int64_t row) { return indices[row]; });
+  }
   Column column{array.name, type, components, rows, {}};
   if (type == array.type && components == array.components && rows > 0) column.packed = array.data;
   column.fill = [array, type, components, row_bytes = column.row_bytes()](std::int64_t first,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "output_file.hpp"
+
 #include <isoblock/io/write_data.hpp>
 
 #include <algorithm>
@@ -19,11 +21,15 @@ struct Column {
   std::int64_t rows = 0;
   std::function<void(std::int64_t first, std::int64_t count, char* to)> fill;
   void const* packed = nullptr;  ///< The rows, if they lie in memory just as the file stores them.
+  /// Of an array that is still being filled: returns once so many rows are there.
+  std::function<void(std::int64_t rows)> await{};
 
   [[nodiscard]] std::size_t row_bytes() const {
     return static_cast<std::size_t>(components) * io::ArrayData{"", type}.number_bytes();
   }
+  [[nodiscard]] std::uint64_t bytes() const { return static_cast<std::uint64_t>(rows) * row_bytes(); }
 
+  void write(OutputFile& file) const;
   /// Calls `visit(first, count, bytes)` for one run of rows after another.
   void for_each_run(std::function<void(std::int64_t, std::int64_t, char const*)> const& visit) const;
 };

@@ -34,31 +34,44 @@ StlCorners stl_corners(Real const* vertices, Int const* triangle) {
   return corners;
 }
 
-/// Calls `visit` with the corners of each triangle that has three. Leaving out the others opens no hole,
-/// since STL knows a vertex only by its place.
-void for_each_facet(io::MeshData const& mesh, std::function<void(StlCorners const&)> const& visit) {
-  io::visit_number(mesh.simplices.type, [&](auto zero) {
-    for (std::int64_t row = 0; row < mesh.simplex_count; ++row) {
-      auto const* const triangle = static_cast<decltype(zero) const*>(mesh.simplices.data) + 3 * row;
-      StlCorners const p = mesh.vertices.type == io::Number::float32
-                               ? stl_corners(static_cast<float const*>(mesh.vertices.data), triangle)
-                               : stl_corners(static_cast<double const*>(mesh.vertices.data), triangle);
-      if (p[0] != p[1] && p[1] != p[2] && p[2] != p[0]) visit(p);
-    }
-  });
+std::array<float, 3> facet_normal(StlCorners const& p) {
+  auto const side = [&p](int corner, int axis) { return static_cast<double>(p[corner][axis]) - p[0][axis]; };
+  auto const cross = [&side](int a, int b) { return side(1, a) * side(2, b) - side(1, b) * side(2, a); };
+  double const x = cross(1, 2);
+  double const y = cross(2, 0);
+  double const z = cross(0, 1);
+  double const length = std::sqrt(x * x + y * y + z * z);
+  if (!(length > 0)) return {};
+  return {static_cast<float>(x / length), static_cast<float>(y / length), static_cast<float>(z / length)};
 }
 
-std::array<float, 3> facet_normal(StlCorners const& p) {
-  auto const side = [&p](int corner, int axis) {
-    return static_cast<double>(p[corner][axis % 3]) - p[0][axis % 3];
-  };
-  std::array<double, 3> cross{};
-  for (int axis = 0; axis < 3; ++axis)
-    cross[axis] = side(1, axis + 1) * side(2, axis + 2) - side(1, axis + 2) * side(2, axis + 1);
-  double const length = std::sqrt(cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2]);
-  std::array<float, 3> normal{};
-  for (int axis = 0; axis < 3 && length > 0; ++axis) normal[axis] = static_cast<float>(cross[axis] / length);
-  return normal;
+/// Writes each triangle that has three corners, and counts them. Leaving out the others opens no hole, since
+/// STL knows a vertex only by its place.
+template <class Real, class Int>
+std::uint32_t write_facets(OutputFile& file, Real const* vertices, Int const* triangles, std::int64_t count) {
+  constexpr std::size_t facet_bytes = 50;  // A normal, the corners, and two zeros.
+  std::vector<char> facets(facet_bytes * static_cast<std::size_t>(std::min(count, rows_a_run)));
+  std::uint32_t written = 0;
+  for (std::int64_t first = 0; first < count; first += rows_a_run) {
+    char* next = facets.data();
+    for (std::int64_t row = first, end = std::min(count, first + rows_a_run); row < end; ++row) {
+      StlCorners const p = stl_corners(vertices, triangles + 3 * row);
+      auto const coincide = [&p](int a, int b) {
+        return (int{p[a][0] == p[b][0]} & int{p[a][1] == p[b][1]} & int{p[a][2] == p[b][2]});
+      };
+      if ((coincide(0, 1) | coincide(1, 2) | coincide(2, 0)) != 0) continue;
+      std::array<float, 3> const normal = facet_normal(p);
+      for (int axis = 0; axis < 3; ++axis) {
+        std::memcpy(next + axis * sizeof(float), &normal[axis], sizeof(float));
+        for (int n = 0; n < 3; ++n)
+          std::memcpy(next + (3 + 3 * n + axis) * sizeof(float), &p[n][axis], sizeof(float));
+      }
+      next += facet_bytes;
+      ++written;
+    }
+    file.write(facets.data(), static_cast<std::size_t>(next - facets.data()));
+  }
+  return written;
 }
 
 void write_obj_rows(OutputFile& file, char const* tag, io::ArrayData const& array, std::int64_t rows) {
@@ -124,16 +137,23 @@ void write_stl(OutputFile& file, io::MeshData const& mesh, io::Warnings& warning
 
   char const header[80] = "isoblock";
   std::uint32_t count = 0;
-  for_each_facet(mesh, [&count](StlCorners const& /*corners*/) { ++count; });
   file.write(header, sizeof header);
   file.write(&count, sizeof count);
-  for_each_facet(mesh, [&file](StlCorners const& corners) {
-    std::array<float, 3> const normal = facet_normal(corners);
-    char record[sizeof normal + sizeof corners + 2] = {};
-    std::memcpy(record, &normal, sizeof normal);
-    std::memcpy(record + sizeof normal, &corners, sizeof corners);
-    file.write(record, sizeof record);
+  auto const write_with = [&](auto const* triangles) {
+    return mesh.vertices.type == io::Number::float32
+               ? write_facets(file, static_cast<float const*>(mesh.vertices.data), triangles,
+                              mesh.simplex_count)
+               : write_facets(file, static_cast<double const*>(mesh.vertices.data), triangles,
+                              mesh.simplex_count);
+  };
+  count = io::visit_number(mesh.simplices.type, [&](auto zero) -> std::uint32_t {
+    // A checked mesh has no negative index.
+    if constexpr (std::is_integral_v<decltype(zero)>)
+      return write_with(static_cast<std::make_unsigned_t<decltype(zero)> const*>(mesh.simplices.data));
+    return 0;
   });
+  file.seek(sizeof header);
+  file.write(&count, sizeof count);
 }
 
 }  // namespace isoblock::detail

@@ -2,6 +2,8 @@
 
 #include "hdf5_image.hpp"
 
+#include <cstring>
+
 namespace isoblock::detail::hdf5 {
 namespace {
 
@@ -24,7 +26,18 @@ std::string literal(std::string const& name) {
 Handle memory_access(std::string const& failure) {
   Handle access(H5Pcreate(H5P_FILE_ACCESS), failure);
   check(H5Pset_fapl_core(access, 1 << 20, false), failure);
+  check(H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST), failure);
   return access;
+}
+
+// From the specification of HDF5's earliest format, which has no checksums.
+constexpr std::size_t superblock_version_at = 8;
+constexpr std::size_t file_size_at = 40;
+constexpr std::size_t address_in_layout = 2;
+
+/// The layout message of an unwritten dataset: version 3, contiguous, no address, and its size.
+std::string unwritten_layout(std::uint64_t size) {
+  return "\x03\x01" + std::string(8, '\xff') + std::string(reinterpret_cast<char const*>(&size), sizeof size);
 }
 
 /// HDF5 looks on disk for a file of this name, and none can be below /dev/null.
@@ -42,10 +55,29 @@ void Image::add_group(std::string const& name) {
 }
 
 void Image::add_array(std::string const& name, Column const& column) {
+  fill(create(name, column, column.rows, creation()), column);
+}
+
+void Image::lend_array(std::string const& name, Column const& column) {
+  constexpr std::uint64_t least_bytes = 1 << 16;
+  if (column.bytes() < least_bytes) return add_array(name, column);
   Handle const dataset = create(name, column, column.rows, creation());
-  column.for_each_run([&](std::int64_t first, std::int64_t count, char const* bytes) {
+  std::string const image = bytes();
+  std::string const layout = unwritten_layout(column.bytes());
+  std::vector<std::size_t> found;
+  for (std::size_t at = image.find(layout); at != std::string::npos; at = image.find(layout, at + 1)) {
+    auto const is_its = [at](Lent const& earlier) { return earlier.address_at == at + address_in_layout; };
+    if (std::none_of(lent_.begin(), lent_.end(), is_its)) found.push_back(at + address_in_layout);
+  }
+  // Another version of HDF5 may choose another form, and an array's own bytes may look like the message.
+  if (image[superblock_version_at] != 0 || found.size() != 1) return fill(dataset, column);
+  lent_.push_back({column, found.front()});
+}
+
+void Image::fill(hid_t dataset, Column const& column) const {
+  column.for_each_run([&](std::int64_t first, std::int64_t count, char const* run) {
     check(H5Dwrite(dataset, native_type(column.type), shape(count, column.components),
-                   rows_of(column.rows, column.components, first, count), H5P_DEFAULT, bytes));
+                   rows_of(column.rows, column.components, first, count), H5P_DEFAULT, run));
   });
 }
 
@@ -97,12 +129,23 @@ void Image::set_text(std::string const& group, char const* name, std::string con
   set(group, name, type, Handle(H5Screate(H5S_SCALAR), failure_), text.data());
 }
 
-void Image::save(OutputFile& file) {
+std::string Image::bytes() const {
   check(H5Fflush(file_, H5F_SCOPE_LOCAL));
-  std::vector<char> bytes(
-      static_cast<std::size_t>(hdf5::check(H5Fget_file_image(file_, nullptr, 0), failure_)));
-  hdf5::check(H5Fget_file_image(file_, bytes.data(), bytes.size()), failure_);
-  file.write(bytes.data(), bytes.size());
+  std::string image(static_cast<std::size_t>(hdf5::check(H5Fget_file_image(file_, nullptr, 0), failure_)), 0);
+  hdf5::check(H5Fget_file_image(file_, image.data(), image.size()), failure_);
+  return image;
+}
+
+void Image::save(OutputFile& file) {
+  std::string image = bytes();
+  std::uint64_t end = image.size();
+  for (Lent const& array : lent_) {
+    std::memcpy(&image[array.address_at], &end, sizeof end);
+    end += array.column.bytes();
+    std::memcpy(&image[file_size_at], &end, sizeof end);
+  }
+  file.write(image);
+  for (Lent const& array : lent_) array.column.write(file);
 }
 
 Handle Image::shape(std::int64_t rows, int components) const {

@@ -23,6 +23,8 @@ class Image {
 
   void add_group(std::string const& name);
   void add_array(std::string const& name, Column const& column);
+  /// The same with no copy of a long column, whose rows must last until `save`.
+  void lend_array(std::string const& name, Column const& column);
   void add_integers(std::string const& name, std::vector<std::int64_t> const& values);
   void add_text(std::string const& name, std::string const& text);
   /// An array of equal bytes, which takes no space.
@@ -37,6 +39,14 @@ class Image {
   void save(OutputFile& file);
 
  private:
+  /// A dataset that HDF5 takes for unwritten. `save` puts its rows after the image, and their address in it.
+  struct Lent {
+    Column column;
+    std::size_t address_at;  ///< Where in the image that address belongs.
+  };
+
+  [[nodiscard]] std::string bytes() const;
+  void fill(hid_t dataset, Column const& column) const;
   void check(herr_t result) const { hdf5::check(result, failure_); }
   [[nodiscard]] Handle shape(std::int64_t rows, int components) const;
   [[nodiscard]] Handle rows_of(std::int64_t rows, int components, std::int64_t first,
@@ -48,6 +58,7 @@ class Image {
   QuietErrors quiet_;
   std::string failure_;
   Handle file_;
+  std::vector<Lent> lent_;
 };
 
 /// What `Image::add_text` stored under `name` in a file with these bytes. Empty if there is no such text.

@@ -3,6 +3,7 @@
 #include <isoblock/io/staged_files.hpp>
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -21,9 +22,14 @@ namespace isoblock::detail {
 /// A staged file open for writing. Every failure throws, and names the path that the user gave.
 class OutputFile {
  public:
-  OutputFile(io::StagedFiles& files, std::string const& path)
-      : path_(path), stream_(std::fopen(files.stage(path).c_str(), "wb")) {
-    if (!stream_) throw_cannot_write(path_);
+  OutputFile(io::StagedFiles& files, std::string const& path) : path_(path) {
+    // It is not made anew, in case a signal's handler on another thread has just removed it.
+    int const descriptor = ::open(files.stage(path).c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC);
+    if (descriptor < 0) throw_cannot_write(path_);
+    stream_.reset(::fdopen(descriptor, "wb"));
+    if (stream_) return;
+    ::close(descriptor);
+    throw_cannot_write(path_, ENOMEM);
   }
 
   [[nodiscard]] std::string const& path() const { return path_; }
@@ -43,6 +49,11 @@ class OutputFile {
   }
 
   void write(std::string_view text) { write(text.data(), text.size()); }
+
+  /// Goes on at this many bytes from the start, which may be beyond the end.
+  void seek(std::uint64_t place) {
+    if (::fseeko(stream_.get(), static_cast<off_t>(place), SEEK_SET) != 0) throw_cannot_write(path_);
+  }
 
   /// Must be called: a full disk may show only here.
   void close() {

@@ -21,7 +21,7 @@ void write_partitions(OutputFile& file, PolyData const& poly, std::vector<Stored
   };
   auto const add_rows = [&](std::string const& name, Column const& column,
                             std::vector<std::int64_t> const& rows) {
-    if (pieces.front().file.empty()) return image.add_array(name, column);
+    if (pieces.front().file.empty()) return image.lend_array(name, column);
     std::vector<hdf5::Part> parts;
     for (std::size_t n = 0; n < pieces.size(); ++n) parts.push_back({pieces[n].file, name, rows[n]});
     image.add_joined(name, column, parts);

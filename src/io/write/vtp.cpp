@@ -23,10 +23,6 @@ std::string normals_attribute(PolyData const& poly) {
   return poly.has_normals ? " Normals=\"" + xml_escaped(poly.point_data.front().name) + '"' : "";
 }
 
-std::uint64_t bytes_of(Column const& column) {
-  return static_cast<std::uint64_t>(column.rows) * column.row_bytes();
-}
-
 }  // namespace
 
 PolyData vtp_data(io::MeshData const& mesh, io::Warnings& warnings) {
@@ -43,14 +39,14 @@ void write_vtp(OutputFile& file, PolyData const& poly) {
       "", starts.type, 1, poly.cell_count(),
       [&starts](std::int64_t first, std::int64_t count, char* to) { starts.fill(first + 1, count, to); }};
 
-  std::vector<Column const*> appended;
+  std::vector<std::pair<Column const*, std::uint64_t>> appended;
   std::uint64_t offset = 0;
   std::string xml;
   auto const declare = [&](Column const& column, std::string const& name) {
     xml += "<DataArray" + array_attributes(column, name) + " format=\"appended\" offset=\"" +
            std::to_string(offset) + "\"/>\n";
-    offset += sizeof offset + bytes_of(column);
-    appended.push_back(&column);
+    appended.emplace_back(&column, offset);
+    offset += sizeof offset + column.bytes();
   };
 
   std::string const cells = poly.dimension == 3 ? "Polys" : poly.dimension == 2 ? "Lines" : "Verts";
@@ -68,15 +64,19 @@ void write_vtp(OutputFile& file, PolyData const& poly) {
   xml += "</Points>\n<" + cells + ">\n";
   declare(poly.connectivity, "connectivity");
   declare(ends, "offsets");
-  file.write(xml + "</" + cells + ">\n</Piece>\n</PolyData>\n<AppendedData encoding=\"raw\">\n_");
+  xml += "</" + cells + ">\n</Piece>\n</PolyData>\n<AppendedData encoding=\"raw\">\n_";
+  file.write(xml);
 
-  for (Column const* const column : appended) {
-    std::uint64_t const size = bytes_of(*column);
+  // Of a mesh that still grows, what needs no waiting is written first, and then the largest array.
+  bool const grows = poly.points.await != nullptr;
+  if (grows) std::reverse(appended.begin(), appended.end());
+  for (auto const& [column, start] : appended) {
+    if (grows) file.seek(xml.size() + start);
+    std::uint64_t const size = column->bytes();
     file.write(&size, sizeof size);
-    column->for_each_run([&](std::int64_t, std::int64_t count, char const* bytes) {
-      file.write(bytes, static_cast<std::size_t>(count) * column->row_bytes());
-    });
+    column->write(file);
   }
+  if (grows) file.seek(xml.size() + offset);
   file.write("\n</AppendedData>\n</VTKFile>\n");
 }
 

@@ -4,6 +4,8 @@
 #include "../extension.hpp"
 #include "writers.hpp"
 
+#include <limits>
+
 namespace isoblock {
 namespace {
 
@@ -45,7 +47,9 @@ Writer writer_for(std::string const& path, int dimension) {
 
 bool is_real(io::ArrayData const& array) { return array.type >= io::Number::float32; }
 
-void check_arrays(MeshData const& mesh) {
+/// All that can be told without reading a row.
+void check_layout(MeshData const& mesh) {
+  require(mesh.dimension >= 1 && mesh.dimension <= 3, "mesh.dimension must be 1, 2 or 3");
   auto const has_rows = [](io::ArrayData const& array, std::int64_t rows) {
     return rows == 0 || (rows > 0 && array.data != nullptr);
   };
@@ -66,29 +70,6 @@ void check_arrays(MeshData const& mesh) {
     require(array.components > 0 && has_rows(array, mesh.simplex_count),
             "mesh.simplex_arrays has an array without numbers");
   }
-}
-
-bool has_known_vertices(MeshData const& mesh) {
-  return io::visit_number(mesh.simplices.type, [&](auto zero) {
-    auto const* const indices = static_cast<decltype(zero) const*>(mesh.simplices.data);
-    auto least = indices[0];
-    auto greatest = indices[0];
-    for (std::int64_t n = 0; n < mesh.simplex_count * mesh.dimension; ++n) {
-      least = std::min(least, indices[n]);
-      greatest = std::max(greatest, indices[n]);
-    }
-    return least >= zero &&
-           static_cast<std::uint64_t>(greatest) < static_cast<std::uint64_t>(mesh.vertex_count);
-  });
-}
-
-}  // namespace
-
-Warnings detail::check_mesh(MeshData const& mesh) {
-  require(mesh.dimension >= 1 && mesh.dimension <= 3, "mesh.dimension must be 1, 2 or 3");
-  check_arrays(mesh);
-  require(mesh.simplex_count == 0 || has_known_vertices(mesh),
-          "mesh.simplices has an index that is no vertex");
   std::int64_t vertices = 0;
   std::int64_t simplices = 0;
   for (auto const& level : mesh.levels) {
@@ -98,6 +79,38 @@ Warnings detail::check_mesh(MeshData const& mesh) {
   }
   require(mesh.levels.empty() || (vertices == mesh.vertex_count && simplices == mesh.simplex_count),
           "mesh.levels must add up to the mesh");
+}
+
+bool has_known_vertices(MeshData const& mesh) {
+  return io::visit_number(mesh.simplices.type, [&](auto zero) {
+    using Index = decltype(zero);
+    if constexpr (std::is_integral_v<Index>) {
+      // Without its sign, a negative index is too large. One comparison and no branch let this be vectorised.
+      using Unsigned = std::make_unsigned_t<Index>;
+      auto const* const indices = static_cast<Unsigned const*>(mesh.simplices.data);
+      auto const last = static_cast<Unsigned>(
+          std::min<std::uint64_t>(mesh.vertex_count - 1, std::numeric_limits<Index>::max()));
+      std::int64_t const count = mesh.simplex_count * mesh.dimension;
+      Unsigned is_beyond = mesh.vertex_count == 0 ? 1 : 0;
+      for (std::int64_t n = 0; n < count; ++n) is_beyond |= indices[n] > last ? 1 : 0;
+      return is_beyond == 0;
+    } else {
+      return false;
+    }
+  });
+}
+
+Warnings naming(std::string const& path, Warnings warnings) {
+  for (auto& warning : warnings) warning.insert(0, "'" + path + "': ");
+  return warnings;
+}
+
+}  // namespace
+
+Warnings detail::check_mesh(MeshData const& mesh) {
+  check_layout(mesh);
+  require(mesh.simplex_count == 0 || has_known_vertices(mesh),
+          "mesh.simplices has an index that is no vertex");
   if (std::string const cause = collapse_in(mesh.vertices.type, mesh); !cause.empty()) {
     throw std::invalid_argument(
         "isoblock: " + cause + "; use " +
@@ -121,8 +134,26 @@ Warnings io::write(StagedFiles& files, std::string const& path, MeshData const& 
   OutputFile file(files, path);
   writer(file, mesh, warnings);
   file.close();
-  for (auto& warning : warnings) warning.insert(0, "'" + path + "': ");
-  return warnings;
+  return naming(path, warnings);
+}
+
+Warnings io::write(StagedFiles& files, std::string const& path, MeshData const& mesh,
+                   AwaitRows const& await) {
+  if (extension_of(path) != ".vtp") {
+    await(mesh.vertex_count, mesh.simplex_count);
+    return write(files, path, mesh);
+  }
+  check_layout(mesh);
+  Warnings renamed;
+  detail::PolyData poly = detail::vtp_data(mesh, renamed);
+  poly.points.await = [&](std::int64_t rows) { await(rows, 0); };
+  poly.connectivity.await = [&](std::int64_t rows) { await(0, (rows - 1) / mesh.dimension + 1); };
+  OutputFile file(files, path);
+  detail::write_vtp(file, poly);
+  file.close();
+  Warnings warnings = detail::check_mesh(mesh);
+  warnings.insert(warnings.end(), renamed.begin(), renamed.end());
+  return naming(path, warnings);
 }
 
 Warnings io::write(std::string const& path, MeshData const& mesh) {
