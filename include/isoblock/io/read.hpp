@@ -109,6 +109,13 @@ struct SampleData {
   std::array<std::int64_t, 3> strides{};  ///< In elements, x first.
 };
 
+/// A box of samples that is used where it lies in its file, which stays mapped for as long as this is held.
+struct MappedSamples {
+  std::variant<std::shared_ptr<float const>, std::shared_ptr<double const>> values;
+  std::size_t count = 0;                  ///< They follow one another with no gap.
+  std::array<std::int64_t, 3> strides{};  ///< In elements, x first.
+};
+
 /// The least and the greatest finite value; `least > greatest` when there is none.
 struct FiniteRange {
   double least = 1;
@@ -117,6 +124,8 @@ struct FiniteRange {
   [[nodiscard]] bool empty() const { return least > greatest; }
   /// @param samples The values to widen the range to.
   void include(SampleData const& samples);
+  /// @param samples The same, in a file.
+  void include(MappedSamples const& samples);
 };
 
 /// The finite range of a field with any number of axes, read a piece at a time.
@@ -197,6 +206,16 @@ class FieldReader {
   void read(SampleBox const& box, SampleData& samples) const;
   /// Reads the whole field.
   [[nodiscard]] SampleData read() const;
+
+  /// What `read` would give, with no copy. Nothing unless the box is one run of this machine's floats or
+  /// doubles in the file, and they are as they are meant. Any thread may call it.
+  /// If the file is cut off while it is mapped, using the samples may raise SIGBUS, or give zeros. So call
+  /// `require_unchanged` before you trust a result.
+  /// @param box Which samples.
+  /// @throws std::invalid_argument if `box` leaves the field, or the file has changed since it was opened.
+  [[nodiscard]] std::optional<MappedSamples> map(SampleBox const& box) const;
+  /// @throws std::invalid_argument if `map` has given samples, and the file has changed since it was opened.
+  void require_unchanged() const;
 
   /// For a curvilinear field, one for each coordinate, x first: `read_nodes` then has the positions, and
   /// `axes()` only counts the samples. Empty where each axis has its own positions.

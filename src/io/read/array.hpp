@@ -15,6 +15,7 @@
 
 namespace isoblock::io::reading {
 
+class FlatFile;
 class StoredArray;
 
 /// What kind of coordinate an axis has.
@@ -110,6 +111,8 @@ class StoredArray {
 
   [[nodiscard]] ArrayHeader const& header() const { return header_; }
   [[nodiscard]] virtual bool reads_concurrently() const { return false; }
+  /// Null unless the array can be mapped.
+  [[nodiscard]] virtual FlatFile const* flat_file() const { return nullptr; }
 
   /// Packs the selected values into `values`, in the order that they have in the file. `type` is
   /// float32, float64, int64 or uint64: each stored type fits one of them exactly. A complex number is two

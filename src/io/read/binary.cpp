@@ -3,6 +3,7 @@
 #include "array.hpp"
 #include "convert.hpp"
 #include "errors.hpp"
+#include "flat_file.hpp"
 #include "npy_header.hpp"
 
 #include <algorithm>
@@ -25,9 +26,13 @@ struct Loop {
 class BinaryArray final : public StoredArray {
  public:
   BinaryArray(ArrayHeader header, std::string path, std::int64_t offset)
-      : StoredArray(std::move(header)), path_(std::move(path)), offset_(offset) {}
+      : StoredArray(std::move(header)),
+        path_(std::move(path)),
+        offset_(offset),
+        flat_file_(FlatFile::of(path_, offset, this->header().type)) {}
 
   [[nodiscard]] bool reads_concurrently() const override { return true; }
+  [[nodiscard]] FlatFile const* flat_file() const override { return flat_file_.get(); }
 
   void read(Selection const& selection, Number type, void* values) const override {
     std::int64_t position = offset_;
@@ -104,6 +109,7 @@ class BinaryArray final : public StoredArray {
 
   std::string path_;
   std::int64_t offset_;
+  std::unique_ptr<FlatFile const> flat_file_;
 };
 
 /// The bytes that follow the array in the file. A file that is too short is refused.

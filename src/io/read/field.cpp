@@ -1,6 +1,7 @@
 #include "alignment.hpp"
 #include "cf.hpp"
 #include "errors.hpp"
+#include "flat_file.hpp"
 #include "placement.hpp"
 #include "refined/recognise.hpp"
 
@@ -198,6 +199,40 @@ SampleData FieldReader::read() const {
   SampleData samples;
   read(reading::whole_box(axes()), samples);
   return samples;
+}
+
+std::optional<MappedSamples> FieldReader::map(SampleBox const& box) const {
+  SampleBox const checked = reading::checked_box(box, axes());
+  reading::FlatFile const* const file = state_->stored->flat_file();
+  std::optional<StoredView> const view = file != nullptr ? in_place() : std::nullopt;
+  if (!view) return std::nullopt;
+
+  std::vector<std::int64_t> const& shape = file_shape();
+  std::vector<std::int64_t> file_strides(shape.size());
+  std::int64_t first = 0;
+  std::int64_t stride = 1;
+  for (std::size_t n = 0; n < shape.size(); ++n) {
+    std::size_t const axis = state_->header().first_axis_fastest ? n : shape.size() - 1 - n;
+    file_strides[axis] = stride;
+    first += view->first[axis] * stride;
+    stride *= shape[axis];
+  }
+  std::array<std::int64_t, 3> strides{};
+  std::int64_t count = 1;
+  for (std::size_t const a : storage_order()) {
+    std::int64_t const step = view->step[a] * file_strides[view->file_axis[a]];
+    if (step <= 0 || (checked.count[a] > 1 && checked.step[a] * step != count)) return std::nullopt;
+    first += checked.first[a] * step;
+    strides[a] = count;
+    count *= checked.count[a];
+  }
+  std::optional<MappedSamples> samples = file->map(first, count);
+  if (samples) samples->strides = strides;
+  return samples;
+}
+
+void FieldReader::require_unchanged() const {
+  if (reading::FlatFile const* const file = state_->stored->flat_file()) file->require_unchanged();
 }
 
 void FieldReader::read_nodes(std::size_t coordinate, SampleBox const& box, SampleData& nodes) const {

@@ -120,6 +120,7 @@ class Redescribed final : public StoredArray {
       : StoredArray(std::move(header)), array_(std::move(array)) {}
 
   [[nodiscard]] bool reads_concurrently() const override { return array_->reads_concurrently(); }
+  [[nodiscard]] FlatFile const* flat_file() const override { return array_->flat_file(); }
   void read(Selection const& selection, Number type, void* values) const override {
     array_->read(selection, type, values);
   }

@@ -6,6 +6,7 @@
 
 #include "cf.hpp"
 #include "errors.hpp"
+#include "flat_file.hpp"
 #include "hdf5_gaps.hpp"
 #include "hdf5_sources.hpp"
 
@@ -136,19 +137,51 @@ void select(hid_t space, Selection const& selection, std::string const& failure)
         failure);
 }
 
+/// Null unless the dataset is one run of bytes in its own file, which need no conversion.
+std::unique_ptr<FlatFile const> flat_file_of(hid_t dataset, StoredType type) {
+  haddr_t const offset = H5Dget_offset(dataset);
+  // With a user block, HDF5 adds its size even to the undefined address of a dataset that was never written.
+  if (offset > std::numeric_limits<std::int64_t>::max() || H5Dget_storage_size(dataset) == 0 ||
+      H5Tequal(type_of(dataset), type.bytes == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE) <= 0 ||
+      has_external_files(dataset))
+    return nullptr;
+  std::string path(static_cast<std::size_t>(std::max<ssize_t>(H5Fget_name(dataset, nullptr, 0), 0)), ' ');
+  H5Fget_name(dataset, path.data(), path.size() + 1);
+  type.big_endian = host_is_big_endian();
+  return FlatFile::of(std::move(path), static_cast<std::int64_t>(offset), type);
+}
+
 class Hdf5Array final : public StoredArray {
  public:
   Hdf5Array(ArrayHeader header, hid_t dataset) : StoredArray(std::move(header)), dataset_(dataset, "") {
     H5Iinc_ref(dataset);
+    if (this->header().chunk.empty()) flat_file_ = flat_file_of(dataset, this->header().type);
   }
+
+  [[nodiscard]] FlatFile const* flat_file() const override { return flat_file_.get(); }
 
   void read(Selection const& selection, Number type, void* values) const override {
     QuietErrors const quiet;
     read_part(dataset_, header().name, selection, select_all(counts_of(selection)), type, values);
+    // A large chunk stays in memory only for reads that each take a part of it.
+    if (sample_count(selection) >= sample_count(select_all(header().chunk)) &&
+        large_chunk_bytes(dataset_) > 0)
+      empty_cache();
   }
 
  private:
-  Handle dataset_;
+  void empty_cache() const {
+    std::string const name = object_name(dataset_);
+    if (name.empty()) return;
+    Handle const file(H5Iget_file_id(dataset_), "cannot open '" + name + "' again");
+    dataset_ = Handle();
+    std::optional<Handle> again = find_dataset(file, name);
+    if (!again) refuse("cannot open '", name, "' again");
+    dataset_ = std::move(*again);
+  }
+
+  mutable Handle dataset_;
+  std::unique_ptr<FlatFile const> flat_file_;
 };
 
 ArrayPointer make_array(ArrayHeader header, hid_t dataset) {

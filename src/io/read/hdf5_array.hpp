@@ -68,7 +68,10 @@ std::string object_name(hid_t object);
 
 Handle open_file(std::string const& path);
 
-/// Its external storage, if any, is looked for beside its file first.
+/// The bytes of a chunk that must be unpacked whole, and that HDF5's usual cache cannot hold; else 0.
+std::size_t large_chunk_bytes(hid_t dataset);
+
+/// Its external storage, if any, is looked for beside its file first. Its cache holds at least one chunk.
 std::optional<Handle> find_dataset(hid_t location, std::string const& name);
 
 }  // namespace isoblock::io::reading

@@ -114,12 +114,30 @@ class Hdf5File final : public ArrayFile {
 
 }  // namespace
 
+std::size_t large_chunk_bytes(hid_t dataset) {
+  std::string const failure = "cannot read how a dataset is stored";
+  Handle const properties(H5Dget_create_plist(dataset), failure);
+  if (H5Pget_layout(properties) != H5D_CHUNKED || H5Pget_nfilters(properties) <= 0) return 0;
+  std::array<hsize_t, H5S_MAX_RANK> extents{};
+  int const rank = check(H5Pget_chunk(properties, H5S_MAX_RANK, extents.data()), failure);
+  std::size_t bytes = H5Tget_size(Handle(H5Dget_type(dataset), failure));
+  for (int axis = 0; axis < rank; ++axis) bytes *= extents[axis];
+  constexpr std::size_t usual_cache = 1 << 20;
+  return bytes > usual_cache ? bytes : 0;
+}
+
 std::optional<Handle> find_dataset(hid_t location, std::string const& name) {
-  if (auto dataset = open_dataset(location, name); !dataset || !has_absent_chunks(*dataset)) return dataset;
-  // Once its cache holds the zeros of an absent chunk, HDF5 says that the chunk is stored.
-  Handle const uncached(H5Pcreate(H5P_DATASET_ACCESS), "cannot make a property list");
-  H5Pset_chunk_cache(uncached, 0, 0, H5D_CHUNK_CACHE_W0_DEFAULT);
-  return Handle(H5Dopen2(location, name.c_str(), uncached), "cannot open '" + name + "'");
+  std::optional<Handle> dataset = open_dataset(location, name);
+  if (!dataset) return dataset;
+  // Once its cache holds the zeros of an absent chunk, HDF5 says that the chunk is stored. But with too small
+  // a cache, it unpacks a chunk again for each part that is read.
+  bool const has_gaps = has_absent_chunks(*dataset);
+  std::size_t const cache_bytes = has_gaps ? 0 : large_chunk_bytes(*dataset);
+  if (!has_gaps && cache_bytes == 0) return dataset;
+  dataset.reset();  // While it is open, it keeps its cache.
+  Handle const access(H5Pcreate(H5P_DATASET_ACCESS), "cannot make a property list");
+  H5Pset_chunk_cache(access, has_gaps ? 0 : 1, cache_bytes, H5D_CHUNK_CACHE_W0_DEFAULT);
+  return Handle(H5Dopen2(location, name.c_str(), access), "cannot open '" + name + "'");
 }
 
 void skip_hdf5_cleanup() { H5dont_atexit(); }

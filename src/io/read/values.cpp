@@ -3,6 +3,8 @@
 #include "array.hpp"
 #include "errors.hpp"
 
+#include <isoblock/detail/support/huge_pages.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -18,6 +20,10 @@ std::vector<T>& resized(SampleData& samples, std::size_t count) {
   // Growing in place would hold the old memory and twice the new at once.
   if (held == nullptr || held->capacity() < count) samples.values.emplace<std::vector<T>>();
   auto& values = std::get<std::vector<T>>(samples.values);
+  if (values.capacity() < count) {
+    values.reserve(count);
+    detail::prefer_huge_pages(values.data(), count * sizeof(T));
+  }
   values.resize(count);
   return values;
 }
@@ -104,6 +110,19 @@ void read_unpacked(StoredArray const& array, Selection const& selection, bool ro
   }
 }
 
+template <class T>
+void widen(FiniteRange& range, T const* values, std::size_t count) {
+  double low = range.empty() ? std::numeric_limits<double>::infinity() : range.least;
+  double high = range.empty() ? -std::numeric_limits<double>::infinity() : range.greatest;
+  for (std::size_t n = 0; n < count; ++n) {
+    double const value = values[n];
+    if (!std::isfinite(value)) continue;
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+  if (low <= high) range = {low, high};
+}
+
 }  // namespace
 
 bool fits_float(ArrayHeader const& header) {
@@ -142,18 +161,12 @@ std::vector<double> read_doubles(StoredArray const& array, Selection const& sele
 }  // namespace reading
 
 void FiniteRange::include(SampleData const& samples) {
-  double low = empty() ? std::numeric_limits<double>::infinity() : least;
-  double high = empty() ? -std::numeric_limits<double>::infinity() : greatest;
-  std::visit(
-      [&low, &high](auto const& values) {
-        for (double const value : values) {
-          if (!std::isfinite(value)) continue;
-          low = std::min(low, value);
-          high = std::max(high, value);
-        }
-      },
-      samples.values);
-  if (low <= high) *this = {low, high};
+  std::visit([this](auto const& values) { reading::widen(*this, values.data(), values.size()); },
+             samples.values);
+}
+
+void FiniteRange::include(MappedSamples const& samples) {
+  std::visit([&](auto const& values) { reading::widen(*this, values.get(), samples.count); }, samples.values);
 }
 
 }  // namespace isoblock::io
