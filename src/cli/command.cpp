@@ -21,7 +21,8 @@ struct Sections {
 void declare_common(CLI::App& app, Command& command) {
   app.add_option("FILE", command.files, "An HDF5, NetCDF, .npy or raw file, or an AMReX plotfile")
       ->type_name("");
-  app.add_flag("--json", command.json, "Print JSON in place of the summary");
+  app.add_flag("--json", command.json,
+               "Print JSON in place of the summary; for a surface, with its fingerprint");
   // main looks for this one, before MPI starts.
   app.add_flag("--alone")
       ->description("Under mpirun, let each process work by itself")
@@ -95,11 +96,12 @@ void check_extract(Command const& command, Sections const& sections) {
     refuse("--parameter needs --formula, or --field NAME=FORMULA");
 }
 
-Value plan_of(Sections sections) {
+Value plan_of(Command const& command, Sections sections) {
   Value levels = *sections.levels.find("level");
   levels.is_guess = sections.side.empty();
   sections.surface.set(sections.side.empty() ? "below" : sections.side, levels);
-  sections.surface.set("summary", Value::of_truth(true));
+  // The plain report needs less than a summary, which has the fingerprint.
+  if (command.json || command.prints_plan) sections.surface.set("summary", Value::of_truth(true));
   Value plan;
   plan.set("input", sections.input);
   plan.set("parameters", sections.parameters);
@@ -177,7 +179,7 @@ Command parse_command(int argc, char const* const* argv) {
   command.words = words_of(chosen);
   if (plan::contains(command.files, "")) refuse("the name of FILE is empty");
   if (command.name == "extract") check_extract(command, sections);
-  command.plan = command.name == "extract" ? plan_of(sections) : sections.input;
+  command.plan = command.name == "extract" ? plan_of(command, sections) : sections.input;
   return command;
 }
 

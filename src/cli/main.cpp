@@ -2,6 +2,9 @@
 #include "command.hpp"
 #include "launcher.hpp"
 
+#include <unistd.h>
+
+#include <atomic>
 #include <csignal>
 #include <filesystem>
 #include <iostream>
@@ -23,6 +26,18 @@ void end_by(int signal) {
   io::remove_staged_files();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
+}
+
+/// A page of a mapped file is gone. That ends the program as any other bad input does.
+void end_on_lost_page(int signal, siginfo_t* info, void* /*context*/) {
+  if (info->si_code != BUS_ADRERR) return end_by(signal);
+  static std::atomic_flag is_ending = ATOMIC_FLAG_INIT;
+  while (is_ending.test_and_set()) ::pause();  // Another thread gives the message.
+  io::remove_staged_files();
+  constexpr std::string_view message =
+      "isoblock: a file was cut off, or could not be read, while it was in use\n";
+  [[maybe_unused]] auto const written = ::write(STDERR_FILENO, message.data(), message.size());
+  ::_exit(2);
 }
 
 void run_command(int argc, char const* const* argv, plan::Ranks const& ranks) {
@@ -47,6 +62,10 @@ int main(int argc, char** argv) {
   for (int const signal : {SIGINT, SIGTERM, SIGHUP}) {
     if (std::signal(signal, end_by) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
+  struct sigaction on_lost_page {};
+  on_lost_page.sa_sigaction = end_on_lost_page;
+  on_lost_page.sa_flags = SA_SIGINFO;
+  ::sigaction(SIGBUS, &on_lost_page, nullptr);
   isoblock::io::reading::skip_hdf5_cleanup();
 
   // This is settled before the words are parsed, so that the ranks report a mistake in them once.

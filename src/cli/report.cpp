@@ -62,7 +62,7 @@ void print_level(Outcome const& outcome, std::size_t row) {
   if (table.find("components") != nullptr) std::cout << ", " << counted(count("components"), "component");
   if (table.find("dropped") != nullptr)
     std::cout << ", " << counted(count("dropped"), "small component") << " dropped";
-  std::cout << ", fingerprint " << table["fingerprint"].text(row).substr(2) << '\n';
+  std::cout << '\n';
 }
 
 void print_extraction(Outcome const& outcome, int ranks) {

@@ -1,6 +1,7 @@
 #include "launcher.hpp"
 #include "progress.hpp"
 #include "report.hpp"
+#include "spare_memory.hpp"
 
 #include <thread>
 
@@ -24,6 +25,8 @@ void run_plan(Command const& command, plan::Ranks const& ranks) {
   plan::Resources resources;
   resources.ranks = ranks;
   resources.cores = static_cast<int>(std::thread::hardware_concurrency()) / processes;
+  resources.spare_memory = spare_memory(processes);
+  resources.maps_files = true;
   resources.start_kokkos = [&] {
     if (!session) session.emplace(processes);
   };

@@ -17,9 +17,9 @@ KOKKOS_INLINE_FUNCTION std::uint64_t rotated(std::uint64_t bits, int places) {
 
 /// Adds the cone from a centre to each simplex, and a hash of its boundary. That hash changes sign with the
 /// boundary's orientation, so it cancels between neighbours.
-template <int Dim>
+template <int Dim, class Real>
 struct AddEnclosure {
-  double const* vertices;
+  Real const* vertices;
   std::int32_t const* simplices;
   Kokkos::Array<double, Dim> centre;
 
@@ -28,11 +28,11 @@ struct AddEnclosure {
     Kokkos::Array<isoblock::Point<Dim>, Dim> arm{};
     std::uint64_t hash[Dim];
     for (int corner = 0; corner < Dim; ++corner) {
-      double const* const position = vertices + Dim * std::int64_t{simplices[Dim * simplex + corner]};
+      Real const* const position = vertices + Dim * std::int64_t{simplices[Dim * simplex + corner]};
       std::uint64_t bits = 0;
       for (int a = 0; a < Dim; ++a) {
         arm[corner][a] = position[a] - centre[a];
-        bits = rotated(bits, 21) + Kokkos::bit_cast<std::uint64_t>(position[a]);
+        bits = rotated(bits, 21) + Kokkos::bit_cast<std::uint64_t>(double{position[a]});
       }
       hash[corner] = detail::scramble(bits);
     }
@@ -48,18 +48,52 @@ struct AddEnclosure {
   }
 };
 
-template <class ExecutionSpace, int Dim>
+template <class Real, class ExecutionSpace, int Dim>
 Enclosure enclosure_of(ExecutionSpace const& exec, Dimension<Dim> /*dimension*/, Mesh const& mesh,
                        Point const& centre) {
   Enclosure sum;
   Kokkos::parallel_reduce(
       "isoblock::runtime::enclosure",
       Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>(exec, 0, mesh.simplex_count()),
-      AddEnclosure<Dim>{data_of<double>(mesh.vertices), data_of<std::int32_t>(mesh.simplices),
-                        first_of<Dim>(centre)},
+      AddEnclosure<Dim, Real>{data_of<Real>(mesh.vertices), data_of<std::int32_t>(mesh.simplices),
+                              first_of<Dim>(centre)},
       sum.volume, sum.unsigned_volume, sum.rim);
   exec.fence("isoblock::runtime::enclosure");
   return sum;
+}
+
+/// Sums a cheap hash of the triangles' sides, which changes its sign with a side's direction. In a closed
+/// mesh each side is taken both ways. A thread takes a run of triangles, in a loop that can be vectorised.
+struct AddSides {
+  std::int32_t const* corners;
+  std::int64_t count;
+  std::int64_t run_length;
+
+  KOKKOS_FUNCTION static std::uint32_t side(std::uint32_t from, std::uint32_t to) {
+    return (from & to >> 1) - (to & from >> 1);
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t run, std::uint32_t& total) const {
+    std::int64_t const end = Kokkos::min(count, (run + 1) * run_length);
+    std::uint32_t sum = 0;
+    for (std::int64_t n = run * run_length; n < end; ++n) {
+      std::int32_t const* const corner = corners + 3 * n;
+      sum += side(corner[0], corner[1]) + side(corner[1], corner[2]) + side(corner[2], corner[0]);
+    }
+    total += sum;
+  }
+};
+
+template <class ExecutionSpace>
+std::uint32_t sum_of_sides(ExecutionSpace const& exec, Mesh const& mesh) {
+  AddSides const body{data_of<std::int32_t>(mesh.simplices), mesh.simplex_count(),
+                      is_host<ExecutionSpace> ? 4096 : 1};
+  std::uint32_t total = 0;
+  Kokkos::parallel_reduce("isoblock::runtime::shows_rim",
+                          Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>(
+                              exec, 0, (body.count + body.run_length - 1) / body.run_length),
+                          body, total);
+  return total;
 }
 
 Mesh positions_as_doubles(Mesh mesh) {
@@ -103,10 +137,17 @@ std::vector<io::LineData> join_segments(Mesh const& mesh) {
   return with_space(mesh.exec, [&](auto const& space) { return lines_of(space, wide); });
 }
 
+bool shows_rim(Mesh const& mesh) {
+  // A closed line has as many vertices as segments, and an open one has one more.
+  if (mesh.dimension < 3) return mesh.vertex_count() != mesh.simplex_count();
+  return with_space(mesh.exec, [&](auto const& space) { return sum_of_sides(space, mesh); }) != 0;
+}
+
 Enclosure enclosure(Mesh const& mesh, Point const& centre) {
-  Mesh const wide = positions_as_doubles(mesh);
-  return with_space<2>(mesh.exec, mesh.dimension,
-                       [&](auto const& space, auto dim) { return enclosure_of(space, dim, wide, centre); });
+  return with_space<2>(mesh.exec, mesh.dimension, [&](auto const& space, auto dim) {
+    return mesh.vertices.type == io::Number::float32 ? enclosure_of<float>(space, dim, mesh, centre)
+                                                     : enclosure_of<double>(space, dim, mesh, centre);
+  });
 }
 
 }  // namespace isoblock::runtime

@@ -74,7 +74,7 @@ def test_a_script_runs_several_commands(ranks: int) -> None:
     )
     done = launched(ranks, script)
     assert (done.returncode, done.stderr) == (0, "")
-    assert [done.stdout.count(word) for word in ("0.npy: ", "1.npy: ", "fingerprint")] == [2, 1, 1]
+    assert [done.stdout.count(word) for word in ("0.npy: ", "1.npy: ", "extracted on")] == [2, 1, 1]
     assert ("on 2 ranks" in done.stdout) == (ranks == 2)
 
 

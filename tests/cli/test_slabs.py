@@ -117,10 +117,12 @@ def test_a_thin_field_stays_within_the_limit(shape: tuple[int, ...]) -> None:
     assert peaks[1] - peaks[0] < 16
 
 
-def test_a_large_field_is_cut_with_no_limit_given() -> None:
+@pytest.mark.parametrize("limit", [[], ["--memory", "256M"]])
+def test_a_large_field_is_cut_only_if_it_does_not_fit(limit: list[str]) -> None:
     values = np.lib.format.open_memmap("field.npy", "w+", "f8", (140, 256, 256))
     values[20:120, 9:14, 9:14] = 1
     values.flush()
-    assert "slabs" in succeed("extract", "field.npy", "--level", 0.5, "-o", "rod.vtkhdf").stdout
+    done = succeed("extract", "field.npy", "--level", 0.5, *limit, "-o", "rod.vtkhdf")
+    assert ("slabs" in done.stdout) == bool(limit)
     mesh = read_mesh("rod.vtkhdf")
     assert (len(mesh["points"]), len(mesh["triangles"])) == (2050, 4096)

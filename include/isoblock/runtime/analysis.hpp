@@ -106,6 +106,10 @@ struct Enclosure {
   [[nodiscard]] bool is_negative() const { return rim == 0 && volume < -1e-10 * unsigned_volume; }
 };
 
+/// A quick test of the indices alone. It is true only for an open mesh, and for nearly every one.
+/// @param mesh Of segments or triangles.
+[[nodiscard]] bool shows_rim(Mesh const& mesh);
+
 /// What one piece of a surface encloses.
 /// @param mesh The piece, of segments or triangles.
 /// @param centre The same for all pieces, and near them.

@@ -147,6 +147,7 @@ std::unique_ptr<StoredFields> FileSource::open_arrays(Request const& request,
       inputs.back().push_back({field.sample_bytes(), field.reads_concurrently(),
                                [field](std::size_t /*box*/, io::SampleBox const& part,
                                        io::SampleData& samples) { field.read(part, samples); }});
+      if (resources_.maps_files) inputs.back().back().mappable = field;
       if (!is_grid) of_others.include(field.warnings(), field.notes());
       if (!quantity.formula) scales.back() = {field.name(), field.units()};
     }

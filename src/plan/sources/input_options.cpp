@@ -37,7 +37,8 @@ Options const& input_options() {
           .count(1, 3),
       Option{"space", Type::word, "", "Where to extract; default: the GPU, if the build has one"}.among(
           {"host", "device"}),
-      {"memory", Type::bytes, "LIMIT", "Read in slabs that fit, such as 512M; default: 2G"},
+      {"memory", Type::bytes, "LIMIT",
+       "Read in slabs that fit, such as 512M; default: from what the machine has"},
   };
   return options;
 }

@@ -7,7 +7,6 @@
 namespace isoblock::plan {
 namespace {
 
-constexpr double default_memory = 0x1p31;
 constexpr double share_of_samples = 0.25;
 constexpr double share_of_scratch = 0.125;
 constexpr double share_of_mesh = 0.5;
@@ -15,6 +14,8 @@ constexpr double share_of_mesh = 0.5;
 constexpr double least_scratch = 1 << 20;
 /// With its triangles, in the extractor and in the copy that is welded.
 constexpr double bytes_a_vertex = 200;
+/// Of one part, well within what its indices can count.
+constexpr double most_vertices = 1 << 30;
 constexpr double most_regions = 1 << 20;
 
 constexpr std::int64_t least_cells = 4;
@@ -37,15 +38,16 @@ std::int64_t divide_up(std::int64_t total, std::int64_t part) { return (total + 
 
 }  // namespace
 
-Partition::Partition(BoxGrid const& grid, Request const& request, Sizes sizes, std::optional<double> limit,
-                     int ranks)
-    : grid_(grid), request_(request), sizes_(sizes), memory_(limit) {
+Partition::Partition(BoxGrid const& grid, Request const& request, Sizes sizes, MemoryLimit memory, int ranks)
+    : grid_(grid), request_(request), sizes_(sizes), memory_(memory) {
   runtime::Block const whole = grid.whole();
   std::vector<Cutting> const all = around(whole);
   if (double const excess = load(all) / most_regions; excess > 1)
-    refuse_memory("this field", excess * memory());
+    refuse_memory("this field", excess * memory_.bytes);
   double const bytes = samples_in(all) * sizes.own;
-  if (!grid.has_windows() || bytes <= 2 * brisk_bytes) {
+  // In one call, nothing needs edge ids or a weld.
+  bool const fits = ranks == 1 && load(all) <= 1;
+  if (!grid.has_windows() || fits || bytes <= 2 * brisk_bytes) {
     add(whole, ranks);
     return;
   }
@@ -62,8 +64,6 @@ Partition::Partition(BoxGrid const& grid, Request const& request, Sizes sizes, s
   }
 }
 
-double Partition::memory() const { return memory_.value_or(default_memory); }
-
 double Partition::load(std::vector<Cutting> const& cuttings) const {
   if (sizes_.own == 0 && grid_.has_windows()) return 0;
   double scratch = 0;
@@ -78,8 +78,8 @@ double Partition::load(std::vector<Cutting> const& cuttings) const {
     if (grid_.storage_order().empty()) std::reverse(extents.begin(), extents.end());
     scratch += std::max(forwards, runtime::scratch_bytes(extents, request_.levels.size()));
   }
-  return std::max(samples_in(cuttings) * (sizes_.own + sizes_.other) / (memory() * share_of_samples),
-                  scratch / std::max(memory() * share_of_scratch, least_scratch));
+  return std::max(samples_in(cuttings) * (sizes_.own + sizes_.other) / (memory_.bytes * share_of_samples),
+                  scratch / std::max(memory_.bytes * share_of_scratch, least_scratch));
 }
 
 std::vector<runtime::Block> Partition::cut(runtime::Block const& region, double share) const {
@@ -112,7 +112,7 @@ void Partition::add(runtime::Block const& region, std::int64_t least_parts) {
   std::int64_t const first = (count + 1) / 2;
   std::vector<runtime::Block> const parts =
       cut(region, static_cast<double>(first) / static_cast<double>(count));
-  if (parts.empty() && taken > 1) refuse_memory("the smallest part", taken * memory());
+  if (parts.empty() && taken > 1) refuse_memory("the smallest part", taken * memory_.bytes);
   if (parts.empty() || (taken <= 1 && least_parts <= 1)) {
     most_samples_ = std::max(most_samples_, samples_in(cuttings));
     return regions_.push_back(region);
@@ -122,12 +122,18 @@ void Partition::add(runtime::Block const& region, std::int64_t least_parts) {
 }
 
 double Partition::regions_at_once() const {
-  return (memory() * share_of_samples / most_samples_ - sizes_.other) / std::max(sizes_.own, 1.0);
+  return (memory_.bytes * share_of_samples / most_samples_ - sizes_.other) / std::max(sizes_.own, 1.0);
+}
+
+bool Partition::bounds_mesh() const {
+  return request_.makes_mesh &&
+         (memory_.is_given || (!request_.keeps_mesh && most_samples_ * sizes_.own > 2 * brisk_bytes));
 }
 
 std::vector<runtime::Block> Partition::cut_if_dense(runtime::Block const& region, double vertices) const {
   std::vector<runtime::Block> const halves = cut(region);
-  if (vertices * bytes_a_vertex <= memory() * share_of_mesh || halves.empty()) return {region};
+  double const room = std::min(memory_.bytes * share_of_mesh / bytes_a_vertex, most_vertices);
+  if (vertices <= room || halves.empty()) return {region};
   // Where the margins are most of a region, its halves take nearly as much memory, and twice the time.
   constexpr double most_growth = 1.4;
   double const samples = samples_in(around(region));
@@ -138,23 +144,6 @@ std::vector<runtime::Block> Partition::cut_if_dense(runtime::Block const& region
       parts.push_back(part);
   }
   return parts;
-}
-
-double estimate_vertices(io::SampleData const& samples, std::vector<double> const& levels) {
-  constexpr std::size_t probe_step = 97;  // A prime, so that the probes do not keep to a few columns.
-  std::size_t crossed = 0;
-  auto const probe = [&](auto const& values) {
-    for (std::int64_t const stride : samples.strides) {
-      auto const neighbour = static_cast<std::size_t>(stride);
-      for (std::size_t n = 0; n + neighbour < values.size(); n += probe_step) {
-        auto const [low, high] = std::minmax(values[n], values[n + neighbour]);
-        if (!(low < high)) continue;
-        for (double const level : levels) crossed += low <= level && level <= high ? 1 : 0;
-      }
-    }
-  };
-  std::visit(probe, samples.values);
-  return static_cast<double>(crossed * probe_step);
 }
 
 }  // namespace isoblock::plan

@@ -5,6 +5,12 @@
 
 namespace isoblock::plan {
 
+/// The bytes that a job may take.
+struct MemoryLimit {
+  double bytes = 0x1p31;
+  bool is_given = false;  ///< By the user, and so it holds for a part's mesh even if the whole mesh is kept.
+};
+
 /// Cuts a grid into regions that fit the memory limit, and into one for each rank at least.
 class Partition {
  public:
@@ -16,8 +22,7 @@ class Partition {
 
   /// `grid` and `request` must outlive it. With no `own` bytes, an open array is cut only for the ranks,
   /// since a formula of position is evaluated only near its surface.
-  Partition(BoxGrid const& grid, Request const& request, Sizes sizes, std::optional<double> memory,
-            int ranks);
+  Partition(BoxGrid const& grid, Request const& request, Sizes sizes, MemoryLimit memory, int ranks);
 
   /// In the order of the file.
   [[nodiscard]] std::vector<runtime::Block> const& regions() const { return regions_; }
@@ -29,12 +34,11 @@ class Partition {
   [[nodiscard]] double regions_at_once() const;
 
   /// Whether a dense surface may need regions to be cut further, for which they must be read.
-  [[nodiscard]] bool bounds_mesh() const { return memory_ && request_.makes_mesh; }
+  [[nodiscard]] bool bounds_mesh() const;
   /// Cuts a region into some whose meshes should each fit. Most regions stay whole.
   [[nodiscard]] std::vector<runtime::Block> cut_if_dense(runtime::Block const& region, double vertices) const;
 
  private:
-  [[nodiscard]] double memory() const;
   /// The share of the limit that a region takes, or more than 1.
   [[nodiscard]] double load(std::vector<Cutting> const& cuttings) const;
   /// Two parts, the first with about this share of the cells; or none if it is too small to cut.
@@ -44,12 +48,9 @@ class Partition {
   BoxGrid const& grid_;
   Request const& request_;
   Sizes sizes_;
-  std::optional<double> memory_;
+  MemoryLimit memory_;
   std::vector<runtime::Block> regions_;
   double most_samples_ = 1;  ///< Round one region.
 };
-
-/// About how many vertices these samples give, to judge by a sample of their edges.
-double estimate_vertices(io::SampleData const& samples, std::vector<double> const& levels);
 
 }  // namespace isoblock::plan

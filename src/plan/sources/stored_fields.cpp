@@ -20,6 +20,15 @@ bool lies_in(runtime::Block const& inner, runtime::Block const& outer) {
   return true;
 }
 
+/// Ranks must all cut the grid alike, and a GPU's memory is not known before it starts.
+MemoryLimit limit_of(Resources const& resources) {
+  if (resources.memory) return {*resources.memory, true};
+  bool const on_gpu = runtime::has_device() && resources.exec.space == runtime::Space::device;
+  MemoryLimit limit;
+  if (resources.ranks.size() == 1 && !on_gpu) limit.bytes = std::max(limit.bytes, resources.spare_memory);
+  return limit;
+}
+
 }  // namespace
 
 StoredFields::StoredFields(BoxGrid grid, Request request, std::vector<std::vector<Input>> inputs,
@@ -28,7 +37,7 @@ StoredFields::StoredFields(BoxGrid grid, Request request, std::vector<std::vecto
       request_(std::move(request)),
       inputs_(std::move(inputs)),
       resources_(std::move(resources)),
-      partition_(grid_, request_, sizes(), resources_.memory, resources_.ranks.size()) {
+      partition_(grid_, request_, sizes(), limit_of(resources_), resources_.ranks.size()) {
   about.exec = resources_.exec;
   about.part_count = static_cast<std::int64_t>(partition_.regions().size());
   describe(grid_, about);
@@ -64,8 +73,10 @@ void StoredFields::read(std::size_t quantity, std::vector<Cutting> const& cuttin
     // Of many boxes, the memory of the last region's would stay beside that of this one's.
     if (cuttings.size() > 1) reading[n].clear();
     reading[n].resize(inputs_[quantity].size());
-    for (std::size_t input = 0; input < reading[n].size(); ++input)
-      read_in_turn(inputs_[quantity][input], box, part, reading[n][input]);
+    for (std::size_t input = 0; input < reading[n].size(); ++input) {
+      if (!reading[n][input].map(inputs_[quantity][input].mappable, part))
+        read_in_turn(inputs_[quantity][input], box, part, reading[n][input].copy);
+    }
   }
 }
 
@@ -94,7 +105,7 @@ double StoredFields::vertices_in(std::vector<Cutting> const& cuttings, Reading c
   if (request_.quantities.front().formula)
     return 1.5 * samples_in(cuttings) * static_cast<double>(request_.levels.size());
   double vertices = 0;
-  for (auto const& samples : reading) vertices += estimate_vertices(samples.front(), request_.levels);
+  for (auto const& samples : reading) vertices += samples.front().estimate_vertices(request_.levels);
   return vertices;
 }
 
@@ -135,6 +146,11 @@ void StoredFields::for_each_part(std::function<void(Part const&)> const& visit) 
       }
     }
   }
+  for (std::vector<Input> const& inputs : inputs_) {
+    for (Input const& input : inputs) {
+      if (input.mappable) input.mappable->require_unchanged();
+    }
+  }
   resources_.show_progress(end_region_ - first_region_, end_region_ - first_region_);
 }
 
@@ -147,7 +163,7 @@ io::FiniteRange StoredFields::range() const {
   Reading reading;
   for (std::int64_t number = first_region_; number < end_region_; ++number) {
     read(0, partition_.around(partition_.regions()[number]), reading);
-    for (auto const& samples : reading) found.include(samples.front());
+    for (auto const& samples : reading) samples.front().widen(found);
   }
   return found;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../ranks.hpp"
+#include "held_samples.hpp"
 #include "partition.hpp"
 
 namespace isoblock::plan {
@@ -11,12 +12,18 @@ struct Input {
   bool reads_concurrently;
   /// Reads part of one of the grid's boxes.
   std::function<void(std::size_t box, io::SampleBox const& part, io::SampleData&)> read;
+  std::optional<io::FieldReader>
+      mappable{};  ///< If set, a part may be mapped from it in place of being read.
 };
 
 /// What a process has for working through files.
 struct Resources {
   runtime::Execution exec;
   std::optional<double> memory{};  ///< Bytes.
+  /// Where no `memory` is given, what one process that works on the host may take, if that is above the
+  /// default.
+  double spare_memory = 0;
+  bool maps_files = false;  ///< The program handles the SIGBUS of a mapped file that is cut off.
   Ranks ranks{};
   int cores = 1;  ///< That it has to itself.
   /// Called once reading is under way, since a GPU takes a good part of a second to start.
@@ -30,7 +37,7 @@ struct Resources {
 class StoredFields final : public OpenFields {
  public:
   /// For each cutting, the samples of each input of one quantity.
-  using Reading = std::vector<std::vector<io::SampleData>>;
+  using Reading = std::vector<std::vector<HeldSamples>>;
 
   /// `inputs` has one for each stored name of each quantity.
   StoredFields(BoxGrid grid, Request request, std::vector<std::vector<Input>> inputs, Resources resources);

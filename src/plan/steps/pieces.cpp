@@ -1,12 +1,25 @@
 #include "pieces.hpp"
 
 #include <chrono>
+#include <cmath>
 
 namespace isoblock::plan {
+namespace {
 
-Tally Tally::of(runtime::Mesh const& exact, io::Number real) {
-  return {exact.vertex_count(), exact.simplex_count(), runtime::mesh_measure(exact),
-          runtime::fingerprint(runtime::with_precision(exact, real))};
+/// What a surface encloses takes a long pass over it, and matters only for a closed one. These tests are
+/// quick.
+bool is_surely_open(runtime::Mesh const& mesh, Part const& part) {
+  if (!part.is_whole) return !part.region && runtime::reaches_grid_end(mesh, part.domain);
+  // A curved grid may meet itself, and so close a surface whose vertices are not shared there.
+  return part.domain.map() == runtime::Map::none && part.domain.nodes() == nullptr &&
+         runtime::shows_rim(mesh);
+}
+
+}  // namespace
+
+Tally Pieces::Wants::tally_of(runtime::Mesh const& whole) const {
+  return {whole.vertex_count(), whole.simplex_count(), runtime::mesh_measure(whole),
+          fingerprint ? runtime::fingerprint(runtime::with_precision(whole, real)) : 0};
 }
 
 void Tally::operator+=(Tally const& other) {
@@ -29,23 +42,32 @@ void Sketch::add_root(double root) {
   if (root_count < max_roots) roots[root_count++] = root;
 }
 
-Pieces::Pieces(Request const& request, Description const& about, Wants wants, runtime::Extractor& extractor)
+Pieces::Pieces(Request const& request, Description const& about, Wants wants, runtime::Extractor& extractor,
+               OnRows on_rows)
     : request_(request),
       about_(about),
       wants_(std::move(wants)),
       extractor_(extractor),
+      on_rows_(std::move(on_rows)),
       levels_(request.levels.size()) {}
 
-void Pieces::add(Part const& part) {
+runtime::Options Pieces::options_for(Part const& part) const {
   runtime::Options options;
   options.inside = request_.inside;
   options.edges = wants_.edge_ids || (!part.is_whole && (!about_.is_spread || wants_.tally));
   options.cells = part.region.has_value();
-  options.real = wants_.exact_mesh || wants_.tally ? io::Number::float64 : wants_.real;
+  bool const reports_doubles =
+      (wants_.tally && !wants_.float_gap) || (wants_.sketch && about_.dimension() == 1);
+  options.real = wants_.exact_mesh || reports_doubles ? io::Number::float64 : wants_.real;
   options.normals = request_.needs_gradients;
   options.interpolation = wants_.mesh && !wants_.carried.empty();
   options.carries_formulas = std::any_of(request_.quantities.begin() + 1, request_.quantities.end(),
                                          [](Quantity const& carried) { return carried.formula.has_value(); });
+  return options;
+}
+
+void Pieces::add(Part const& part) {
+  runtime::Options const options = options_for(part);
   runtime::Field const field = part.field(0);
   auto const start = std::chrono::steady_clock::now();
   runtime::Mesh mesh = extractor_.extract(part.domain, field, request_.levels, options);
@@ -58,22 +80,20 @@ void Pieces::add(Part const& part) {
     mesh.attributes.push_back({wants_.carried[n], extractor_.interpolate(part.field(1 + n))});
   if (part.region) mesh = runtime::within(mesh, part.domain, *part.region);
   mesh.cell_ids = {};
+  if (on_rows_ && part.is_whole) on_rows_(mesh, mesh.vertex_count(), mesh.simplex_count());
   for (std::size_t n = 0; n < levels_.size(); ++n) {
     if (mesh.levels[n].vertex_count > 0) add(levels_[n], runtime::level_of(mesh, n), part);
   }
 }
 
 void Pieces::add(OfLevel& pieces, runtime::Mesh const& mesh, Part const& part) const {
-  pieces.tally += wants_.tally ? Tally::of(mesh, wants_.real) : Tally{0, mesh.simplex_count()};
+  pieces.tally += wants_.tally ? tally_of(mesh, part) : Tally{0, mesh.simplex_count()};
   if (wants_.sketch && mesh.dimension == 1) {
     io::MeshData const roots = runtime::describe(mesh);
     for (std::int64_t n = 0; n < roots.vertex_count; ++n)
       pieces.sketch.add_root(roots.vertices.at<double>(n));
   } else if (wants_.sketch) {
-    // What a surface encloses takes a pass over it, and matters only for a closed one.
-    bool const is_window = !part.is_whole && !part.region;
-    pieces.sketch.is_open =
-        pieces.sketch.is_open || (is_window && runtime::reaches_grid_end(mesh, part.domain));
+    pieces.sketch.is_open = pieces.sketch.is_open || is_surely_open(mesh, part);
     if (!pieces.sketch.is_open) pieces.sketch.enclosure += runtime::enclosure(mesh, about_.middle);
   }
   bool const is_only_part = part.is_whole || about_.is_spread;
@@ -86,6 +106,23 @@ void Pieces::add(OfLevel& pieces, runtime::Mesh const& mesh, Part const& part) c
   runtime::Mesh const kept = wants_.exact_mesh ? mesh : runtime::with_precision(mesh, wants_.real);
   // A copy has no spare room, and leaves the extractor's buffers to the next part.
   pieces.meshes.push_back(is_only_part ? kept : runtime::concatenate({kept}));
+}
+
+Tally Pieces::tally_of(runtime::Mesh const& mesh, Part const& part) const {
+  Tally tally = wants_.tally_of(mesh);
+  if (mesh.vertices.type == io::Number::float64 || !about_.length_unit) return tally;
+  // Simplices that are far smaller than cells, as round a sample that barely crosses the level, need doubles.
+  constexpr double least_gaps_in_a_side = 2048;
+  double const least_mean = std::pow(least_gaps_in_a_side * wants_.float_gap.value_or(0), mesh.dimension - 1);
+  if (tally.measure >= least_mean * static_cast<double>(tally.simplices)) return tally;
+  runtime::Options options;
+  options.inside = request_.inside;
+  options.cells = part.region.has_value();
+  options.real = io::Number::float64;
+  runtime::Mesh const exact = extractor_.extract(part.domain, part.field(0), {mesh.levels[0].level}, options);
+  tally.measure =
+      runtime::mesh_measure(part.region ? runtime::within(exact, part.domain, *part.region) : exact);
+  return tally;
 }
 
 runtime::Mesh Pieces::empty_mesh(double level) const {

@@ -14,8 +14,6 @@ struct Tally {
   double measure = 0;
   std::uint64_t fingerprint = 0;
 
-  /// The measure comes from `exact`, and the fingerprint from the same mesh in the precision `real`.
-  static Tally of(runtime::Mesh const& exact, io::Number real);
   void operator+=(Tally const& other);
 };
 
@@ -55,10 +53,22 @@ class Pieces {
     bool exact_mesh = false;  ///< In double, whatever `real` is.
     bool edge_ids = false;
     bool tally = false;  ///< Otherwise it only counts the simplices.
+    bool fingerprint = false;
+    /// If set, floats are at most so far apart, and a tally may measure those: it is shown with few digits.
+    std::optional<double> float_gap;
     bool sketch = false;
+
+    /// The measure is that of `whole`, and the fingerprint that of the same mesh in the precision `real`.
+    [[nodiscard]] Tally tally_of(runtime::Mesh const& whole) const;
   };
 
-  Pieces(Request const& request, Description const& about, Wants wants, runtime::Extractor& extractor);
+  /// Is told how many vertices and simplices of the whole surface's mesh are final, with all its levels.
+  using OnRows =
+      std::function<void(runtime::Mesh const& mesh, std::int64_t vertices, std::int64_t simplices)>;
+
+  /// `on_rows` is called only if one part is the whole and has a surface, and at last with all rows.
+  Pieces(Request const& request, Description const& about, Wants wants, runtime::Extractor& extractor,
+         OnRows on_rows = {});
 
   /// Extracts all levels.
   void add(Part const& part);
@@ -78,13 +88,16 @@ class Pieces {
     Sketch sketch;
   };
 
+  [[nodiscard]] runtime::Options options_for(Part const& part) const;
   void add(OfLevel& pieces, runtime::Mesh const& mesh, Part const& part) const;
+  [[nodiscard]] Tally tally_of(runtime::Mesh const& mesh, Part const& part) const;
   [[nodiscard]] runtime::Mesh empty_mesh(double level) const;
 
   Request const& request_;
   Description const& about_;
   Wants wants_;
   runtime::Extractor& extractor_;
+  OnRows on_rows_;
   std::vector<OfLevel> levels_;
   double seconds_ = 0;
 };

@@ -11,21 +11,26 @@ namespace {
 /// With fewer positions than this along a cell's edge, the surface shows steps and triangles collapse.
 constexpr double least_positions_in_a_cell = 8;
 
+constexpr double positions_in_a_fine_cell = 4096;
+
+/// Between the numbers at whichever of two places is further from 0.
 template <class Real>
-bool resolves_cell(double from, double to) {
+double gap_at(double from, double to) {
   double const furthest = std::max(std::abs(from), std::abs(to));
-  if (furthest >= std::numeric_limits<Real>::max()) return false;
+  if (furthest >= std::numeric_limits<Real>::max()) return std::numeric_limits<double>::infinity();
   auto const far = static_cast<Real>(furthest);
-  double const gap = std::nextafter(far, std::numeric_limits<Real>::infinity()) - far;
-  return gap * least_positions_in_a_cell <= std::abs(to - from);
+  return std::nextafter(far, std::numeric_limits<Real>::infinity()) - far;
 }
 
 template <class Real>
-bool resolves(io::Axis const& axis) {
+bool resolves(io::Axis const& axis, double positions = least_positions_in_a_cell) {
   // Even cells are resolved worst at one of the ends.
   std::int64_t const step = axis.coordinates.empty() ? std::max<std::int64_t>(axis.count - 2, 1) : 1;
   for (std::int64_t cell = 0; cell + 1 < axis.count; cell += step) {
-    if (!resolves_cell<Real>(axis.position(cell), axis.position(cell + 1))) return false;
+    double const from = axis.position(cell);
+    double const to = axis.position(cell + 1);
+    double const gap = gap_at<Real>(from, to);
+    if (std::isinf(gap) || !(gap * positions <= std::abs(to - from))) return false;
   }
   return true;
 }
@@ -76,6 +81,15 @@ io::Number choose_precision(Description const& about, std::optional<io::Number> 
            " so far from 0; use option precision = double, or an option origin nearer to 0");
   }
   return io::Number::float64;
+}
+
+std::optional<double> gap_of_fine_floats(Description const& about) {
+  double gap = 0;
+  for (io::Axis const& axis : about.finest_cells) {
+    if (!resolves<float>(axis, positions_in_a_fine_cell)) return std::nullopt;
+    gap = std::max(gap, gap_at<float>(axis.position(0), axis.position(axis.count - 1)));
+  }
+  return gap;
 }
 
 }  // namespace isoblock::plan

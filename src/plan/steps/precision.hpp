@@ -13,4 +13,8 @@ std::vector<io::Axis> corner_cells(runtime::Block const& nodes, int dimension,
 /// and else double. It refuses a type that does not.
 io::Number choose_precision(Description const& about, std::optional<io::Number> asked);
 
+/// The gap between floats at the coordinate that is furthest from 0, if they are so fine that the area of
+/// triangles that span cells keeps the digits that a summary shows.
+std::optional<double> gap_of_fine_floats(Description const& about);
+
 }  // namespace isoblock::plan

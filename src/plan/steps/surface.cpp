@@ -5,6 +5,7 @@
 #include "surface_analysis.hpp"
 #include "surface_arrays.hpp"
 #include "surface_files.hpp"
+#include "surface_writer.hpp"
 
 namespace isoblock::plan {
 namespace {
@@ -29,9 +30,10 @@ class SurfaceStep final : public Step {
 
     request.makes_mesh = true;
     request.needs_gradients = wants_.normals;
-    extracted_.mesh = wants_.shows_mesh() || wants_.analyses();
+    request.keeps_mesh = extracted_.mesh = wants_.shows_mesh() || wants_.analyses();
     extracted_.exact_mesh = wants_.analyses() || wants_.draws;
     extracted_.tally = wants_.summary;
+    extracted_.fingerprint = wants_.fingerprint;
     extracted_.sketch = wants_.gives_advice;
   }
 
@@ -56,6 +58,7 @@ class SurfaceStep final : public Step {
           "an STL holds floats, which cannot resolve a cell so far from 0; write another format, or use an "
           "option origin nearer to 0");
 
+    if (!wants_.fingerprint) extracted_.float_gap = gap_of_fine_floats(about);
     extracted_.carried = carried_names(request, about);
     picture_ = choose_picture(settings, about, colourings_of(*this, wants_, about));
   }
@@ -68,7 +71,12 @@ class SurfaceStep final : public Step {
         about.is_spread && !wants_.edits() && !wants_.lists_points && !(wants_.sifts && wants_.summary);
     extracted_.edge_ids =
         wants_.analyses() || wants_.lists_points || (about.is_spread && writes_whole_mesh(occasion.moment));
-    Pieces pieces(request, about, extracted_, extractor_);
+    io::StagedFiles files;
+    BackgroundWriter writer(outputs, occasion, extracted_.real, files);
+    Pieces::OnRows on_rows;
+    if (wants_.writes_as_extracted() && ranks.is_first())
+      on_rows = [&writer](auto const&... rows) { writer.advance(rows...); };
+    Pieces pieces(request, about, extracted_, extractor_, on_rows);
     std::optional<runtime::Domain> domain;
     ranks.together([&] {
       fields.for_each_part([&](Part const& part) {
@@ -86,7 +94,8 @@ class SurfaceStep final : public Step {
     auto const finish = [&](Ranks const& holders, std::optional<runtime::Domain> const& wrapping) {
       ComponentList components(holders, wrapping, wants_.kept_sizes);
       tabulate(levels, components, about, occasion, outcome);
-      write(levels, fields, holders, occasion, outcome);
+      holders.together([&] { writer.finish(); });
+      write(levels, fields, {holders, writer, files}, occasion, outcome);
     };
     if (stays_spread) {
       finish(ranks, domain);
@@ -102,6 +111,13 @@ class SurfaceStep final : public Step {
   }
 
  private:
+  /// Who writes, and what has been written.
+  struct Writing {
+    Ranks const& holders;
+    BackgroundWriter const& done;
+    io::StagedFiles& files;
+  };
+
   [[nodiscard]] bool writes_whole_mesh(Moment const& moment) const {
     return std::any_of(outputs.begin(), outputs.end(),
                        [&](Output const& output) { return output.is_whole_mesh(moment); });
@@ -132,25 +148,33 @@ class SurfaceStep final : public Step {
   }
 
   /// On the same ranks: writes the files, which appear together or not at all.
-  void write(std::vector<Level>& levels, OpenFields& fields, Ranks const& holders, Occasion const& occasion,
+  void write(std::vector<Level>& levels, OpenFields& fields, Writing const& writing, Occasion const& occasion,
              Outcome& outcome) {
+    Ranks const& holders = writing.holders;
+    io::StagedFiles& files = writing.files;
     bool const is_spread = holders.size() > 1;
+    std::vector<Output const*> unwritten;
+    for (Output const& output : outputs) {
+      if (output.is_whole_mesh(occasion.moment) && !writing.done.writes(output)) unwritten.push_back(&output);
+    }
     runtime::Mesh mesh;
     runtime::Mesh written;
     holders.together([&] {
-      if (wants_.shows_mesh()) mesh = joined_mesh(levels);
-      if (wants_.returns_results || occasion.moment.time)
-        written = runtime::with_precision(mesh, extracted_.real);
+      bool const keeps_written =
+          wants_.returns_results || std::any_of(outputs.begin(), outputs.end(), [&](Output const& output) {
+            return output.is_series(occasion.moment);
+          });
+      if (keeps_written || !unwritten.empty()) mesh = joined_mesh(levels);
+      if (keeps_written) written = runtime::with_precision(mesh, extracted_.real);
       written.edge_ids = {};
     });
-    io::StagedFiles files;
-    if (writes_whole_mesh(occasion.moment)) {
+    if (!unwritten.empty()) {
       SurfaceFiles whole{is_spread ? runtime::gather(*holders.communicator(), mesh) : mesh, std::nullopt,
                          extracted_.real,
                          [&](runtime::Mesh const& drawn) { return draw(drawn, fields, picture_); }};
       holders.on_first([&] {
         if (wants_.clean && wants_.lists_points) whole.unmerged = joined_mesh(levels, &Level::unmerged);
-        whole.stage(outputs, occasion, files);
+        whole.stage(unwritten, occasion, files);
       });
     }
     for (Output& output : outputs) {

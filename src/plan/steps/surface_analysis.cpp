@@ -12,14 +12,14 @@ void analyse(Level& level, SurfaceWants const& wants, Pieces::Wants const& extra
   if (wants.finds_components())
     components.add(level, wants.lists_components, wants.counts_components && wants.shows_mesh());
   if (extracted.tally && (wants.smoothing > 0 || level.dropped_components > 0))
-    level.tally = Tally::of(level.mesh, extracted.real);
+    level.tally = extracted.tally_of(level.mesh);
   if (!wants.clean) return;
   // Vertices are merged as they are written, since rounding may bring more of them together.
   if (wants.lists_points) level.unmerged = level.mesh;
   level.mesh = runtime::with_precision(
       runtime::merge_coincident(runtime::with_precision(level.mesh, extracted.real)), io::Number::float64);
   double const measure = level.tally.measure;
-  if (extracted.tally) level.tally = Tally::of(level.mesh, extracted.real);
+  if (extracted.tally) level.tally = extracted.tally_of(level.mesh);
   level.tally.measure = measure;
 }
 
@@ -32,6 +32,8 @@ Table table_of(std::vector<Level> const& levels, SurfaceWants const& wants, Desc
     columns.add("simplices", [](Level const& level) { return level.tally.simplices; });
     columns.add(size_name(about.dimension() - 1),
                 [&](Level const& level) { return if_meaningful(level.tally.measure, about); });
+  }
+  if (wants.fingerprint) {
     // With the prefix, no reader takes it for a number.
     columns.add("fingerprint", [](Level const& level) {
       return text("0x", std::hex, std::setfill('0'), std::setw(16), level.tally.fingerprint);

@@ -33,20 +33,19 @@ runtime::Mesh joined_mesh(std::vector<Level>& levels, runtime::Mesh Level::*whic
   return meshes.size() == 1 ? meshes.front() : runtime::concatenate(meshes);
 }
 
-void SurfaceFiles::stage(std::vector<Output> const& outputs, Occasion const& occasion,
+void SurfaceFiles::stage(std::vector<Output const*> const& outputs, Occasion const& occasion,
                          io::StagedFiles& files) const {
   runtime::Mesh without_ids = mesh;
   without_ids.edge_ids = {};
   std::optional<io::MeshData> written;
-  for (Output const& output : outputs) {
-    if (!output.is_whole_mesh(occasion.moment)) continue;
-    std::string const path = output.path(occasion.moment);
-    output.stage(occasion, files);
-    if (output.is(".png")) {
+  for (Output const* const output : outputs) {
+    std::string const path = output->path(occasion.moment);
+    output->stage(occasion, files);
+    if (output->is(".png")) {
 #ifdef ISOBLOCK_HAS_PNG
       io::write_png(files, path, draw(without_ids));
 #endif
-    } else if (output.is(".csv")) {
+    } else if (output->is(".csv")) {
       runtime::Mesh const listed = runtime::with_precision(unmerged.value_or(mesh), real);
       auto const lines =
           mesh.dimension == 2 ? lines_of(listed, unmerged.has_value()) : std::vector<io::LineData>();

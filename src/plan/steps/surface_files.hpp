@@ -19,8 +19,9 @@ struct SurfaceFiles {
   io::Number real;                        ///< Of the vertices that are written.
   std::function<Picture(runtime::Mesh const&)> draw;
 
-  /// Writes each of `outputs` that is one file with the whole surface, as one of `files`.
-  void stage(std::vector<Output> const& outputs, Occasion const& occasion, io::StagedFiles& files) const;
+  /// Writes each of `outputs`, as one of `files`.
+  void stage(std::vector<Output const*> const& outputs, Occasion const& occasion,
+             io::StagedFiles& files) const;
 };
 
 }  // namespace isoblock::plan

@@ -19,6 +19,8 @@ struct SurfaceWants {
   [[nodiscard]] bool analyses() const { return edits() || finds_components(); }
   /// Whether the mesh is written or returned, so that its arrays are of use.
   [[nodiscard]] bool shows_mesh() const { return writes_mesh || returns_results; }
+  /// Whether the mesh is written just as it is extracted, so that writing need not wait for the rest.
+  [[nodiscard]] bool writes_as_extracted() const { return writes_mesh && !analyses() && !returns_results; }
 
   /// A simulation gets the mesh and the tables on every rank, and comes again, so buffers are kept for it.
   bool returns_results;
@@ -28,7 +30,9 @@ struct SurfaceWants {
   bool lists_points;  ///< In a .csv.
   bool writes_stl;
   bool normals;
-  bool summary;
+  bool summary;  ///< The counts and the area, which a command always reports.
+  /// Only if the summary was asked for. Its area then has all its digits too.
+  bool fingerprint;
 
   int smoothing;
   bool curvature;
