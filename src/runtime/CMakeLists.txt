@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp derived/*.cpp)
 if(NOT TARGET isoblock::write)
   list(FILTER sources EXCLUDE REGEX "/series.cpp$")
 endif()
@@ -20,17 +20,23 @@ function(isoblock_runtime_kernels name dimension of_blocks)
   set(sources ${sources} PARENT_SCOPE)
 endfunction()
 
-isoblock_runtime_kernels(1d_grid 1 false Computed)
+isoblock_runtime_kernels(1d_grid 1 false float double Computed)
 isoblock_runtime_kernels(1d_blocks 1 true Computed)
 isoblock_runtime_kernels(2d_grid 2 false float double Computed)
-isoblock_runtime_kernels(2d_blocks 2 true Computed)
-isoblock_runtime_kernels(3d_grid_stored 3 false float double)
+isoblock_runtime_kernels(2d_blocks_stored 2 true float double)
+isoblock_runtime_kernels(2d_blocks_computed 2 true Computed)
+isoblock_runtime_kernels(3d_grid_stored 3 false float double std::uint8_t std::int16_t std::uint16_t)
 isoblock_runtime_kernels(3d_grid_computed 3 false Computed)
 isoblock_runtime_kernels(3d_blocks_stored 3 true float double)
 isoblock_runtime_kernels(3d_blocks_computed 3 true Computed)
 
 isoblock_add_component(runtime STATIC ${sources})
 isoblock_enable_warnings(isoblock_runtime)
+# Nothing reads errno or waits for a trap, and keeping either would keep loops from being vectorised.
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  set_source_files_properties(pointwise.cpp grid_normals.cpp PROPERTIES COMPILE_OPTIONS
+    "-fno-math-errno;-fno-trapping-math")
+endif()
 # Position-independent, so that it can go into a shared library.
 set_target_properties(isoblock_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(isoblock_runtime PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

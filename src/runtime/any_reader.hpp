@@ -26,22 +26,56 @@ KOKKOS_INLINE_FUNCTION double rounded(Integer integer, Rounding rounding) {
   return Kokkos::nextafter(near, lost * 0x1p100);
 }
 
+/// Calls `visit` with a zero of the type. Unlike `io::visit_number`, a kernel can call it.
+template <class Visit>
+KOKKOS_FORCEINLINE_FUNCTION void with_stored_type(io::Number type, Visit const& visit) {
+  // clang-format off
+  switch (type) {
+    case io::Number::int8: return visit(std::int8_t{});
+    case io::Number::uint8: return visit(std::uint8_t{});
+    case io::Number::int16: return visit(std::int16_t{});
+    case io::Number::uint16: return visit(std::uint16_t{});
+    case io::Number::int32: return visit(std::int32_t{});
+    case io::Number::uint32: return visit(std::uint32_t{});
+    case io::Number::int64: return visit(std::int64_t{});
+    case io::Number::uint64: return visit(std::uint64_t{});
+    case io::Number::float32: return visit(float{});
+    default: return visit(double{});
+  }
+  // clang-format on
+}
+
+template <class Real, class Stored>
+KOKKOS_FORCEINLINE_FUNCTION Real load_as(void const* place, [[maybe_unused]] Rounding rounding) {
+  Stored const sample = *static_cast<Stored const*>(place);
+  if constexpr (std::is_integral_v<Stored> && sizeof(Stored) == 8) {
+    return static_cast<Real>(rounded(sample, rounding));
+  } else {
+    return static_cast<Real>(sample);
+  }
+}
+
+/// The numbers at `place(0)` to `place(N - 1)`. It asks for their type once, so a GPU has all in flight.
+template <class Real, int N, class Place>
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Real, N> gather_numbers(io::Number type, Rounding rounding,
+                                                                  Place const& place) {
+  Kokkos::Array<Real, N> numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  with_stored_type(type, [&](auto zero) {
+    ISOBLOCK_UNROLL
+    for (int n = 0; n < N; ++n) numbers[n] = load_as<Real, decltype(zero)>(place(n), rounding);
+  });
+  return numbers;
+}
+
 struct AnyLine {
   detail::StridedLine<char> places;
   io::Number type;
   Rounding rounding;
 
-  template <class Stored, class Real, int N>
-  KOKKOS_FORCEINLINE_FUNCTION void load_as(detail::Steps steps, detail::formula::Row<Real, N>& row) const {
-    for (int n = 0; n < N; ++n) {
-      void const* const place = places.first + steps(n) * places.stride;
-      Stored const sample = *static_cast<Stored const*>(place);
-      if constexpr (std::is_integral_v<Stored> && sizeof(Stored) == 8) {
-        row.lanes[n] = static_cast<Real>(rounded(sample, rounding));
-      } else {
-        row.lanes[n] = static_cast<Real>(sample);
-      }
-    }
+  template <class Real, int N>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Real, N> at(detail::Steps steps) const {
+    return gather_numbers<Real, N>(type, rounding,
+                                   [&](int n) { return places.first + steps(n) * places.stride; });
   }
 
   KOKKOS_FORCEINLINE_FUNCTION double operator()(int n) const;
@@ -52,20 +86,7 @@ template <class Real, int N>
 ISOBLOCK_OUT_OF_LINE void load_row(AnyLine const& given, detail::Steps const& steps,
                                    detail::formula::Row<Real, N>& row) {
   AnyLine const line = given;
-  // clang-format off
-  switch (line.type) {
-    case io::Number::int8: return line.load_as<std::int8_t>(steps, row);
-    case io::Number::uint8: return line.load_as<std::uint8_t>(steps, row);
-    case io::Number::int16: return line.load_as<std::int16_t>(steps, row);
-    case io::Number::uint16: return line.load_as<std::uint16_t>(steps, row);
-    case io::Number::int32: return line.load_as<std::int32_t>(steps, row);
-    case io::Number::uint32: return line.load_as<std::uint32_t>(steps, row);
-    case io::Number::int64: return line.load_as<std::int64_t>(steps, row);
-    case io::Number::uint64: return line.load_as<std::uint64_t>(steps, row);
-    case io::Number::float32: return line.load_as<float>(steps, row);
-    default: return line.load_as<double>(steps, row);
-  }
-  // clang-format on
+  row.lanes = line.at<Real, N>(steps);
 }
 
 KOKKOS_FORCEINLINE_FUNCTION double AnyLine::operator()(int n) const {

@@ -1,8 +1,9 @@
 #pragma once
 
-// Formulas, and stored fields that have no kernels of their own, which are read as the formula that only
-// names them. The whole of such a field lies in the device's memory, and kernels call it out of line. So they
-// are small, and one set of them serves every formula, precision and type of sample.
+// Formulas of position, and whatever else is not copied for the kernels of stored fields (`copier.hpp`). A
+// stored field is read as the formula that only names it. The whole of such a field lies in the device's
+// memory, and kernels call it out of line. So they are small, and one set of them serves every formula,
+// precision and type of sample.
 
 #include "large_integers.hpp"
 #include "maps.hpp"
@@ -12,6 +13,7 @@
 #include <isoblock/mpi/detail/halo_field.hpp>
 #endif
 
+#include <cstring>
 #include <deque>
 
 namespace isoblock::runtime {
@@ -182,6 +184,14 @@ struct ComputedReader {
   }
 };
 
+/// Refuses a formula that does not suit its domain.
+template <int Dim>
+void require_formula_fits(Lattice<Dim> const& lattice, Field const& field) {
+  require(field.inputs && field.inputs->size() == field.formula->fields().size(),
+          "field must come from formula_field");
+  formula::require_fits(*field.formula, lattice, field.type == io::Number::float32);
+}
+
 /// Makes a `ComputedReader` in two steps, between which halos can be fetched. It lasts until the next.
 template <int Dim, class ExecutionSpace>
 class Computer {
@@ -191,11 +201,12 @@ class Computer {
   /// `samples` is the grid or the blocks of `domain`.
   template <class SomeDomain>
   auto begin(Domain const& domain, SomeDomain const& samples, Field const& field, Rounding rounding) {
-    Inputs<decltype(readers_.front().template field<char>(field, samples, rounding))> inputs;
+    Inputs<decltype(readers().template field<char>(field, samples, rounding))> inputs;
+    std::vector<std::int64_t> const& batch = domain.description().batch;
     auto const add = [&](Field const& stored) {
-      if (readers_.size() == inputs.parts.size()) readers_.emplace_back(exec_);
-      inputs.parts.push_back(readers_[inputs.parts.size()].template field<char>(
-          stored, samples, field.formula ? Rounding::nearest : rounding));
+      inputs.parts.push_back(
+          readers(inputs.parts.size())
+              .template field<char>(stored, samples, field.formula ? Rounding::nearest : rounding, batch));
     };
     is_in_float_ = field.formula && field.type == io::Number::float32;
     axes_ = 0;
@@ -206,12 +217,10 @@ class Computer {
       add(field);
       return inputs;
     }
-    require(field.inputs && field.inputs->size() == field.formula->fields().size(),
-            "field must come from formula_field");
-    formula::require_fits(*field.formula, samples.lattice(), is_in_float_);
+    require_formula_fits(samples.lattice(), field);
     instructions_ = formula::bind(*field.formula);
     for (Field const& stored : *field.inputs) add(stored);
-    refuse_large_integers(exec_, field, Dim);
+    refuse_large_integers(exec_, field, Dim, batch);
     if (is_curved(domain)) {
       map_ = AnyMap<Dim>::of(domain);
       curved_axes_ = field.formula->dimension();
@@ -228,12 +237,15 @@ class Computer {
     using Stored = InputReaders<Dim, Geometry, decltype(input_reader(inputs.parts.front()))>;
     using Evaluation = formula::Evaluation<Dim, Geometry, Stored>;
     std::size_t const program_bytes = instructions_.size() * sizeof(formula::Instruction);
-    char* const memory = make_room(program_bytes + sizeof(Evaluation));
+    image_.resize(program_bytes + sizeof(Evaluation));
+    char* const memory = memory_.take(space_of<ExecutionSpace>, image_.size());
 
     Evaluation evaluation{{reinterpret_cast<formula::Instruction const*>(memory),
                            static_cast<int>(instructions_.size()), axes_, may_have_poles_},
                           geometry,
                           {{geometry, map_}, curved_axes_}};
+    // A position in the world must not be wrapped by the periods of a curved domain's own axes.
+    if (curved_axes_ > 0) evaluation.geometry.lattice.periodic = {};
     Stored& stored = evaluation.stored;
     for (Part const& part : inputs.parts) stored.readers[stored.count++] = input_reader(part);
     // As Kokkos does with a kernel's argument: the bytes of a View serve a kernel while the View lives.
@@ -252,22 +264,15 @@ class Computer {
     return field;
   }
 
-  /// For a field with kernels of its own.
-  Readers<Dim, ExecutionSpace>& readers() { return readers_.front(); }
-
- private:
-  char* make_room(std::size_t bytes) {
-    image_.resize(bytes);
-    if (bytes > room_) {
-      memory_ = allocate(space_of<ExecutionSpace>, bytes);
-      room_ = bytes;
-    }
-    return static_cast<char*>(memory_.get());
+  /// Those of a formula's `n`th input. A stored field has the first.
+  Readers<Dim, ExecutionSpace>& readers(std::size_t n = 0) {
+    while (readers_.size() <= n) readers_.emplace_back(exec_);
+    return readers_[n];
   }
 
+ private:
   ExecutionSpace exec_;
-  std::deque<Readers<Dim, ExecutionSpace>> readers_{
-      Readers<Dim, ExecutionSpace>(exec_)};  ///< One for each input.
+  std::deque<Readers<Dim, ExecutionSpace>> readers_;
   std::vector<formula::Instruction> instructions_;
   std::uint8_t axes_ = 0;
   bool may_have_poles_ = false;
@@ -275,8 +280,7 @@ class Computer {
   int curved_axes_ = 0;  ///< How many coordinates come through `map_`.
   bool is_in_float_ = false;
   std::vector<char> image_;
-  std::shared_ptr<void> memory_;
-  std::size_t room_ = 0;
+  KeptMemory memory_;
 };
 
 }  // namespace isoblock::runtime

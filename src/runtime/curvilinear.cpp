@@ -4,36 +4,100 @@
 #include "readers.hpp"
 #include "typed_mesh.hpp"
 
+#include <isoblock/detail/support/scramble.hpp>
 #include <isoblock/runtime/curvilinear.hpp>
+
+#include <deque>
 
 namespace isoblock::runtime {
 namespace {
 
 using Wraps = std::array<bool, 3>;
 
-/// Copies one coordinate. Where the copy is the larger box, the given nodes repeat, shifted.
-template <int Dim, class Reader>
+/// Copies a piece of a row of nodes, and tells whether any is not finite. Where the copy is the larger box,
+/// the given nodes repeat, shifted.
+template <int Dim, int Piece>
 struct PackNodes {
-  Reader reader;
+  Kokkos::Array<detail::StridedReader<char, Dim>, Dim> given;
+  io::Number type;
   isoblock::Index<Dim> given_extents;
   isoblock::Index<Dim> extents;
-  isoblock::Point<Dim> shifts;
+  Kokkos::Array<isoblock::Point<Dim>, Dim> shifts;  ///< For each axis.
   double* packed;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t node) const {
+  struct Origin {
+    std::int64_t index;
+    int turns;
+  };
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Origin origin_of(int axis, std::int64_t in_copy) const {
+    std::int64_t const index = in_copy - (extents[axis] > given_extents[axis] ? 1 : 0);
+    int const turns = index < 0 ? -1 : index >= given_extents[axis] ? 1 : 0;
+    return {index - turns * given_extents[axis], turns};
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t pieces_in_row() const {
+    return detail::divide_up<std::int64_t>(extents[0], Piece);
+  }
+
+  KOKKOS_FUNCTION bool operator()(std::int64_t piece) const {
+    std::int64_t const row = piece / pieces_in_row();
+    std::int64_t const begin = (piece - row * pieces_in_row()) * Piece;
+    std::int64_t const end = detail::least<std::int64_t>(begin + Piece, extents[0]);
     detail::Site<Dim> site{};
-    double shift = 0;
-    std::int64_t rest = node;
-    for (int a = 0; a < Dim; rest /= extents[a++]) {
-      std::int64_t const index = rest % extents[a] - (extents[a] > given_extents[a] ? 1 : 0);
-      int const turns = index < 0 ? -1 : index >= given_extents[a] ? 1 : 0;
-      site.index[a] = index - turns * given_extents[a];
-      shift += turns * shifts[a];
+    Kokkos::Array<int, Dim> turns{};
+    std::int64_t rest = row;
+    for (int a = 1; a < Dim; rest /= extents[a++]) {
+      Origin const origin = origin_of(a, rest % extents[a]);
+      site.index[a] = origin.index;
+      turns[a] = origin.turns;
     }
-    double const given = detail::read(reader, site);
-    packed[node] = shift == 0 ? given : given + shift;
+    auto const lines = detail::generate<Dim>([&](int w) { return given[w].line(site, 0); });
+    bool const repeats = extents[0] > given_extents[0] || turns[Dim / 2] != 0 || turns[Dim - 1] != 0;
+    bool is_finite = true;
+    with_stored_type(type, [&](auto zero) {
+      for (std::int64_t x = begin; x < end; ++x) {
+        Origin const origin = repeats ? origin_of(0, x) : Origin{x, 0};
+        turns[0] = origin.turns;
+        for (int w = 0; w < Dim; ++w) {
+          auto node = load_as<double, decltype(zero)>(lines[w].first + origin.index * lines[w].stride,
+                                                      Rounding::nearest);
+          double shift = 0;
+          for (int a = 0; repeats && a < Dim; ++a) shift += turns[a] * shifts[a][w];
+          if (shift != 0) node += shift;
+          is_finite &= detail::is_finite(node);
+          packed[Dim * (row * extents[0] + x) + w] = node;
+        }
+      }
+    });
+    return !is_finite;
   }
 };
+
+/// Surveys one node in each run of `step`, at a place that has no pattern.
+template <int Dim>
+struct SurveySome {
+  detail::SurveyNode<Dim, isoblock::Samples<double, Dim>> survey;
+  std::int64_t step;
+
+  KOKKOS_FUNCTION detail::NodeSurvey operator()(std::int64_t n) const {
+    return survey(n * step +
+                  static_cast<std::int64_t>(detail::scramble(static_cast<std::uint64_t>(n)) % step));
+  }
+};
+
+/// Only the sign of the volume is needed, so a large grid is sampled, unless that finds none.
+template <int Dim, class ExecutionSpace>
+detail::NodeSurvey survey_of(ExecutionSpace const& exec, OwnedNodes const& nodes, std::int64_t count) {
+  constexpr std::int64_t enough = 1 << 15;
+  auto const survey = [&](std::int64_t step) {
+    return detail::ordered_sum<detail::NodeSurvey>(
+        exec, "isoblock::runtime::nodes", count / step,
+        SurveySome<Dim>{{AnyMap<Dim>::of(Map::none, &nodes).nodes.coordinates}, step});
+  };
+  detail::NodeSurvey const found = survey(std::max<std::int64_t>(1, count / enough));
+  return found.signed_volume != 0 ? found : survey(1);
+}
 
 /// Is 1 for a line along a periodic axis whose step from the last node to the first, after a shift, is too
 /// long to be one of its cells.
@@ -46,7 +110,7 @@ struct IsOpenLine {
   KOKKOS_FUNCTION double operator()(std::int64_t line) const {
     auto const& box = coordinates[0];
     std::int64_t const stride = box.strides[axis];
-    std::int64_t const first = line % stride + line / stride * stride * box.extents[axis];
+    std::int64_t const first = Dim * line % stride + Dim * line / stride * stride * box.extents[axis];
     std::int64_t const last = first + (box.extents[axis] - 3) * stride;
     double before = 0;
     double across = 0;
@@ -96,7 +160,7 @@ OwnedNodes copy_nodes(ExecutionSpace const& exec, Dimension<Dim> dimension, Exec
     // The cell across the seam ends at the first node's image, and normals look one node further each way.
     box.lower[a] -= wraps[a] ? 1 : 0;
     box.extents[a] += wraps[a] ? 3 : 0;
-    box.strides[a] = count;
+    box.strides[a] = Dim * count;
     count *= box.extents[a];
   }
   Domain const indices(execution, axes);
@@ -107,28 +171,29 @@ OwnedNodes copy_nodes(ExecutionSpace const& exec, Dimension<Dim> dimension, Exec
   owned.memory = space_of<ExecutionSpace>;
   owned.storage = new_array<double>(owned.memory, Dim * count);
   owned.arrays.assign(Dim, box);
-  auto const pack = [&] {
-    Readers<Dim, ExecutionSpace> readers(exec);
-    for (int w = 0; w < Dim; ++w) {
-      Field const one{given.type, given.memory, {given.arrays[w]}};
-      auto const reader = readers.template field<char>(one, grid, Rounding::nearest).reader;
-      double* const packed = data_of<double>(owned.storage) + w * count;
-      Point const shifts{owned.shifts[0][w], owned.shifts[1][w], owned.shifts[2][w]};
-      run_and_wait(exec, "isoblock::runtime::nodes", count,
-                   PackNodes<Dim, std::decay_t<decltype(reader)>>{
-                       reader, grid.extents(), first_of<Dim>(box.extents), first_of<Dim>(shifts), packed});
-      owned.arrays[w].data = packed;
-    }
+  double* const packed = data_of<double>(owned.storage);
+  PackNodes<Dim, is_host<ExecutionSpace> ? 1024 : 1> pack{
+      {}, given.type, grid.extents(), first_of<Dim>(box.extents), {}, packed};
+  std::deque<Readers<Dim, ExecutionSpace>> readers;
+  for (int w = 0; w < Dim; ++w) {
+    Field const one{given.type, given.memory, {given.arrays[w]}};
+    pack.given[w] = readers.emplace_back(exec)
+                        .template field<char>(one, grid, Rounding::nearest)
+                        .reader.bytes.first_problem;
+    owned.arrays[w].data = packed + w;
+  }
+  auto const pack_all = [&] {
+    return detail::analysis::sum_of(exec, "isoblock::runtime::nodes",
+                                    count / box.extents[0] * pack.pieces_in_row(), pack);
   };
-  pack();
+  bool const are_finite = pack_all() == 0;
   for (int a = 0; a < Dim; ++a) {
     if (wraps[a]) owned.shifts[a] = shift_along<Dim>(exec, owned, a, count);
+    pack.shifts[a] = first_of<Dim>(owned.shifts[a]);
   }
-  if (owned.shifts != decltype(owned.shifts){}) pack();
-  owned.survey =
-      detail::ordered_sum<detail::NodeSurvey>(exec, "isoblock::runtime::nodes", count,
-                                              detail::SurveyNode<Dim, isoblock::Samples<double, Dim>>{
-                                                  AnyMap<Dim>::of(Map::none, &owned).nodes.coordinates});
+  if (owned.shifts != decltype(owned.shifts){}) pack_all();
+  owned.survey = survey_of<Dim>(exec, owned, count);
+  if (!are_finite) owned.survey.largest_coordinate = std::numeric_limits<double>::infinity();
   return owned;
 }
 

@@ -6,6 +6,7 @@
 #include <isoblock/runtime/extractor.hpp>
 
 #include <cfloat>
+#include <numeric>
 #include <tuple>
 
 template class isoblock::detail::BlockSet<1>;
@@ -133,7 +134,7 @@ bool DomainDescription::operator==(DomainDescription const& other) const {
   auto const choices = [](DomainDescription const& of) {
     auto const& [centring, ghosts, boundaries, ratio, seams] = of.layout;
     return std::tuple(of.exec.space, of.exec.instance.get(), of.blocks.has_value(), centring, ghosts,
-                      boundaries, ratio, seams, of.map);
+                      boundaries, ratio, seams, of.map, of.batch);
   };
   return choices(*this) == choices(other) && is_same(axes, other.axes) &&
          (!blocks || is_same(*blocks, *other.blocks));
@@ -158,8 +159,38 @@ Domain::Domain(Execution const& exec, std::vector<Axis> const& nodes, std::vecto
 }
 
 Domain Domain::from(DomainDescription const& description, std::optional<Communicator> ranks) {
-  auto const& [exec, axes, blocks, layout, map] = description;
-  return (blocks ? Domain(exec, axes, *blocks, layout, ranks) : Domain(exec, axes)).mapped(map);
+  auto const& [exec, axes, blocks, layout, map, batch] = description;
+  Domain const one = (blocks ? Domain(exec, axes, *blocks, layout, ranks) : Domain(exec, axes)).mapped(map);
+  return batch.empty() ? one : one.batch(batch);
+}
+
+Domain Domain::batch(std::vector<std::int64_t> const& counts) const {
+  require(!description().blocks,
+          "a batch must be of a grid with open ends, not of blocks or within boundaries");
+  require(problem_count() == 0, "a batch must not be of a batch; give all its counts at once");
+  require(!counts.empty() && counts.size() <= 3, "a batch must have one to three axes");
+  std::int64_t problems = 1;
+  for (std::int64_t const count : counts) {
+    require(count >= 1 && count <= INT_MAX / problems, "a batch must have from 1 to 2147483647 problems");
+    problems *= count;
+  }
+  with_space(execution(), dimension(), [&](auto const& space, auto dim) {
+    auto const& grid = Parts::of(*this, space, dim).grid;
+    require(!detail::DomainAccess<std::decay_t<decltype(grid)>>::is_window(grid),
+            "a batch must be of a whole grid, not of a window");
+    Batch const checked(grid, problems);
+  });
+  auto const changed = std::make_shared<DomainDescription>(description());
+  changed->batch = counts;
+  Domain many = *this;
+  many.description_ = changed;
+  return many;
+}
+
+std::int64_t Domain::problem_count() const {
+  std::vector<std::int64_t> const& counts = description().batch;
+  return counts.empty() ? 0
+                        : std::accumulate(counts.begin(), counts.end(), std::int64_t{1}, std::multiplies<>());
 }
 
 Domain Domain::gathered() const {
@@ -174,6 +205,7 @@ Domain Domain::gathered() const {
 Domain Domain::window(Index const& start, Index const& extents, Index const& margin_below,
                       Index const& margin_above) const {
   require(!nodes_, "window must not be of a curvilinear grid");
+  require(problem_count() == 0, "window must not be of a batch");
   Domain part = *this;
   part.typed_ = with_space(execution(), dimension(), [&](auto const& space, auto dim) {
     return erased(window_of(Parts::of(part, space, dim), start, extents, margin_below, margin_above));

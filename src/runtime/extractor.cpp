@@ -58,12 +58,9 @@ Mesh Extractor::extract(Domain const& domain, Field const& field, std::vector<do
     Options needed = options;
     needed.interpolation |= !carried.empty();
     for (Carried const& other : carried) needed.carries_formulas |= other.field.formula != nullptr;
-    if (is_curved(domain)) needed.real = io::Number::float64;
     mesh = typed_for(domain).extract(domain, field, levels, needed);
     for (Carried const& other : in_first_ranks_order(domain, carried))
       mesh.attributes.push_back({other.name, interpolate(other.field)});
-    if (is_curved(domain)) move_to_world(mesh, domain.map(), owned_nodes(domain));
-    mesh = with_precision(mesh, options.real);
   });
   return mesh;
 }

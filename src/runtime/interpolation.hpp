@@ -1,7 +1,10 @@
 #pragma once
 
-// Extraction notes where each vertex's two samples are stored. Any number of fields are then read from there.
+// Once it is known where each vertex's two samples are stored, any number of fields are read from there. On a
+// grid the edge ids tell that; on blocks, extraction notes it.
 
+#include "any_reader.hpp"
+#include "grid_vertices.hpp"
 #include "maps.hpp"
 
 #include <isoblock/detail/field/crossing.hpp>
@@ -72,30 +75,71 @@ struct NotePlaces {
   }
 };
 
-template <int Dim, class Reader>
-struct Interpolate {
-  Reader reader;
+/// As `GridVertices`, from what an extraction of blocks has noted.
+template <int Dim>
+struct NotedVertices {
   VertexSamples<Dim> const* samples;
-  VertexPlaces<Dim> const* places;  ///< Null if the reader needs no coordinate.
+  VertexPlaces<Dim> const* places;  ///< Null if no coordinate is needed.
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION VertexEnds<Dim> ends(std::int64_t vertex) const {
+    VertexSamples<Dim> const stored = samples[vertex];
+    VertexPlaces<Dim> const placed = places != nullptr ? places[vertex] : VertexPlaces<Dim>{};
+    auto const site = [&](int end) {
+      detail::Site<Dim> found{};
+      found.block = stored.ends[end].part;
+      found.sheet = placed.ends[end].part;
+      for (int a = 0; a < Dim; ++a) {
+        found.index[a] = stored.ends[end].index[a];
+        found.global[a] = placed.ends[end].index[a];
+      }
+      return found;
+    };
+    return {site(0), site(1), stored.weight};
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION isoblock::Point<Dim> position(std::int64_t vertex) const {
+    return places[vertex].position;
+  }
+};
+
+/// What `interpolate` needs of an extraction.
+struct VertexNotes {
+  std::int64_t count = 0;
+  Array edge_ids{}, weights{};  ///< On a grid.
+  Array samples{}, places{};    ///< On blocks: `VertexSamples`, and perhaps `VertexPlaces`.
+};
+
+/// `Reader` gives an `AnyLine`.
+template <class Vertices, class Reader>
+struct InterpolateStored {
+  Vertices vertices;
+  Reader reader;
+  double* values;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t vertex) const {
+    auto const ends = vertices.ends(vertex);
+    auto const sample = [&](auto const& site) { return reader.line(site, 0).template at<double, 1>({})[0]; };
+    values[vertex] = detail::blend(sample(ends.lower), sample(ends.upper), ends.weight);
+  }
+};
+
+template <int Dim, class Vertices, class Reader>
+struct InterpolateFormula {
+  Vertices vertices;
+  Reader reader;
   double* values;
   bool is_of_position;  ///< Then it is evaluated at the vertex itself.
+  bool needs_position;
   AnyMap<Dim> map;
 
   KOKKOS_FUNCTION void operator()(std::int64_t vertex) const {
-    VertexSamples<Dim> const stored = samples[vertex];
-    VertexPlaces<Dim> const placed = places != nullptr ? places[vertex] : VertexPlaces<Dim>{};
-    auto const sample = [&](int end) {
-      detail::Site<Dim> site{};
-      site.block = stored.ends[end].part;
-      site.sheet = placed.ends[end].part;
-      for (int a = 0; a < Dim; ++a) {
-        site.index[a] = stored.ends[end].index[a];
-        site.global[a] = placed.ends[end].index[a];
-      }
-      return detail::read(reader, site);
-    };
-    values[vertex] = is_of_position ? reader.value(map(placed.position))
-                                    : detail::blend(sample(0), sample(1), stored.weight);
+    if (is_of_position) {
+      values[vertex] = reader.value(needs_position ? map(vertices.position(vertex)) : isoblock::Point<Dim>{});
+      return;
+    }
+    auto const ends = vertices.ends(vertex);
+    values[vertex] =
+        detail::blend(detail::read(reader, ends.lower), detail::read(reader, ends.upper), ends.weight);
   }
 };
 

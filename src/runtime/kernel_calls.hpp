@@ -2,9 +2,10 @@
 
 // The members of `Kernels`. One kernel serves many calls:
 //   - every kind of coordinates, through `AnyCoordinates`, and every map, through `AnyMap`;
+//   - a grid and a batch of it, through `GridOrBatch`;
 //   - formulas, and every number type that has no kernels of its own, through `ComputedReader`;
-//   - both precisions and all requests, through attributes that are turned on at run time;
-//   - any number of interpolated fields, which a small kernel of their own reads afterwards;
+//   - both precisions and all requests: on a grid small kernels serve them afterwards, and on blocks
+//     attributes that are turned on at run time;
 //   - blocks with and without MPI.
 
 #include "kernels.hpp"
@@ -53,26 +54,30 @@ auto with_no_halos(Inputs<Part> const& inputs) {
 }
 #endif
 
-/// Calls `work(domain, field)` with the core's types.
+/// Calls `work(domain, stored)` with the core's domain, once the halos are there. `stored` is the field, or
+/// for `Computed` its `Inputs`.
 template <int Dim, class ExecutionSpace, bool OfBlocks, class Sample, class Work>
-void with_field(Kernels<Dim, ExecutionSpace, OfBlocks, Sample> const& call, std::vector<double> const& levels,
-                Options const& options, Work const& work) {
+void with_stored(Kernels<Dim, ExecutionSpace, OfBlocks, Sample> const& call,
+                 std::vector<double> const& levels, Options const& options, Work const& work) {
   Field const& field = call.field;
   auto& computer = call.memory.computer;
   Rounding const rounding = levels.empty() ? Rounding::nearest : rounding_for(options.inside);
   auto const& typed = Parts::of(call.domain, call.memory.exec, Dimension<Dim>());
   auto const finish = [&](auto const& samples, auto const& begun, auto const&... /*rest*/) {
-    work(samples, computer.finish(samples, begun));
+    work(samples, begun);
   };
   auto const begin = [&](auto const& samples, auto const& next) {
     if constexpr (std::is_same_v<Sample, Computed>) {
       next(computer.begin(call.domain, samples, field, rounding));
     } else {
-      next(computer.readers().template field<Sample>(field, samples, rounding));
+      next(computer.readers().template field<Sample>(field, samples, rounding,
+                                                     call.domain.description().batch));
     }
   };
   if constexpr (!OfBlocks) {
-    begin(typed.grid, [&](auto const& begun) { finish(typed.grid, begun); });
+    using Coordinates = typename TypedDomain<Dim, ExecutionSpace>::Coordinates;
+    GridOrBatch<Dim, Coordinates> const grid{typed.grid, call.domain.problem_count()};
+    begin(typed.grid, [&](auto const& begun) { finish(grid, begun); });
   } else {
 #ifdef ISOBLOCK_HAS_MPI
     auto const with_halos = [&](auto const& begun) {
@@ -88,37 +93,89 @@ void with_field(Kernels<Dim, ExecutionSpace, OfBlocks, Sample> const& call, std:
   }
 }
 
-template <int Dim, class ExecutionSpace, bool OfBlocks, class Sample>
-Mesh Kernels<Dim, ExecutionSpace, OfBlocks, Sample>::extract(std::vector<double> const& levels,
-                                                             Options const& options) const {
-  using detail::OptionalAttribute;
-  OptionalAttribute<detail::PropertyEvaluator<Dim, ExactPosition<Dim>>> const positions{
-      "positions", {}, options.real == io::Number::float64};
-  OptionalAttribute<detail::NormalEvaluator<Dim, double, true>> const directions{
-      "normals", {options.inside == Inside::above}, options.normals};
-  OptionalAttribute<NoteSamples<Dim>> const samples{"samples", {}, options.interpolation};
-  OptionalAttribute<NotePlaces<Dim>> const places{
-      "places", {}, options.interpolation && options.carries_formulas};
-  isoblock::Options const& common = options;
-  Mesh mesh;
-  with_field(*this, levels, options, [&](auto const& typed_domain, auto const& typed_field) {
-    mesh = erased(domain.execution(), memory.local().extract(typed_domain, typed_field, levels, common,
-                                                             positions, directions, samples, places));
+/// Calls `work(domain, field)` with the core's types.
+template <int Dim, class ExecutionSpace, bool OfBlocks, class Sample, class Work>
+void with_field(Kernels<Dim, ExecutionSpace, OfBlocks, Sample> const& call, std::vector<double> const& levels,
+                Options const& options, Work const& work) {
+  with_stored(call, levels, options, [&](auto const& samples, auto const& stored) {
+    work(samples, call.memory.computer.finish(samples, stored));
   });
-  return mesh;
+}
+
+/// Extracts with the attributes that `options` need and that cannot be found afterwards. They slow a kernel
+/// down even when they are off, so a stored field has one without them.
+template <int Dim, bool OfBlocks, bool IsComputed, class Extractor, class SomeDomain, class SomeField>
+auto extract_with_attributes(Extractor& extractor, SomeDomain const& domain, SomeField const& field,
+                             std::vector<double> const& levels, [[maybe_unused]] Options const& options) {
+  using detail::OptionalAttribute;
+  isoblock::Options const& common = options;
+  [[maybe_unused]] OptionalAttribute<detail::NormalEvaluator<Dim, double, true>> const directions{
+      "normals", {options.inside == Inside::above}, options.normals};
+  if constexpr (OfBlocks) {
+    OptionalAttribute<detail::PropertyEvaluator<Dim, ExactPosition<Dim>>> const positions{
+        "positions", {}, options.real == io::Number::float64};
+    OptionalAttribute<NoteSamples<Dim>> const samples{"samples", {}, options.interpolation};
+    OptionalAttribute<NotePlaces<Dim>> const places{
+        "places", {}, options.interpolation && options.carries_formulas};
+    if constexpr (!IsComputed) {
+      if (!directions.wanted && !positions.wanted && !samples.wanted)
+        return extractor.extract(domain, field, levels, common);
+    }
+    return extractor.extract(domain, field, levels, common, positions, directions, samples, places);
+  } else if constexpr (IsComputed) {
+    return extractor.extract(domain, field, levels, common, directions);
+  } else {
+    return extractor.extract(domain, field, levels, common);
+  }
 }
 
 template <int Dim, class ExecutionSpace, bool OfBlocks, class Sample>
-void Kernels<Dim, ExecutionSpace, OfBlocks, Sample>::interpolate(
-    [[maybe_unused]] VertexSamples<Dim> const* samples, [[maybe_unused]] VertexPlaces<Dim> const* places,
-    [[maybe_unused]] std::int64_t count, [[maybe_unused]] double* values) const {
+Extracted Kernels<Dim, ExecutionSpace, OfBlocks, Sample>::extract(std::vector<double> const& levels,
+                                                                  Options const& options) const {
+  Mesh mesh;
+  with_field(*this, levels, options, [&](auto const& typed_domain, auto const& typed_field) {
+    mesh =
+        erased(domain.execution(), extract_with_attributes<Dim, OfBlocks, std::is_same_v<Sample, Computed>>(
+                                       memory.local(), typed_domain, typed_field, levels, options));
+  });
+  std::vector<Attribute> const attributes = std::exchange(mesh.attributes, {});
+  auto const named = [&](char const* name) {
+    auto const found = std::find_if(attributes.begin(), attributes.end(),
+                                    [&](Attribute const& some) { return some.name == name; });
+    return found != attributes.end() ? found->values : Array{io::Number::float64, Dim};
+  };
+  return {mesh, named("normals"), named("positions"), named("samples"), named("places")};
+}
+
+template <int Dim, class ExecutionSpace, bool OfBlocks>
+auto vertices_of([[maybe_unused]] Domain const& domain, [[maybe_unused]] ExecutionSpace const& exec,
+                 VertexNotes const& notes) {
+  if constexpr (OfBlocks) {
+    return NotedVertices<Dim>{static_cast<VertexSamples<Dim> const*>(notes.samples.data.get()),
+                              static_cast<VertexPlaces<Dim> const*>(notes.places.data.get())};
+  } else {
+    return GridVertices<Dim, ExecutionSpace>::of(domain, exec, notes.edge_ids, notes.weights);
+  }
+}
+
+template <int Dim, class ExecutionSpace, bool OfBlocks, class Sample>
+void Kernels<Dim, ExecutionSpace, OfBlocks, Sample>::interpolate([[maybe_unused]] VertexNotes const& notes,
+                                                                 [[maybe_unused]] double* values) const {
   if constexpr (std::is_same_v<Sample, Computed>) {
-    with_field(*this, {}, {}, [&](auto const& typed_domain, auto const& typed_field) {
-      auto reader = detail::reader_for<ExecutionSpace>(typed_field, typed_domain);
-      run_and_wait(memory.exec, "isoblock::interpolate", count,
-                   Interpolate<Dim, decltype(reader)>{reader, samples, places, values,
-                                                      field.formula && field.inputs->empty(),
-                                                      AnyMap<Dim>::of(domain)});
+    auto const vertices = vertices_of<Dim, ExecutionSpace, OfBlocks>(domain, memory.exec, notes);
+    using Vertices = std::decay_t<decltype(vertices)>;
+    with_stored(*this, {}, {}, [&](auto const& samples, auto const& inputs) {
+      char const* const label = "isoblock::interpolate";
+      if (!field.formula) {
+        auto stored = input_reader(inputs.parts.front());
+        return run_and_wait(memory.exec, label, notes.count,
+                            InterpolateStored<Vertices, decltype(stored)>{vertices, stored, values});
+      }
+      auto reader = memory.computer.finish(samples, inputs).reader;
+      run_and_wait(memory.exec, label, notes.count,
+                   InterpolateFormula<Dim, Vertices, decltype(reader)>{
+                       vertices, reader, values, field.inputs->empty(), field.formula->dimension() > 0,
+                       AnyMap<Dim>::of(domain)});
     });
   }
 }
@@ -129,7 +186,7 @@ std::vector<LevelMeasures> Kernels<Dim, ExecutionSpace, OfBlocks, Sample>::measu
   Kokkos::Profiling::ScopedRegion const region("isoblock::measure");
   auto& workspace = detail::ExtractorAccess::workspace(memory.local());
   FlatGoal<Dim> const goal{{}, Parts::of(domain, memory.exec, Dimension<Dim>()).cells_in(options.region)};
-  auto const add_up = [&](auto const& typed_domain, auto const& typed_field) {
+  [[maybe_unused]] auto const add_up = [&](auto const& typed_domain, auto const& typed_field) {
     auto inputs =
         detail::inputs_to_measure<ExecutionSpace>(typed_domain, typed_field, levels, options.inside);
     if constexpr (Dim > 1 && std::is_same_v<Sample, Computed>) {
@@ -140,7 +197,7 @@ std::vector<LevelMeasures> Kernels<Dim, ExecutionSpace, OfBlocks, Sample>::measu
   };
   Options side;
   side.inside = options.inside;
-  with_field(*this, levels, side, add_up);
+  if constexpr (!std::is_integral_v<Sample>) with_field(*this, levels, side, add_up);
 
   std::vector<LevelMeasures> measures(levels.size());
   for (std::size_t n = 0; n < levels.size() && !workspace.schedule.rounds.empty(); ++n) {
@@ -148,6 +205,7 @@ std::vector<LevelMeasures> Kernels<Dim, ExecutionSpace, OfBlocks, Sample>::measu
     measures[n].area = sums[0];
     measures[n].volume = sums[1];
     std::copy_n(sums + 2, Dim, measures[n].moment.begin());
+    if constexpr (FlatGoal<Dim>::sums_per_tile > 2 + Dim) measures[n].wall_area = sums[2 + Dim];
   }
   return measures;
 }

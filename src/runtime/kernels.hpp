@@ -35,8 +35,15 @@ struct KernelMemory {
 };
 
 /// In place of a type of sample: any field, read as a formula. Only these kernels interpolate, and measure a
-/// curved domain.
+/// curved domain. Those of integers do not measure.
 struct Computed;
+
+/// What the kernels of an extraction add to the core's mesh, whose vertices are floats.
+struct Extracted {
+  Mesh mesh;
+  Array normals;                     ///< Doubles. A grid's stored field gets them afterwards.
+  Array positions, samples, places;  ///< Of blocks: doubles, `VertexSamples` and `VertexPlaces`.
+};
 
 /// One call on a field of a grid, or of blocks.
 template <int Dim, class ExecutionSpace, bool OfBlocks, class Sample>
@@ -45,12 +52,9 @@ struct Kernels {
   Domain const& domain;
   Field const& field;
 
-  /// The vertices are floats. The attributes are those of these that `options` need: double positions, double
-  /// normals, `VertexSamples` and `VertexPlaces`.
-  [[nodiscard]] Mesh extract(std::vector<double> const& levels, Options const& options) const;
+  [[nodiscard]] Extracted extract(std::vector<double> const& levels, Options const& options) const;
 
-  void interpolate(VertexSamples<Dim> const* samples, VertexPlaces<Dim> const* places, std::int64_t count,
-                   double* values) const;
+  void interpolate(VertexNotes const& notes, double* values) const;
 
   /// This rank's share, with no integrals or fluxes.
   [[nodiscard]] std::vector<LevelMeasures> measure(std::vector<double> const& levels,

@@ -3,6 +3,7 @@
 
 #include "maps.hpp"
 
+#include "grid_vertices.hpp"
 #include "typed_mesh.hpp"
 
 #include <isoblock/detail/field/normal.hpp>
@@ -10,27 +11,88 @@
 namespace isoblock::runtime {
 namespace {
 
+/// As `map.nodes(index)`, and with its bits. A point on a grid line, as most vertices are, needs only two
+/// nodes.
 template <int Dim>
+KOKKOS_FORCEINLINE_FUNCTION isoblock::Point<Dim> among(AnyMap<Dim> const& map,
+                                                       isoblock::Point<Dim> const& index) {
+  auto const& box = map.nodes.coordinates[0];
+  std::int64_t first = 0;
+  std::int64_t step = 0;
+  double weight = 0;
+  int axes_between = 0;
+  for (int a = 0; a < Dim; ++a) {
+    auto const cell =
+        detail::least(static_cast<std::int64_t>(detail::greatest(index[a], 0.0)), box.extents[a] - 2);
+    double const within = index[a] - static_cast<double>(cell);
+    // Arithmetic, since a host could not predict the axis.
+    int const is_between = static_cast<int>(within != 0) & static_cast<int>(within != 1);
+    first += (cell + static_cast<int>(within == 1)) * box.strides[a];
+    step += is_between * box.strides[a];
+    weight += is_between * within;
+    axes_between += is_between;
+  }
+  if (axes_between > 1) return map.nodes(index);
+  return detail::generate<Dim>([&](int w) {
+    double const* const node = map.nodes.coordinates[w].data + first;
+    return detail::blend(node[0], node[step], weight);
+  });
+}
+
+/// Where a mesh's vertices lie along their domain's own axes.
+template <int Dim, class ExecutionSpace>
+struct LogicalPositions {
+  isoblock::Point<Dim> const* listed;  ///< Or null, on a grid.
+  GridVertices<Dim, ExecutionSpace> on_grid;
+
+  KOKKOS_FORCEINLINE_FUNCTION isoblock::Point<Dim> operator()(std::int64_t vertex) const {
+    if (listed != nullptr) return listed[vertex];
+    return on_grid.position(vertex);
+  }
+};
+
+template <int Dim, class ExecutionSpace>
 struct MoveVertex {
   AnyMap<Dim> map;
-  isoblock::Point<Dim>* vertices;
-  isoblock::Point<Dim>* normals;  ///< May be null.
+  LogicalPositions<Dim, ExecutionSpace> positions;
+  PointRows<Dim> moved;
 
   KOKKOS_FUNCTION void operator()(std::int64_t vertex) const {
-    isoblock::Point<Dim> const logical = vertices[vertex];
-    vertices[vertex] = map(logical);
-    if (normals == nullptr) return;
-    if (!map.has_nodes()) return turn(logical, normals[vertex]);
-    // Nodes give a kink at each of them, so the differences span whole cells.
-    isoblock::Point<Dim> cell{};
-    for (int a = 0; a < Dim; ++a) cell[a] = 1;
-    auto direction = detail::Jacobian<Dim>::at(*this, map.among_nodes(logical), cell, 1)
-                         .gradient_direction(normals[vertex]);
-    if (detail::normalise(direction)) normals[vertex] = direction;
+    isoblock::Point<Dim> position = positions(vertex);
+    if (map.has_nodes()) {
+      position = among<Dim>(map, map.among_nodes(position));
+    } else if (map.map != Map::none) {
+      position = map.turned(map.map, position);
+    }
+    moved.store(vertex, position);
+  }
+};
+
+template <int Dim, class ExecutionSpace>
+struct TurnNormal {
+  AnyMap<Dim> map;
+  LogicalPositions<Dim, ExecutionSpace> positions;
+  isoblock::Point<Dim> const* normals;
+  PointRows<Dim> turned;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t vertex) const {
+    isoblock::Point<Dim> const logical = positions(vertex);
+    isoblock::Point<Dim> normal = normals[vertex];
+    if (map.has_nodes()) {
+      // Nodes give a kink at each of them, so the differences span whole cells.
+      isoblock::Point<Dim> cell{};
+      for (int a = 0; a < Dim; ++a) cell[a] = 1;
+      auto direction =
+          detail::Jacobian<Dim>::at(*this, map.among_nodes(logical), cell, 1).gradient_direction(normal);
+      if (detail::normalise(direction)) normal = direction;
+    } else {
+      turn(logical, normal);
+    }
+    turned.store(vertex, normal);
   }
 
   [[nodiscard]] KOKKOS_FUNCTION isoblock::Point<Dim> to_world(isoblock::Point<Dim> const& index) const {
-    return map.nodes(index);
+    return among<Dim>(map, index);
   }
 
   /// A gradient's part along an angle is divided by the length of a radian there. Here the other parts are
@@ -71,6 +133,40 @@ struct TurnSimplexOver {
   }
 };
 
+/// `domain` is needed only where there are no `positions`.
+template <int Dim, class ExecutionSpace>
+void move_rows(ExecutionSpace const& exec, Mesh const& mesh, AnyMap<Dim> const& map, Domain const* domain,
+               Array const& positions, [[maybe_unused]] Array const& normals) {
+  auto const points = [](Array const& array) {
+    return reinterpret_cast<isoblock::Point<Dim> const*>(data_of<double>(array));
+  };
+  LogicalPositions<Dim, ExecutionSpace> logical{points(positions), {}};
+  if (!positions.data)
+    logical.on_grid = GridVertices<Dim, ExecutionSpace>::of(*domain, exec, mesh.edge_ids, mesh.weights);
+  if constexpr (Dim > 1) {
+    detail::analysis::for_each(
+        exec, "isoblock::runtime::turn", normals.data ? mesh.vertex_count() : 0,
+        TurnNormal<Dim, ExecutionSpace>{map, logical, points(normals), PointRows<Dim>::of(mesh.normals)});
+  }
+  run_and_wait(exec, "isoblock::runtime::map", mesh.vertex_count(),
+               MoveVertex<Dim, ExecutionSpace>{map, logical, PointRows<Dim>::of(mesh.vertices)});
+}
+
+void move_mesh(Mesh const& mesh, Map map, OwnedNodes const* nodes, Domain const* domain,
+               Array const& positions, Array const& normals) {
+  if (mesh.vertex_count() == 0) return;
+  with_space(mesh.exec, mesh.dimension, [&](auto const& space, auto dim) {
+    move_rows(space, mesh, AnyMap<decltype(dim)::value>::of(map, nodes), domain, positions, normals);
+    if (nodes == nullptr || nodes->survey.signed_volume >= 0) return;
+    run_and_wait(space, "isoblock::runtime::map", mesh.simplex_count(),
+                 TurnSimplexOver{data_of<std::int32_t>(mesh.simplices), mesh.dimension});
+  });
+  if (nodes == nullptr) return;
+  require(std::isfinite(nodes->survey.largest_coordinate) || std::isfinite(mesh_measure(mesh)),
+          "nodes must be finite where the surface is");
+  require(nodes->survey.signed_volume != 0, "nodes must enclose a volume");
+}
+
 using Kokkos::numbers::pi;
 /// Files often hold their angles as floats.
 constexpr double angle_tolerance = 1e-5;
@@ -96,22 +192,13 @@ Domain Domain::mapped(Map map) const {
 }
 
 void move_to_world(Mesh const& mesh, Map map, OwnedNodes const* nodes) {
-  if (mesh.vertex_count() == 0) return;
-  with_space<2>(mesh.exec, mesh.dimension, [&](auto const& space, auto dim) {
-    constexpr int Dim = decltype(dim)::value;
-    auto const points = [](Array const& array) {
-      return reinterpret_cast<isoblock::Point<Dim>*>(data_of<double>(array));
-    };
-    run_and_wait(space, "isoblock::runtime::map", mesh.vertex_count(),
-                 MoveVertex<Dim>{AnyMap<Dim>::of(map, nodes), points(mesh.vertices), points(mesh.normals)});
-    if (nodes == nullptr || nodes->survey.signed_volume >= 0) return;
-    run_and_wait(space, "isoblock::runtime::map", mesh.simplex_count(),
-                 TurnSimplexOver{data_of<std::int32_t>(mesh.simplices), Dim});
-  });
-  if (nodes == nullptr) return;
-  require(std::isfinite(nodes->survey.largest_coordinate) || std::isfinite(mesh_measure(mesh)),
-          "nodes must be finite where the surface is");
-  require(nodes->survey.signed_volume != 0, "nodes must enclose a volume");
+  require(mesh.vertex_count() == 0 || mesh.vertices.data, "mesh must have vertices");
+  move_mesh(mesh, map, nodes, nullptr, mesh.vertices, mesh.normals);
+}
+
+void place_in_world(Mesh const& mesh, Domain const& domain, Array const& positions, Array const& normals) {
+  move_mesh(mesh, domain.map(), owned_nodes(domain), &domain, positions,
+            is_curved(domain) ? normals : Array{});
 }
 
 double period_in_space(Domain const& domain, int axis, double length) {

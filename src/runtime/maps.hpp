@@ -11,7 +11,8 @@
 
 namespace isoblock::runtime {
 
-/// A domain's own copy of its nodes, as packed doubles. A periodic axis goes on beyond both its ends.
+/// A domain's own copy of its nodes, as doubles. A node's coordinates lie together, so that a vertex needs
+/// few lines of the cache. A periodic axis goes on beyond both its ends.
 struct OwnedNodes : Field {
   Array storage;
   detail::NodeSurvey survey;
@@ -72,6 +73,11 @@ using CurvedGeometry = Mapped<Dim, Geometry, AnyMap<Dim>>;
 
 /// Sends a mesh's double vertices and normals through a map or onto nodes, where they lie.
 void move_to_world(Mesh const& mesh, Map map, OwnedNodes const* nodes);
+
+/// Gives a mesh its vertices in the world and, on a curved domain, its normals.
+/// `mesh` has their arrays, of either precision, and on a grid edge ids. `positions` of blocks, and
+/// `normals`, are doubles along the domain's own axes, and may be the mesh's own arrays.
+void place_in_world(Mesh const& mesh, Domain const& domain, Array const& positions, Array const& normals);
 
 /// How far apart the two ends of a periodic axis of this `length` are in the world.
 double period_in_space(Domain const& domain, int axis, double length);

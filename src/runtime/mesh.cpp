@@ -26,6 +26,20 @@ struct ShiftIndices {
   KOKKOS_FUNCTION void operator()(std::int64_t n) const { to[n] = from[n] + shift; }
 };
 
+struct FirstRoot {
+  std::int64_t const* offsets;
+  void const* vertices;
+  bool are_floats;
+  double* roots;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
+    std::int64_t const first = offsets[2 * row];
+    roots[row] = first == offsets[2 * row + 2] ? static_cast<double>(NAN)
+                 : are_floats                  ? static_cast<float const*>(vertices)[first]
+                                               : static_cast<double const*>(vertices)[first];
+  }
+};
+
 void shift_simplices(Mesh const& mesh, std::int32_t* to, std::int64_t shift) {
   ShiftIndices const body{data_of<std::int32_t>(mesh.simplices), to, static_cast<std::int32_t>(shift)};
   with_space(mesh.exec, [&](auto const& space) {
@@ -35,16 +49,13 @@ void shift_simplices(Mesh const& mesh, std::int32_t* to, std::int64_t shift) {
 
 /// Copies between any two spaces, after the work on `exec`, and waits.
 void copy_between(Execution const& exec, Space to_space, void* to, void const* from, std::size_t bytes) {
-  using Memory = Device::memory_space;
   with_space(on_host(exec.space) ? Execution{to_space} : exec, [&](auto const& space) {
+    using Instance = std::decay_t<decltype(space)>;
     if (on_host(to_space) == on_host(exec.space)) {
-      using Own = typename std::decay_t<decltype(space)>::memory_space;
+      using Own = typename Instance::memory_space;
       detail::copy_memory<Own, Own>(space, to, from, bytes);
-    } else if (on_host(to_space)) {
-      detail::map_fresh_pages(static_cast<char*>(to), bytes);
-      detail::copy_memory<Kokkos::HostSpace, Memory>(space, to, from, bytes);
-    } else {
-      detail::copy_memory<Memory, Kokkos::HostSpace>(space, to, from, bytes);
+    } else if constexpr (!is_host<Instance>) {
+      (on_host(to_space) ? copy_to_host : copy_to_device)(space, to, from, bytes);
     }
     space.fence("isoblock::runtime::copy");
   });
@@ -65,6 +76,58 @@ std::int64_t rows_of(Mesh const& mesh, bool of_vertices) {
 
 char* row_at(Array const& array, std::int64_t row) {
   return static_cast<char*>(array.data.get()) + row * row_bytes(array);
+}
+
+/// A row of `Mesh::problem_offsets`.
+struct Offsets {
+  std::int64_t vertex = 0;
+  std::int64_t simplex = 0;
+};
+
+/// `count` rows of a batch's offsets from `first` on, on the host.
+std::vector<Offsets> offsets_of(Mesh const& mesh, std::int64_t first, std::int64_t count) {
+  std::vector<Offsets> rows(count);
+  copy_between(mesh.exec, Space::host, rows.data(), row_at(mesh.problem_offsets, first),
+               rows.size() * sizeof(Offsets));
+  return rows;
+}
+
+void set_offsets(Mesh& mesh, std::vector<Offsets> const& rows) {
+  mesh.problem_offsets = new_array<std::int64_t>(mesh.exec.space, mesh.offset_count(), 2);
+  copy_between({Space::host}, mesh.exec.space, mesh.problem_offsets.data.get(), rows.data(),
+               rows.size() * sizeof(Offsets));
+}
+
+/// The rows of `level` from `first` on, as a mesh that is no batch's.
+Mesh slice_of(Mesh const& mesh, Offsets const& first, io::LevelData const& level) {
+  Mesh slice;
+  slice.exec = mesh.exec;
+  slice.dimension = mesh.dimension;
+  slice.levels = {level};
+  slice.attributes = mesh.attributes;
+  for_every_array(slice, mesh, [&](Array& part, Array const& whole, bool of_vertices) {
+    part = {whole.type, whole.components};
+    if (whole.data && rows_of(slice, of_vertices) > 0)
+      part.data = {whole.data, row_at(whole, of_vertices ? first.vertex : first.simplex)};
+  });
+  if (first.vertex > 0) {
+    Array const simplices = new_array<std::int32_t>(mesh.exec.space, slice.simplex_count(), mesh.dimension);
+    shift_simplices(slice, data_of<std::int32_t>(simplices), -first.vertex);
+    slice.simplices = simplices;
+  }
+  return slice;
+}
+
+void join_offsets(Mesh& whole, std::vector<Mesh> const& meshes) {
+  std::vector<Offsets> rows(1);
+  for (Mesh const& mesh : meshes) {
+    require(mesh.problem_count == whole.problem_count, "meshes must have the same problems");
+    if (mesh.problem_count == 0) continue;
+    Offsets const before = rows.back();
+    for (Offsets const& row : offsets_of(mesh, 1, mesh.offset_count() - 1))
+      rows.push_back({before.vertex + row.vertex, before.simplex + row.simplex});
+  }
+  if (whole.problem_count > 0) set_offsets(whole, rows);
 }
 
 }  // namespace
@@ -91,23 +154,49 @@ Mesh with_precision(Mesh const& mesh, io::Number real) {
   return result;
 }
 
-Mesh level_of(Mesh const& mesh, std::size_t level_index) {
-  require(level_index < mesh.levels.size(), "level_index must be an index into mesh.levels");
-  Mesh before;
-  before.levels.assign(mesh.levels.begin(), mesh.levels.begin() + static_cast<std::ptrdiff_t>(level_index));
-  Mesh level = mesh;
-  level.levels = {mesh.levels[level_index]};
-  for_every_array(level, mesh, [&](Array& part, Array const& whole, bool of_vertices) {
-    part.data = nullptr;
-    if (whole.data && rows_of(level, of_vertices) > 0)
-      part.data = {whole.data, row_at(whole, rows_of(before, of_vertices))};
-  });
-  if (before.vertex_count() > 0) {
-    Array const simplices = new_array<std::int32_t>(mesh.exec.space, level.simplex_count(), mesh.dimension);
-    shift_simplices(level, data_of<std::int32_t>(simplices), -before.vertex_count());
-    level.simplices = simplices;
+Levels::Levels(Mesh mesh) : mesh_(std::move(mesh)), before_(1) {
+  for (io::LevelData const& level : mesh_.levels) {
+    io::LevelData const last = before_.back();
+    before_.push_back({0, last.vertex_count + level.vertex_count, last.simplex_count + level.simplex_count});
   }
+}
+
+Mesh Levels::operator[](std::size_t level_index) const {
+  require(level_index < mesh_.levels.size(), "level_index must be an index into mesh.levels");
+  Offsets const first{before_[level_index].vertex_count, before_[level_index].simplex_count};
+  Mesh level = slice_of(mesh_, first, mesh_.levels[level_index]);
+  if (mesh_.problem_count == 0) return level;
+  level.problem_count = mesh_.problem_count;
+  std::vector<Offsets> rows =
+      offsets_of(mesh_, static_cast<std::int64_t>(level_index) * mesh_.problem_count, level.offset_count());
+  for (Offsets& row : rows) row = {row.vertex - first.vertex, row.simplex - first.simplex};
+  set_offsets(level, rows);
   return level;
+}
+
+Mesh level_of(Mesh const& mesh, std::size_t level_index) { return Levels(mesh)[level_index]; }
+
+Mesh problem_of(Mesh const& mesh, std::int64_t problem) {
+  require(problem >= 0 && problem < mesh.problem_count, "problem must be one of those of a batch's mesh");
+  std::vector<Mesh> levels;
+  for (io::LevelData const& level : mesh.levels) {
+    auto const ends =
+        offsets_of(mesh, problem + static_cast<std::int64_t>(levels.size()) * mesh.problem_count, 2);
+    levels.push_back(slice_of(
+        mesh, ends[0], {level.level, ends[1].vertex - ends[0].vertex, ends[1].simplex - ends[0].simplex}));
+  }
+  return concatenate(levels);
+}
+
+Array first_roots(Mesh const& mesh) {
+  require(mesh.dimension == 1 && mesh.problem_count > 0, "mesh must be that of a batch in one dimension");
+  std::int64_t const rows = mesh.offset_count() - 1;
+  Array const roots = new_array<double>(mesh.exec.space, rows);
+  FirstRoot const body{data_of<std::int64_t>(mesh.problem_offsets), mesh.vertices.data.get(),
+                       mesh.vertices.type == io::Number::float32, data_of<double>(roots)};
+  with_space(mesh.exec,
+             [&](auto const& space) { run_and_wait(space, "isoblock::runtime::first_roots", rows, body); });
+  return roots;
 }
 
 Mesh concatenate(std::vector<Mesh> const& meshes) {
@@ -126,6 +215,7 @@ Mesh concatenate(std::vector<Mesh> const& meshes) {
   for_every_array(whole, model, [&](Array& array, Array const& /*same*/, bool of_vertices) {
     if (array.data) array.data = allocate(whole.exec.space, rows_of(whole, of_vertices) * row_bytes(array));
   });
+  join_offsets(whole, meshes);
 
   std::int64_t vertices = 0;
   std::int64_t simplices = 0;
@@ -154,11 +244,15 @@ Mesh moved_to(Execution const& exec, Mesh const& mesh) {
   Mesh moved = mesh;
   moved.exec = exec;
   if (on_host(exec.space) == on_host(mesh.exec.space)) return moved;
-  for_every_array(moved, mesh, [&](Array& to, Array const& from, bool of_vertices) {
-    std::size_t const bytes = from.data ? rows_of(mesh, of_vertices) * row_bytes(from) : 0;
+  auto const move = [&](Array& to, Array const& from, std::int64_t rows) {
+    std::size_t const bytes = from.data ? rows * row_bytes(from) : 0;
     to.data = allocate(exec.space, bytes);
-    copy_between(mesh.exec, exec.space, to.data.get(), from.data.get(), bytes);
+    if (bytes > 0) copy_between(mesh.exec, exec.space, to.data.get(), from.data.get(), bytes);
+  };
+  for_every_array(moved, mesh, [&](Array& to, Array const& from, bool of_vertices) {
+    move(to, from, rows_of(mesh, of_vertices));
   });
+  move(moved.problem_offsets, mesh.problem_offsets, mesh.offset_count());
   return moved;
 }
 
@@ -176,6 +270,8 @@ io::MeshData describe(Mesh const& mesh) {
     to = described("", from);
   });
   for (auto const& [name, values] : owner->attributes) data.vertex_arrays.push_back(described(name, values));
+  data.problem_offsets = described("", owner->problem_offsets);
+  data.problem_count = mesh.problem_count;
   data.owner = owner;
   return data;
 }

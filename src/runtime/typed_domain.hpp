@@ -6,6 +6,7 @@
 
 #include <isoblock/blocks.hpp>
 #include <isoblock/detail/domain/cell_range.hpp>
+#include <isoblock/domain/batch.hpp>
 
 #ifdef ISOBLOCK_HAS_MPI
 #include <isoblock/mpi/blocks.hpp>
@@ -53,6 +54,12 @@ coordinate_as(detail::GridGeometry<Dim, AnyCoordinates<Dim, MemorySpace>> const&
   return detail::coordinate_as<Real>(detail::GridGeometry<Dim, Uniform<Dim>>{geometry.even, {}}, axis, index,
                                      sheet);
 }
+
+/// A grid or a `Batch` of it, so that both share their code.
+template <int Dim, class Coordinates>
+struct GridOrBatch : Grid<Dim, Coordinates> {
+  std::int64_t problems;  ///< 0 for the grid itself.
+};
 
 template <int Dim, class ExecutionSpace>
 struct TypedDomain {
@@ -111,3 +118,15 @@ void together([[maybe_unused]] Domain const& domain, Work const& work) {
 }
 
 }  // namespace isoblock::runtime
+
+namespace isoblock::detail {
+
+template <int Dim, class Coordinates>
+struct DomainAccess<runtime::GridOrBatch<Dim, Coordinates>> : DomainAccess<Grid<Dim, Coordinates>> {
+  static Layout<Dim> layout(runtime::GridOrBatch<Dim, Coordinates> const& domain, Order<Dim> const& order) {
+    if (domain.problems == 0) return DomainAccess<Grid<Dim, Coordinates>>::layout(domain, order);
+    return DomainAccess<Batch<Dim, Coordinates>>::layout({domain, domain.problems}, order);
+  }
+};
+
+}  // namespace isoblock::detail

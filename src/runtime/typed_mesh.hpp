@@ -35,6 +35,23 @@ struct Convert {
   KOKKOS_FUNCTION void operator()(std::int64_t n) const { to[n] = static_cast<To>(from[n]); }
 };
 
+/// Where a kernel puts points: in an array of floats, or of doubles.
+template <int Dim>
+struct PointRows {
+  void* data;
+  bool are_floats;
+
+  static PointRows of(Array const& array) { return {array.data.get(), array.type == io::Number::float32}; }
+
+  KOKKOS_FORCEINLINE_FUNCTION void store(std::int64_t row, isoblock::Point<Dim> const& point) const {
+    if (are_floats) {
+      for (int a = 0; a < Dim; ++a) static_cast<float*>(data)[Dim * row + a] = static_cast<float>(point[a]);
+    } else {
+      for (int a = 0; a < Dim; ++a) static_cast<double*>(data)[Dim * row + a] = point[a];
+    }
+  }
+};
+
 using detail::for_each_array;
 
 /// The core's mesh on the same arrays.
@@ -58,6 +75,11 @@ isoblock::Mesh<Dim, typename ExecutionSpace::memory_space, Real> typed(Mesh cons
     attribute.format.bytes = row_bytes(values);
     attribute.bytes = decltype(attribute.bytes)(static_cast<std::byte*>(values.data.get()),
                                                 row_bytes(values) * mesh.vertex_count());
+  }
+  if (mesh.problem_count > 0) {
+    views.problem_offsets =
+        decltype(views.problem_offsets)(data_of<std::int64_t>(mesh.problem_offsets), mesh.offset_count());
+    views.owners.push_back(mesh.problem_offsets.data);
   }
   LevelRange last;
   for (io::LevelData const& level : mesh.levels) {
@@ -103,6 +125,10 @@ Mesh erased(Execution const& exec, Views const& views) {
   }
   for (LevelRange const& level : views.levels)
     mesh.levels.push_back({level.level, level.vertices.size(), level.simplices.size()});
+  if (auto const rows = static_cast<std::int64_t>(views.problem_offsets.extent(0)); rows > 1) {
+    mesh.problem_offsets = array_of(views.problem_offsets, views.owners);
+    mesh.problem_count = (rows - 1) / static_cast<std::int64_t>(views.levels.size());
+  }
   return mesh;
 }
 

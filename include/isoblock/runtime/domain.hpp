@@ -55,6 +55,7 @@ struct DomainDescription {
   std::optional<std::vector<Block>> blocks{};  ///< None for a grid.
   BlockLayout layout{};
   Map map = Map::none;
+  std::vector<std::int64_t> batch{};  ///< As for `Domain::batch`; empty for one problem.
 
   [[nodiscard]] bool operator==(DomainDescription const& other) const;
 };
@@ -106,7 +107,7 @@ class Domain {
 
   /// As `Grid::window`.
   /// @param start,extents,margin_below,margin_above As for `isoblock::Grid::window`, with the same errors.
-  /// @throws std::invalid_argument also for blocks or a curvilinear grid.
+  /// @throws std::invalid_argument also for blocks, a curvilinear grid or a batch.
   [[nodiscard]] Domain window(Index const& start, Index const& extents, Index const& margin_below = {},
                               Index const& margin_above = {}) const;
 
@@ -115,6 +116,14 @@ class Domain {
   /// @throws std::invalid_argument if it is neither, a radius is negative, or the domain is curved already.
   [[nodiscard]] Domain mapped(Map map) const;
 
+  /// As `isoblock::Batch`: many independent problems on this grid, such as a stack of fields, or the columns
+  /// of one. A field's one array has them all, `Samples::batch_strides` apart. `Mesh::problem_offsets` tells
+  /// their rows, and measures are summed over them.
+  /// @param counts The problems along each of one to three axes. Their numbers count the first fastest.
+  /// @throws std::invalid_argument if a count is below 1, or `isoblock::Batch` would refuse their product; or
+  ///   for blocks, a window or a batch.
+  [[nodiscard]] Domain batch(std::vector<std::int64_t> const& counts) const;
+
   /// The domain of a mesh that `gather` has brought to one rank's host: it has no blocks, and serves only
   /// `Components`, which join across its periodic axes. Making it is not collective.
   [[nodiscard]] Domain gathered() const;
@@ -122,6 +131,8 @@ class Domain {
   /// Of a window, that of the whole grid; of a curvilinear grid, that of its indices.
   [[nodiscard]] DomainDescription const& description() const { return *description_; }
   [[nodiscard]] Map map() const { return description_->map; }
+  /// Of a batch, else 0.
+  [[nodiscard]] std::int64_t problem_count() const;
   /// Of a curvilinear grid, else null.
   [[nodiscard]] Field const* nodes() const { return nodes_.get(); }
   /// Whether `Components` needs a mesh's edge ids, to join it across periodic axes or ranks.

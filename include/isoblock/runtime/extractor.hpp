@@ -3,6 +3,8 @@
 #include <isoblock/runtime/field.hpp>
 #include <isoblock/runtime/mesh.hpp>
 
+#include <functional>
+
 namespace isoblock::runtime {
 
 /// What one extraction computes besides vertices and simplices.
@@ -11,6 +13,9 @@ struct Options : isoblock::Options {
   bool normals = false;
   bool interpolation = false;     ///< Keep what `Extractor::interpolate` needs.
   bool carries_formulas = false;  ///< Keep also what it needs for a formula that uses a coordinate.
+  /// If set, a host may call it while it emits, with the mesh's float vertices and its simplices, of which so
+  /// many are final. Another thread may read those, and hold the mesh.
+  std::function<void(Mesh const& growing, std::int64_t vertices, std::int64_t simplices)> on_rows{};
 };
 
 /// Another field of the same domain, which a mesh gets as an attribute of doubles.

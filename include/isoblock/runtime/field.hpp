@@ -13,8 +13,9 @@ namespace isoblock::runtime {
 struct Samples {
   void const* data = nullptr;
   Index extents{};
-  Index strides{};  ///< In elements. They may be negative or zero.
-  Index lower{};    ///< For a block: the index in the domain of `data[0]`, ghosts and padding included.
+  Index strides{};        ///< In elements. They may be negative or zero.
+  Index lower{};          ///< For a block: the index in the domain of `data[0]`, ghosts and padding included.
+  Index batch_strides{};  ///< In a batch: the elements from one problem to the next along each of its axes.
 };
 
 class SharedTerms;

@@ -27,9 +27,17 @@ struct Mesh {
   Array vertices, normals;            ///< Both float, or both double.
   Array simplices, edge_ids, weights, cell_ids, directions;
   std::vector<Attribute> attributes;
+  /// Of a batch: row `level_index * problem_count + problem` has that problem's first vertex and simplex, as
+  /// 64-bit integers, and a last row has the totals.
+  Array problem_offsets{io::Number::int64, 2};
+  std::int64_t problem_count = 0;  ///< Of a batch, else 0.
 
   [[nodiscard]] std::int64_t vertex_count() const;
   [[nodiscard]] std::int64_t simplex_count() const;
+  /// The rows of `problem_offsets`.
+  [[nodiscard]] std::int64_t offset_count() const {
+    return problem_count == 0 ? 0 : problem_count * static_cast<std::int64_t>(levels.size()) + 1;
+  }
 };
 
 /// The mesh with vertices and normals of another type.
@@ -44,8 +52,36 @@ struct Mesh {
 /// @throws std::invalid_argument if there is no such level.
 [[nodiscard]] Mesh level_of(Mesh const& mesh, std::size_t level_index);
 
+/// A mesh's levels, each as a mesh of its own, at a cost that does not grow with their number.
+class Levels {
+ public:
+  /// @param mesh Any mesh.
+  explicit Levels(Mesh mesh);
+
+  /// As `level_of`.
+  /// @param level_index A place in the mesh's `levels`.
+  /// @throws std::invalid_argument if there is no such level.
+  [[nodiscard]] Mesh operator[](std::size_t level_index) const;
+
+ private:
+  Mesh mesh_;
+  std::vector<io::LevelData> before_;  ///< The rows of the levels before each.
+};
+
+/// One problem of a batch with all its levels, as a new mesh.
+/// @param mesh Of a batch.
+/// @param problem Its number.
+/// @throws std::invalid_argument if there is no such problem.
+[[nodiscard]] Mesh problem_of(Mesh const& mesh, std::int64_t problem);
+
+/// For each level and problem of a batch in one dimension, as a double: the position of the first root in the
+/// order of the samples, or NaN. That is the depth of an isotherm in each column, for one.
+/// @param mesh Of such a batch.
+/// @throws std::invalid_argument if it is not.
+[[nodiscard]] Array first_roots(Mesh const& mesh);
+
 /// A new mesh with the levels of one mesh after those of another. Of a single mesh, that is a copy.
-/// @param meshes Of one dimension and space, with the same arrays.
+/// @param meshes Of one dimension and space, with the same arrays and problems.
 /// @throws std::invalid_argument if they are none, or differ in those.
 /// @throws CapacityError if 32 bits cannot index their vertices.
 [[nodiscard]] Mesh concatenate(std::vector<Mesh> const& meshes);

@@ -21,7 +21,7 @@ class PublishedFields final : public OpenFields {
 
   [[nodiscard]] std::optional<runtime::Domain> wrapping() const override {
     if (!about.is_spread) return domain_;
-    auto const& [exec, axes, blocks, layout, map] = domain_.description();
+    auto const& [exec, axes, blocks, layout, map, batch] = domain_.description();
     return runtime::Domain(exec, axes, {}, layout).mapped(map);
   }
 

@@ -45,4 +45,15 @@ inline Kokkos::DefaultExecutionSpace instance_on(void* stream) {
 
 #endif
 
+/// Whether host memory is not pinned, so that the driver would copy it through a buffer, on one thread.
+inline bool is_pageable([[maybe_unused]] void const* memory) {
+#if defined(KOKKOS_ENABLE_CUDA)
+  cudaPointerAttributes attributes{};
+  return cudaPointerGetAttributes(&attributes, memory) == cudaSuccess &&
+         attributes.type == cudaMemoryTypeUnregistered;
+#else
+  return false;
+#endif
+}
+
 }  // namespace isoblock::detail

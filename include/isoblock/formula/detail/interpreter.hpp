@@ -5,6 +5,7 @@
 
 #include <isoblock/detail/backend/compiler.hpp>
 #include <isoblock/detail/backend/strict.hpp>
+#include <isoblock/detail/support/bits.hpp>
 #include <isoblock/formula/detail/python_arithmetic.hpp>
 #include <isoblock/formula/formula.hpp>
 
@@ -51,6 +52,37 @@ KOKKOS_FORCEINLINE_FUNCTION T unfused_smooth_min(T a, T b, Real width) {
   }
 }
 
+/// `math::hypot` for a host, in a form that it can vectorise, and with the bits of the GNU C library's.
+/// Unless the result `is_ordinary`, it may be wrong.
+KOKKOS_FORCEINLINE_FUNCTION float quick_hypot(float a, float b) {
+  return static_cast<float>(Kokkos::sqrt(double{a} * a + double{b} * b));
+}
+
+/// The root, less the error of its square over twice itself, which is Borges' correction.
+KOKKOS_FORCEINLINE_FUNCTION double quick_hypot(double a, double b) {
+  Strict const large = greatest(Kokkos::fabs(a), Kokkos::fabs(b));
+  Strict const small = least(Kokkos::fabs(b), Kokkos::fabs(a));
+  double const root = Kokkos::sqrt((large * large + small * small).value);
+  bool const are_alike = root <= 2 * small.value;
+  Strict const gap = root - choose(are_alike, small.value, large.value);
+  Strict const if_alike = large * (gap + gap - large) + (gap - (large - small) * 2.0) * gap;
+  Strict const otherwise = (gap + gap) * (large - small * 2.0) + ((gap * 4.0 - small) * small + gap * gap);
+  return root - choose(are_alike, if_alike.value, otherwise.value) / (2 * root);
+}
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION bool is_ordinary(Real length) {
+  return length > Real(1e-30) && length < Real(1e30);
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T hypotenuse(T a, T b) {
+  if constexpr (std::is_floating_point_v<T> && !ISOBLOCK_ON_DEVICE) {
+    if (T const quick = quick_hypot(a, b); is_ordinary(quick)) return quick;
+  }
+  return math::hypot(a, b);
+}
+
 /// The costly operations. `b` is the operand from a slot, or else the constant `plain`.
 template <class Real, class T>
 ISOBLOCK_OUT_OF_LINE T call(Operation operation, T a, T b, Real plain) {
@@ -60,7 +92,7 @@ ISOBLOCK_OUT_OF_LINE T call(Operation operation, T a, T b, Real plain) {
     case Operation::pow: return math::pow(a, b);
     case Operation::integer_pow: return math::pow(a, static_cast<int>(plain));
     case Operation::atan2: return math::atan2(a, b);
-    case Operation::hypot: return math::hypot(a, b);
+    case Operation::hypot: return hypotenuse(a, b);
     case Operation::floor: return math::floor(a);
     case Operation::floor_divide: return floor_divide(a, b);
     case Operation::modulo: return modulo(a, b);
@@ -121,11 +153,28 @@ struct Machine {
     });
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void lengths(Row<T, N> const& second) {
+    if constexpr (ISOBLOCK_ON_DEVICE) {
+      change([&](T a, int lane) { return math::hypot(a, second.lanes[lane]); });
+    } else {
+      Row<T, N> const first = accumulator;
+      change([&](T a, int lane) { return quick_hypot(a, second.lanes[lane]); });
+      change([&](T quick, int lane) {
+        return is_ordinary(quick) ? quick : math::hypot(first.lanes[lane], second.lanes[lane]);
+      });
+    }
+  }
+
   /// What is the same in all lanes, as `sin(x)` is along y, is worked out once.
   KOKKOS_FORCEINLINE_FUNCTION void call_costly(Instruction const& instruction, int moving_axes) {
     Real const constant = constant_of<Real>(instruction);
     auto const slot = instruction.operation == Operation::smooth_min ? instruction.third : instruction.second;
     bool const varies = (instruction.varies & moving_axes) != 0;
+    // The length of a vector is the commonest formula of stored fields, and costs less than a call.
+    if constexpr (std::is_floating_point_v<T> && N > 2) {
+      if (varies && instruction.operation == Operation::hypot && slot != from_constant)
+        return lengths(slots[slot]);
+    }
     change([&](T a, int lane) {
       return lane == 0 || varies ? call(instruction.operation, a, operand(slot, lane, constant), constant)
                                  : accumulator.lanes[0];
