@@ -17,6 +17,7 @@
 #define ISOBLOCK_ISOBLOCK_H
 
 #include <isoblock/c/analysis.h>
+#include <isoblock/c/batch.h>
 #include <isoblock/c/components.h>
 #include <isoblock/c/extract.h>
 #include <isoblock/c/files.h>

@@ -2,6 +2,7 @@
 #include "../plan/steps/precision.hpp"
 #include "handles.hpp"
 
+#include <algorithm>
 #include <utility>
 
 using namespace isoblock;
@@ -34,6 +35,16 @@ io::Number precision_of(isoblock_options const& chosen, isoblock_domain const& d
   return *needed;
 }
 
+/// A field that `isoblock_field_batch` has not seen would give the first problem again and again.
+void require_problems(runtime::Domain const& domain, runtime::Field const& field) {
+  auto const has_problems = [](runtime::Field const& stored) {
+    return !stored.arrays.empty() && stored.arrays.front().batch_strides != runtime::Index{};
+  };
+  require(domain.problem_count() <= 1 || has_problems(field) ||
+              (field.inputs && std::any_of(field.inputs->begin(), field.inputs->end(), has_problems)),
+          "field must come from isoblock_field_batch, or be a formula of one that does");
+}
+
 runtime::Options options_of(isoblock_options const& chosen, isoblock_domain const& domain) {
   return {{choice_of(chosen.inside, Inside::above, "inside"), chosen.edges != 0, chosen.cells != 0},
           precision_of(chosen, domain),
@@ -60,6 +71,7 @@ isoblock_status isoblock_extract(isoblock_extractor* extractor, isoblock_domain 
     domain->ranks.together([&] {
       given(mesh, "mesh");
       values = field_of(field, dimension, "field");
+      require_problems(domain->domain, values);
       level_list = list_of(levels, level_count, "levels");
       auto const chosen = completed(options, isoblock_default_options(), "options");
       wanted = options_of(chosen, *domain);
@@ -96,6 +108,7 @@ isoblock_status isoblock_measure(isoblock_extractor* extractor, isoblock_domain 
     given(domain, "domain").ranks.together([&] {
       given(measures, "measures");
       values = field_of(field, domain->domain.dimension(), "field");
+      require_problems(domain->domain, values);
       side = choice_of(inside, Inside::above, "inside");
     });
     auto const [area, volume, moment] = with_extractor(extractor, [&](runtime::Extractor& used) {

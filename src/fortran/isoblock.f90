@@ -10,6 +10,7 @@
 !> - `isoblock_destroy` lets go of any handle, and leaves it null.
 module isoblock
   use isoblock_analyses
+  use isoblock_batches
   use isoblock_component_sets
   use isoblock_contexts
   use isoblock_domains

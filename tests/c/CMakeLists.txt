@@ -35,6 +35,7 @@ function(add_c_test file)
   add_guest_runs(c.${name} test_c_${name} RANKS ${arg_RANKS})
 endfunction()
 
+add_c_test(batches.c)
 add_c_test(calls.c)
 add_c_test(mistakes.c)
 isoblock_add_c_program(test_c_beside_cpp SOURCES beside_cpp.cpp LIBRARIES isoblock::runtime GTest::gtest_main)

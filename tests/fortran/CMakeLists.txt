@@ -3,7 +3,7 @@ if(NOT TARGET isoblock::fortran)
 endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 
-foreach(name calls sections)
+foreach(name batches calls sections)
   isoblock_add_fortran_program(test_fortran_${name} SOURCES ${name}.f90 checks.f90)
   add_guest_runs(fortran.${name} test_fortran_${name})
 endforeach()
