@@ -142,6 +142,16 @@ ROWS = {
         Target(1.5),
         times(1, "temporary array"),
     ),
+    "formula in float": Row(
+        lambda f: extracting(isoblock.formula("hypot(U, V)", U=f.field, V=f.other, dtype="float32"), 1.0),
+        Target(1.5),
+        times(1, "temporary array"),
+    ),
+    "double vertices": Row(lambda f: extracting(f.field, dtype="float64")),
+    "int32": Row(lambda f: as_integers(f, "int32")),
+    "closed uint8": Row(lambda f: extracting(f.field > 0, 0.5, boundary="closed")),
+    "closed with normals": Row(lambda f: extracting(f.field, boundary="closed", normals=True)),
+    "closed, carrying": Row(lambda f: extracting(f.field, boundary="closed", carry={"a": f.other})),
     "normals": Row(lambda f: extracting(f.field, normals=True), Target(1.2), times(2)),
     "carried fields": Row(carrying, Target(1.6), times(1.6)),
     "measure": Row(lambda f: partial(isoblock.measure, f.field, 0.0), times(1), times(1.3)),
@@ -151,6 +161,10 @@ ROWS = {
     "2D closed": Row(lambda f: extracting(f.plane, boundary="closed"), Target(0.8), times(1.3, "2D open")),
     "1D": Row(along_a_line, Target(0.6), Target(8)),
     "64 fields in a loop": Row(lambda f: lambda: [isoblock.extract(one, 0.0) for one in f.stack]),
+    "64 fields as a batch": Row(
+        lambda f: extracting(f.stack, batch=0), Target(0.5), times(1, "64 fields in a loop")
+    ),
+    "columns as a batch": Row(lambda f: extracting(f.field[:64], batch=(1, 2))),
     "NumPy on the device": Row(lambda f: extracting(f.field.get(), space="device"), Target(60), only="gpu"),
     "PLY": Row(writing("ply")),
     "STL": Row(writing("stl"), times(2.5, "PLY"), times(2.5, "PLY")),
@@ -180,7 +194,8 @@ def main() -> None:
     clock = time.process_time if arguments.cpu_time else time.perf_counter
 
     with tempfile.TemporaryDirectory() as folder:
-        given, found = Inputs(arguments.gpu, Path(folder)), {}
+        given = Inputs(arguments.gpu, Path(folder))
+        found: dict[str, float] = {}
 
         def report(name: str) -> float:
             if name in found:

@@ -44,14 +44,18 @@ std::int64_t stride_of(Imported const& array, std::size_t axis) {
   return static_cast<std::int64_t>(bytes) / static_cast<std::int64_t>(array.itemsize());
 }
 
-/// `order` has the arrays' axis for each of x, y and z. `lowers` is empty, or has an entry for each array.
+/// `order` has the arrays' axis for each of x, y and z, and `batch` for each of a batch's. `lowers` is empty,
+/// or has an entry for each array.
 HeldField stored_field(nb::list const& arrays, std::vector<std::size_t> const& order,
-                       std::vector<runtime::Index> const& lowers) {
+                       std::vector<runtime::Index> const& lowers, std::vector<std::size_t> const& batch) {
   HeldField held;
+  held.arrays.reserve(arrays.size());
+  held.field.arrays.reserve(arrays.size());
   for (nb::handle const given : arrays) {
     Imported& array = held.arrays.emplace_back();
     if (!nb::try_cast(given, array, false)) throw nb::type_error("isoblock: samples must support DLPack");
-    detail::require(array.ndim() == order.size(), "samples must have as many axes as their domain");
+    detail::require(array.ndim() == order.size() + batch.size(),
+                    "samples must have as many axes as their domain");
     if (held.field.arrays.empty()) {
       held.field.type = number_of(array);
       held.field.memory = memory_of(array);
@@ -63,6 +67,7 @@ HeldField stored_field(nb::list const& arrays, std::vector<std::size_t> const& o
       samples.extents.at(a) = static_cast<std::int64_t>(array.shape(order[a]));
       samples.strides.at(a) = stride_of(array, order[a]);
     }
+    for (std::size_t a = 0; a < batch.size(); ++a) samples.batch_strides.at(a) = stride_of(array, batch[a]);
     if (!lowers.empty()) samples.lower = lowers.at(held.field.arrays.size());
     held.field.arrays.push_back(samples);
   }

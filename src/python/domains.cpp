@@ -104,12 +104,20 @@ void bind_box_grid(nb::module_& module) {
           InTurn());
 }
 
+void bind_batches(nb::module_& module) {
+  module.def("problem_count", [](runtime::Mesh const& mesh) { return mesh.problem_count; });
+  module.def("problem_offsets", [](runtime::Mesh const& mesh) { return mesh.problem_offsets; });
+  module.def("problem_of", runtime::problem_of, OnMesh());
+  module.def("first_roots", runtime::first_roots, OnMesh());
+}
+
 }  // namespace
 
 void bind_domains(nb::module_& module) {
   bind_description(module);
   class_with_memory<runtime::Domain>(module, "Domain")
       .def("mapped", &runtime::Domain::mapped)
+      .def("batch", &runtime::Domain::batch, InTurn())
       .def("outline", outline_of)
       .def("about", about_domain, InTurn())
       .def_prop_ro("needs_edge_ids", &runtime::Domain::needs_edge_ids);
@@ -129,6 +137,7 @@ void bind_domains(nb::module_& module) {
       },
       InTurn());
   bind_box_grid(module);
+  bind_batches(module);
 }
 
 }  // namespace isoblock::python

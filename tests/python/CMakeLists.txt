@@ -5,7 +5,7 @@ endif()
 set(ISOBLOCK_PYTHON ${PROJECT_BINARY_DIR}/bin/python)
 isoblock_add_pytest(python.calls MODULES numpy
                     FILES test_arrays.py test_blocks.py test_formulas.py test_grids.py test_meshes.py
-                          test_mistakes.py test_processes.py)
+                          test_mistakes.py test_other_ways.py test_processes.py)
 isoblock_add_pytest(python.plans FILES test_analysis.py MODULES pandas)
 isoblock_add_pytest(python.libraries FILES test_libraries.py MODULES numpy)
 isoblock_add_pytest(python.datasets FILES test_datasets.py test_foreign_formats.py test_open.py test_real_files.py

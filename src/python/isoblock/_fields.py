@@ -1,5 +1,9 @@
 """Stored fields: one array on a grid, or an array for each block."""
 
+import contextlib
+import functools
+import itertools
+import operator
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, TypedDict, Unpack
 
@@ -18,7 +22,7 @@ from ._geometry import (
     map_of,
     padded,
 )
-from ._libraries import Array, as_array
+from ._libraries import Array, as_array, library_of
 from ._places import ALONE, Place, ranks_of, share_cores
 
 Numbers = float | Sequence[float] | np.ndarray
@@ -36,6 +40,7 @@ class Placement(TypedDict, total=False):
     axes: str | None
     boundary: Boundary | Sequence[Boundary] | None
     map: Map | None
+    batch: int | Sequence[int] | None
 
 
 KEYWORDS = Placement.__optional_keys__
@@ -81,19 +86,24 @@ class Field:
 
 
 class GridField(Field):
-    def __init__(self, array: Array, order: Index, geometry: Geometry | None) -> None:
+    def __init__(self, array: Array, order: Index, geometry: Geometry | None, batch: Index = ()) -> None:
         self._model = array
         self._order = order
         self._geometry = geometry
+        self._batch = batch  # the array's axes that count problems, from the last
 
     def _read(self, place: Place) -> _core.Field:
-        return place.read((self._model,), self._order)
+        return place.read((self._model,), self._order, (), self._batch)
 
     def _sibling(self, values: Any) -> Field:
         array = as_array(values.squeeze().data if is_instance(values, "xarray", "DataArray") else values)
-        counts = tuple([array.shape[axis] for axis in self._order]) if array.ndim == len(self._order) else ()
-        fits = self._geometry is not None and self._geometry.extents == counts
-        return GridField(array, self._order, self._geometry if fits else Geometry((), counts))
+        counts: Index = ()
+        problems: Index = ()
+        if array.ndim == len(self._order) + len(self._batch):
+            counts, problems = (tuple([array.shape[a] for a in some]) for some in (self._order, self._batch))
+        ours = self._geometry
+        fits = ours is not None and ours.extents == counts and ours.batch == problems
+        return GridField(array, self._order, ours if fits else Geometry((), counts), self._batch)
 
 
 class BlockField(Field):
@@ -103,13 +113,24 @@ class BlockField(Field):
         self._order = order
         self._geometry: Geometry = geometry
         self._padding = padding
-        self._lowers = [
-            padded(tuple(first - layers for first, layers in zip(box.lower, padding, strict=True)), 0)
-            for box in geometry.boxes
-        ]
+        self._lowers = [box.lower for box in geometry.boxes]
+        if any(padding) or len(padding) < 3:
+            self._lowers = [padded(tuple(map(operator.sub, lower, padding)), 0) for lower in self._lowers]
+        self._last_read: tuple[Place, list[int], _core.Field] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_last_read": None}
 
     def _read(self, place: Place) -> _core.Field:
-        return place.read(self._arrays, self._order, self._lowers)
+        """Describing thousands of arrays takes longer than a GPU's whole call, so the result is kept."""
+        arrays, library = self._arrays, library_of(self._model)
+        if (last := self._last_read) and last[0] is place and last[1] == library.addresses(arrays):
+            return last[2]
+        field = place.read(arrays, self._order, self._lowers)
+        needs_no_wait = library is place.library or library.gpu(self._model) is None
+        if needs_no_wait and library.are_read_in_place(arrays):
+            self._last_read = place, library.addresses(arrays), field
+        return field
 
     def _sibling(self, values: Any) -> Field:
         arrays = arrays_of(values)
@@ -121,26 +142,52 @@ class BlockField(Field):
 def arrays_of(given: Any) -> list[Array]:
     if is_single(given):
         raise TypeError(f"isoblock: arrays must have an array for each block, and is {type(given).__name__}")
-    return [as_array(array) for array in given]
+    arrays = list(given)
+    if len(set(map(type, arrays))) == 1:
+        return list(map(library_of(arrays[0]).array, arrays))
+    return list(map(as_array, arrays))
 
 
-def geometry_of(shape: Sequence[int], order: Index, placement: Placement) -> Geometry:
+def batch_axes(given: Any, dimension: int) -> Index:
+    """From the last, so that problems are numbered as NumPy would flatten them."""
+    listed = each(integer, given, "batch")
+    axes = sorted({axis % dimension for axis in listed if -dimension <= axis < dimension}, reverse=True)
+    if len(axes) != len(listed) or not 1 <= len(axes) <= 3:
+        raise ValueError(f"isoblock: batch must be one to three of the array's {dimension} axes, not {given}")
+    if not 1 <= dimension - len(axes) <= 3:
+        raise ValueError(f"isoblock: batch must leave 1, 2 or 3 axes, not {dimension - len(axes)}")
+    return tuple(axes)
+
+
+def batch_field(array: Array, placement: Placement) -> Field:
+    batch = batch_axes(placement["batch"], array.ndim)
+    others = [axis for axis in range(array.ndim) if axis not in batch]
+    order = axis_order(placement.get("axes"), len(others))
+    problems = tuple([array.shape[axis] for axis in batch])
+    geometry = geometry_of([array.shape[axis] for axis in others], order, placement, problems)
+    return GridField(array, tuple([others[axis] for axis in order]), geometry, batch)
+
+
+def geometry_of(shape: Sequence[int], order: Index, placement: Placement, problems: Index = ()) -> Geometry:
     if not placement.keys() <= KEYWORDS:
         raise TypeError(f"isoblock: there is no keyword '{min(placement.keys() - KEYWORDS)}'")
     get = placement.get
+    if get("batch") is not None and not problems:
+        raise ValueError("isoblock: batch must be beside an array; of a DataArray, give its data")
     counts = tuple([shape[axis] for axis in order])
     axes = axes_of(counts, get("origin"), get("spacing"), get("coordinates"))
     nodes = get("nodes")
     if nodes is None:
         boundaries = () if get("boundary") is None else boundaries_of(get("boundary"), len(order))
-        return grid_geometry(axes, boundaries, None if get("map") is None else map_of(placement["map"]))
+        mapping = None if get("map") is None else map_of(placement["map"])
+        return grid_geometry(axes, boundaries, mapping, problems)
     for name, value in placement.items():
-        if name not in ("nodes", "axes") and value is not None:
+        if name not in ("nodes", "axes", "batch") and value is not None:
             raise ValueError(f"isoblock: {name} cannot be given with nodes")
     arrays = arrays_of(nodes)
     if [tuple(array.shape) for array in arrays] != [tuple(shape)] * len(order):
         raise ValueError(f"isoblock: nodes must be {len(order)} arrays of the shape {tuple(shape)}")
-    return Geometry(axes, counts, nodes=arrays, node_order=order)
+    return Geometry(axes, counts, nodes=arrays, node_order=order, batch=problems)
 
 
 def grid(samples: Array, **placement: Unpack[Placement]) -> Field:
@@ -157,6 +204,8 @@ def grid(samples: Array, **placement: Unpack[Placement]) -> Field:
     nodes: of a curvilinear grid, an array like `samples` for each coordinate. They are copied once.
     boundary: "open", "to_wall", "closed" or "periodic". Walls lie half a step beyond the last samples.
     map: "cylindrical" if x, y, z are r, phi, z, or "spherical" if they are r, theta, phi.
+    batch: up to three axes of the array, by number, that count independent problems, such as the fields of a
+        stack or the columns of one. The other keywords are then for the axes that are left.
     """
     if not hasattr(samples, "__dlpack__"):
         from . import _opened, _pyvista  # they make fields, and so import this module
@@ -168,6 +217,8 @@ def grid(samples: Array, **placement: Unpack[Placement]) -> Field:
         if is_single(samples) and not hasattr(samples, "__array__"):
             raise TypeError(f"isoblock: samples must be an array, not {type(samples).__name__}")
     array = as_array(samples)
+    if placement.get("batch") is not None:
+        return batch_field(array, placement)
     order = axis_order(placement.get("axes"), array.ndim)
     return GridField(array, order, geometry_of(array.shape, order, placement))
 
@@ -192,17 +243,33 @@ def as_field(given: Any, placement: Placement) -> Field:
     return given._for_call(None)
 
 
-def refuse_ghosts(boxes: Sequence[Box], cells: Index, ratio: int) -> None:
+def refuse_ghosts(
+    lowers: np.ndarray, sizes: np.ndarray, levels: np.ndarray, cells: Index, ratio: int
+) -> None:
     """An array whose ghosts are taken for cells reaches beyond the domain by twice their layers."""
-    for box in boxes:
-        if ratio < 2 or not 0 <= box.level < 64:
-            return  # the domain refuses these
-        for name, first, count, end in zip("xyz", box.lower, box.cells, cells, strict=False):
-            if (beyond := first + count - end * ratio**box.level) > 0 and beyond % 2 == 0:
+    if ratio < 2 or not np.all((levels >= 0) & (levels < 64)):
+        return  # the domain refuses these
+    ends = lowers + sizes
+    for block in np.flatnonzero(np.any(ends > float(ratio) ** levels[:, None].clip(0, 16) * cells, axis=1)):
+        for name, end, count in zip("xyz", ends[block].tolist(), cells, strict=False):
+            if (beyond := end - count * ratio ** int(levels[block])) > 0 and beyond % 2 == 0:
                 raise ValueError(
                     f"isoblock: a block lies outside the domain, by {beyond} cells along {name}; "
                     f"if the arrays have ghosts, give padding={beyond // 2}"
                 )
+
+
+def integer_rows(given: Any, name: str, width: int | None, bits: int = 64) -> np.ndarray:
+    """Rows of `width` integers, or with None one each. NumPy checks them if it can: they may be many."""
+    rows = given if isinstance(given, np.ndarray | list | tuple) else list(given)
+    shape = (len(rows),) if width is None else (len(rows), width)
+    with contextlib.suppress(ValueError, TypeError, RuntimeError):  # ragged, or on a GPU
+        found = np.asarray(rows)
+        if found.shape == shape and found.dtype.kind == "i" and np.all(np.abs(found * 1.0) < 2 ** (bits - 3)):
+            return found.astype(np.int64)
+    whole = functools.partial(integer, bits=bits)
+    checked = [whole(row, name) if width is None else per_axis(whole, row, name, width) for row in rows]
+    return np.array(checked, np.int64).reshape(shape)
 
 
 def blocks(
@@ -244,15 +311,18 @@ def blocks(
         dimension = len(counts)
         order = axis_order(axes, dimension)
         stored = arrays_of(arrays)
-        lowers = [per_axis(integer, corner, "lower", dimension) for corner in lower]
-        levels = [integer(level, "refinement", 32) for level in each(integer, refinement, "refinement")]
-        levels *= len(stored) if is_single(refinement) else 1
+        lowers = integer_rows(lower, "lower", dimension)
+        if is_single(refinement):
+            levels = np.full(len(stored), integer(refinement, "refinement", 32))
+        else:
+            levels = integer_rows(refinement, "refinement", None, 32)
         if not len(stored) == len(lowers) == len(levels):
             raise ValueError("isoblock: arrays, lower and refinement must have one entry for each block")
         layers = per_axis(integer, 0 if padding is None else padding, "padding", dimension)
         if min(layers) < 0:
             raise ValueError("isoblock: padding must not be negative")
-        if any(array.ndim != dimension for array in stored):
+        shapes = [array.shape for array in stored]
+        if any(len(shape) != dimension for shape in shapes):
             raise ValueError(f"isoblock: arrays must each have {dimension} axes, as cells has")
         layout = Layout(
             choice(_core.Centring, centring, "centring"),
@@ -262,12 +332,12 @@ def blocks(
             choice(_core.Seams, seams, "seams"),
         )
         spare = [2 * count + (centring == "node") for count in layers]
-        boxes = tuple(
-            Box(corner, tuple(array.shape[axis] - spare[a] for a, axis in enumerate(order)), level)
-            for array, corner, level in zip(stored, lowers, levels, strict=True)
-        )
+        extents = np.fromiter(itertools.chain.from_iterable(shapes), np.int64).reshape(-1, dimension)
+        sizes = extents[:, order] - spare
         if padding is None:
-            refuse_ghosts(boxes, counts, layout.refinement_ratio)
+            refuse_ghosts(lowers, sizes, levels, counts, layout.refinement_ratio)
+        columns = (zip(*rows.T.tolist(), strict=True) for rows in (lowers, sizes))
+        boxes = tuple(itertools.starmap(Box, zip(*columns, levels.tolist(), strict=True)))
         corners = axes_of(tuple(count + 1 for count in counts), origin, spacing, coordinates)
         geometry = Geometry(corners, boxes, map_of(map), boxes=boxes, layout=layout, ranks=ranks)
         return BlockField(stored, order, geometry, layers)

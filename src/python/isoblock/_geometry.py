@@ -74,6 +74,7 @@ class Geometry:
     placed: tuple[_core.BoxGrid, _core.Description] | None = None  # by the readers' placement
     wraps: bool = False  # an axis is periodic
     may_wrap: tuple[Axis, ...] = ()  # the axes, if nothing says whether they are
+    batch: Index = ()  # the problems along each of a batch's axes, from the one that counts fastest
     quick_calls: set[Any] = field(default_factory=set, init=False)
     _last: tuple[Any, Any] = field(default=(None, None), init=False)
     _about: _core.Description | None = field(default=None, init=False)
@@ -92,11 +93,15 @@ class Geometry:
     @functools.cached_property
     def sample_count(self) -> int:
         boxes = [box.cells for box in self.extents if isinstance(box, Box)]
-        return sum(map(math.prod, boxes)) if boxes else math.prod(axis.nodes for axis in self.axes)
+        if boxes:
+            return sum(map(math.prod, boxes))
+        return math.prod(axis.nodes for axis in self.axes) * math.prod(self.batch)
 
     def described(self, place: Place) -> _core.DomainDescription:
         """Of blocks, or of an open grid."""
-        boxes = [(padded(box.lower, 0), padded(box.cells, 1), box.level) for box in self.boxes]
+        boxes: Sequence[Any] = self.boxes
+        if len(self.axes) < 3:
+            boxes = [(padded(box.lower, 0), padded(box.cells, 1), box.level) for box in boxes]
         axes = [axis.bare() for axis in self.axes]
         return _core.described(place.execution, axes, self.map, boxes, self.layout)
 
@@ -104,6 +109,8 @@ class Geometry:
         execution, domain = self._last
         if execution is not place.execution:
             domain, self._about = self._make(place)
+            if self.batch:
+                domain = domain.batch(self.batch)
             self._last = place.execution, domain
         return domain
 
@@ -147,7 +154,7 @@ class Geometry:
 
     def holds(self, other: "Geometry") -> bool:
         """Whether values on `other` lie at these samples. With no places of their own, they take these."""
-        if other is self or other.extents != self.extents:
+        if other is self or other.extents != self.extents or other.batch != self.batch:
             return other is self
         ours, theirs = self.corner_cells(), other.corner_cells()
         if not theirs and all(axis[1:] == (0, 1, b"") for axis in other.axes):
@@ -232,10 +239,13 @@ def positions(given: Any, count: int, name: str) -> bytes:
 
 @functools.lru_cache(maxsize=16)
 def grid_geometry(
-    axes: tuple[Axis, ...], boundaries: tuple[_core.Boundary, ...], map: _core.Map | None
+    axes: tuple[Axis, ...], boundaries: tuple[_core.Boundary, ...], map: _core.Map | None, batch: Index = ()
 ) -> Geometry:
     if all(boundary is _core.Boundary.open for boundary in boundaries):
         boundaries = ()
+    elif batch:
+        raise ValueError('isoblock: boundary must be "open" beside batch')
     elif any(axis.listed and axis.nodes < 2 for axis in axes):
         raise ValueError("isoblock: coordinates must be at least two, to place a boundary")
-    return Geometry(axes, tuple(axis.nodes for axis in axes), NO_MAP if map is None else map, boundaries)
+    counts = tuple(axis.nodes for axis in axes)
+    return Geometry(axes, counts, NO_MAP if map is None else map, boundaries, batch=batch)

@@ -1,6 +1,7 @@
 """What differs between NumPy, CuPy, PyTorch and JAX. Only a library that the caller has imported is used."""
 
 import sys
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,6 +69,14 @@ class NumPy:
             return array.astype(wanted)
         return array if array.flags.aligned else array.copy()
 
+    def are_read_in_place(self, arrays: Sequence[Array]) -> bool:
+        """Whether what `export` gives shows all later changes to them, while their `addresses` stay."""
+        return all(type(a) is np.ndarray and a.dtype in READ_IN_PLACE and a.flags.aligned for a in arrays)
+
+    def addresses(self, arrays: Sequence[Array]) -> list[int]:
+        """Only where the library can give an array other memory."""
+        return []
+
     def adopt(self, exported: Any) -> Array:
         return np.asarray(exported)
 
@@ -108,6 +117,9 @@ class CuPy(NumPy):
             with array.device:
                 array = array.astype(np.float32)
         return array.__dlpack__(stream=-1)
+
+    def are_read_in_place(self, arrays: Sequence[Array]) -> bool:
+        return all(isinstance(a, self.cupy.ndarray) and a.dtype in READ_IN_PLACE for a in arrays)
 
     def adopt(self, exported: Any) -> Array:
         return self.cupy.from_dlpack(exported)
@@ -156,6 +168,17 @@ class PyTorch(NumPy):
         # Unlike `__dlpack__`, this takes a tensor that has a gradient.
         return self.torch.utils.dlpack.to_dlpack(array)
 
+    def are_read_in_place(self, arrays: Sequence[Array]) -> bool:
+        return all(
+            isinstance(a, self.torch.Tensor)
+            and a.layout is self.torch.strided
+            and not (a.is_neg() or (a.is_floating_point() and a.dtype.itemsize < 4))
+            for a in arrays
+        )
+
+    def addresses(self, arrays: Sequence[Array]) -> list[int]:
+        return list(map(self.torch.Tensor.data_ptr, arrays))
+
     def adopt(self, exported: Any) -> Array:
         return self.torch.from_dlpack(exported.__dlpack__())
 
@@ -195,6 +218,10 @@ class Jax(NumPy):
                 raise refusal(array.dtype)
             array = array.astype(np.float32)
         return array.block_until_ready().__dlpack__()
+
+    def are_read_in_place(self, arrays: Sequence[Array]) -> bool:
+        """Their memory can be donated to another array."""
+        return False
 
     def adopt(self, exported: Any) -> Array:
         with self.jax.enable_x64(True):

@@ -38,25 +38,24 @@ class Place:
         Place.all.add(self)
 
     def read(
-        self, arrays: Sequence[Array], order: Sequence[int], lowers: Sequence[Sequence[int]] = ()
+        self,
+        arrays: Sequence[Array],
+        order: Sequence[int],
+        lowers: Sequence[Sequence[int]] = (),
+        batch: Sequence[int] = (),
     ) -> _core.Field:
         """The arrays as a field that a call in this place can read."""
         if len(arrays) == 1 and type(arrays[0]) is ndarray:  # the usual case, in fewer steps
-            return _core.stored_field([NUMPY.export(arrays[0])], order, lowers)
-        exported = []
-        others = {}
-        for array in arrays:
-            library = library_of(array)
-            exported.append(library.export(array))
-            if library is not self.library:
-                others[library] = library.gpu(array)
+            return _core.stored_field([NUMPY.export(arrays[0])], order, lowers, batch)
+        libraries = list(map(library_of, arrays))
+        exported = [library.export(array) for library, array in zip(libraries, arrays, strict=True)]
         # Another library's array, and any conversion of it, may still be queued on that library's stream.
-        for library, gpu in others.items():
-            if gpu is not None:
+        for library, array in dict(zip(libraries, arrays, strict=True)).items():
+            if library is not self.library and (gpu := library.gpu(array)) is not None:
                 stream = library.stream(gpu)
                 if stream.handle != self.stream and stream.owner is not None:
                     stream.owner.synchronize()
-        return _core.stored_field(exported, order, lowers)
+        return _core.stored_field(exported, order, lowers, batch)
 
 
 @functools.lru_cache(maxsize=8)
