@@ -25,7 +25,7 @@ struct BodyOptions {
   /// Fill `BodyTable::overlaps` from the footprint that was kept or restored last, and keep this one.
   bool overlaps = false;
   double elapsed = 0;  ///< The time since that footprint, by which the velocity is multiplied.
-  /// In 2D: the axis that is a radius, for volumes and areas of revolution; or -1.
+  /// In 2D: the world axis that is a radius, for volumes and areas of revolution; or -1.
   int radial_axis = -1;
   bool on_all_ranks = true;  ///< Otherwise only rank 0 gets the table's rows and the overlaps.
 };
@@ -67,6 +67,48 @@ struct BodyTable {
   /// @param name As for `column`, with the same error.
   [[nodiscard]] double rest(std::string const& name) const { return column(name).rest; }
 };
+
+/// The names that a caller gives to a census' fields.
+struct BodyQuantities {
+  std::vector<std::string> integrals{}, means{}, extremes{};
+};
+
+/// The columns that a census will give, in their order, with no values.
+/// @param dimension 2 or 3.
+/// @param options,quantities Those of the census.
+/// @throws std::invalid_argument if a name is empty, or two columns would have one name.
+inline std::vector<BodyTable::Column> body_columns(int dimension, BodyOptions const& options,
+                                                   BodyQuantities const& quantities = {}) {
+  std::vector<BodyTable::Column> columns{{"body", true}, {"cells", true}, {"volume"}, {"diameter"}};
+  auto const add = [&](std::string const& prefix, std::string const& name, bool is_whole = false) {
+    if (name.empty()) throw std::invalid_argument("isoblock: name of a column must not be empty");
+    for (BodyTable::Column const& earlier : columns) {
+      if (earlier.name == prefix + name)
+        throw std::invalid_argument("isoblock: two columns of the bodies would be called '" + earlier.name +
+                                    "'");
+    }
+    columns.push_back({prefix + name, is_whole});
+  };
+  auto const for_axes = [&](char const* prefix, bool is_whole = false) {
+    for (int a = 0; a < dimension; ++a) add(prefix, {"xyz"[a]}, is_whole);
+  };
+  for (std::string const& name : quantities.integrals) add("", name);
+  for (std::string const& name : quantities.means) add("", name);
+  for (std::string const& name : quantities.extremes) {
+    add("min_", name);
+    add("max_", name);
+  }
+  for_axes("centroid_");
+  for (int a = 0; options.moments && a < dimension; ++a) {
+    for (int b = a; b < dimension; ++b) add("moment_", {"xyz"[a], "xyz"[b]});
+  }
+  for_axes("min_");
+  for_axes("max_");
+  for_axes("wraps_", true);
+  if (options.wall_area) add("", "wall_area");
+  if (options.area) add("", "area");
+  return columns;
+}
 
 /// Some leaves of one body that lie in a row.
 struct BodyRun {

@@ -27,10 +27,15 @@ struct FixedSum {
   std::uint64_t high = 0;
   std::uint64_t low = 0;
 
+  KOKKOS_FUNCTION static FixedSum of_units(std::int64_t units) {
+    // NOLINTNEXTLINE(hicpp-signed-bitwise): keeps the sign
+    return {static_cast<std::uint64_t>(units >> 32), static_cast<std::uint64_t>(units) & low_bits};
+  }
+
   KOKKOS_FUNCTION void add(Strict term) {
-    auto const units = static_cast<std::int64_t>(term.value * 0x1p56);
-    high += static_cast<std::uint64_t>(units >> 32);  // NOLINT(hicpp-signed-bitwise): keeps the sign
-    low += static_cast<std::uint64_t>(units) & low_bits;
+    FixedSum const more = of_units(static_cast<std::int64_t>(term.value * 0x1p56));
+    high += more.high;
+    low += more.low;
   }
 
   [[nodiscard]] KOKKOS_FUNCTION FixedSum carried() const { return {high + (low >> 32U), low & low_bits}; }
