@@ -49,7 +49,7 @@ class GridEdge {
 
  private:
   /// A sample, and its two neighbours along each axis.
-  static constexpr int in_star = 1 + 2 * Dim;
+  enum : int { in_star = 1 + 2 * Dim };  // Device code could not pass a static member to a subscript.
 
   /// A central difference, or a one-sided one beside a sample that is not there or not finite.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double slope(int end, int axis) const {
