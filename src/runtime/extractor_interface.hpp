@@ -4,6 +4,10 @@
 
 #include <functional>
 
+namespace isoblock::detail::census {
+struct LeafField;
+}
+
 namespace isoblock::runtime {
 
 /// An extractor for one dimension and one execution space instance.
@@ -27,6 +31,9 @@ class Extractor::Typed {
   virtual std::vector<LevelMeasures> measure(Domain const& domain, Field const& field,
                                              std::vector<double> const& levels,
                                              MeasureOptions const& options) = 0;
+  /// A field as a census reads it, until the next call. It is `compared` with a level, or else summed.
+  virtual detail::census::LeafField leaf_field(Domain const& domain, Field const& field,
+                                               std::optional<Inside> compared) = 0;
   /// Calls `work`, whose extractions do not count as the last for `interpolate` afterwards.
   virtual void keeping_last(std::function<void()> const& work) = 0;
 

@@ -58,7 +58,8 @@ auto with_no_halos(Inputs<Part> const& inputs) {
 /// for `Computed` its `Inputs`.
 template <int Dim, class ExecutionSpace, bool OfBlocks, class Sample, class Work>
 void with_stored(Kernels<Dim, ExecutionSpace, OfBlocks, Sample> const& call,
-                 std::vector<double> const& levels, Options const& options, Work const& work) {
+                 std::vector<double> const& levels, Options const& options, Work const& work,
+                 [[maybe_unused]] bool needs_halos = true) {
   Field const& field = call.field;
   auto& computer = call.memory.computer;
   Rounding const rounding = levels.empty() ? Rounding::nearest : rounding_for(options.inside);
@@ -81,7 +82,7 @@ void with_stored(Kernels<Dim, ExecutionSpace, OfBlocks, Sample> const& call,
   } else {
 #ifdef ISOBLOCK_HAS_MPI
     auto const with_halos = [&](auto const& begun) {
-      if (!typed.spread) return finish(*typed.blocks, with_no_halos<Dim>(begun));
+      if (!typed.spread || !needs_halos) return finish(*typed.blocks, with_no_halos<Dim>(begun));
       detail::HaloAccess::run(call.memory.extractor, finish, false, *typed.spread, begun, levels,
                               isoblock::Options{options.inside}, normals(options.normals));
     };
@@ -208,6 +209,23 @@ std::vector<LevelMeasures> Kernels<Dim, ExecutionSpace, OfBlocks, Sample>::measu
     if constexpr (FlatGoal<Dim>::sums_per_tile > 2 + Dim) measures[n].wall_area = sums[2 + Dim];
   }
   return measures;
+}
+
+template <int Dim, class ExecutionSpace, bool OfBlocks, class Sample>
+detail::census::LeafField Kernels<Dim, ExecutionSpace, OfBlocks, Sample>::leaf_field(
+    [[maybe_unused]] std::optional<Inside> compared) const {
+  detail::census::LeafField found;
+  if constexpr (Dim > 1) {
+    Options side;
+    side.inside = compared.value_or(Inside::below);
+    auto const erase = [&](auto const& samples, auto const& stored) {
+      found = detail::census::leaf_field<detail::most_levels_per_round>(
+          memory.exec, samples, memory.computer.finish(samples, stored));
+    };
+    // With a level, long integers are rounded so that they compare exactly.
+    with_stored(*this, std::vector<double>(compared ? 1 : 0), side, erase, /*needs_halos=*/false);
+  }
+  return found;
 }
 
 }  // namespace isoblock::runtime

@@ -6,6 +6,7 @@
 #include "computed.hpp"
 #include "interpolation.hpp"
 
+#include <isoblock/bodies/detail/leaf_field.hpp>
 #include <isoblock/extract/extractor.hpp>
 #include <isoblock/runtime/extractor.hpp>
 
@@ -59,6 +60,8 @@ struct Kernels {
   /// This rank's share, with no integrals or fluxes.
   [[nodiscard]] std::vector<LevelMeasures> measure(std::vector<double> const& levels,
                                                    MeasureOptions const& options) const;
+
+  [[nodiscard]] detail::census::LeafField leaf_field(std::optional<Inside> compared) const;
 };
 
 }  // namespace isoblock::runtime

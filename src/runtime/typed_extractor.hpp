@@ -77,6 +77,12 @@ class TypedExtractor final : public Extractor::Typed {
                         [&](auto const& kernels) { return kernels.measure(levels, options); });
   }
 
+  detail::census::LeafField leaf_field(Domain const& domain, Field const& field,
+                                       std::optional<Inside> compared) override {
+    return with_kernels(domain, field, Task::extract,
+                        [&](auto const& kernels) { return kernels.leaf_field(compared); });
+  }
+
   void keeping_last(std::function<void()> const& work) override {
     std::optional<Last> const last = last_;
     try {

@@ -127,6 +127,8 @@ class Extractor {
   ~Extractor() = default;
 
  private:
+  friend class Census;
+
   Typed& typed_for(Domain const& domain);
   /// This rank's share of `measure_bins`. With no `bins` the whole of a level is one part.
   std::vector<std::vector<SurfaceMeasures>> sum_over_mesh(Domain const& domain, Field const& field,
