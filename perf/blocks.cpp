@@ -7,6 +7,8 @@
 #include <isoblock/blocks.hpp>
 #include <isoblock/measure.hpp>
 
+#include <random>
+
 namespace isoblock::perf {
 namespace {
 
@@ -74,7 +76,27 @@ void blocks(benchmark::State& state, bool dense, std::int64_t width, bool measur
   time_domain(state, domain, block_samples(split, axes::zyx, ghosts), measures_only);
 }
 
+/// Making `Blocks` of `count` cubed, which needs no samples.
+void making(benchmark::State& state, std::int64_t count, bool shuffled) {
+  constexpr std::int64_t width = 32;
+  std::vector<Block<3>> boxes;
+  for (std::int64_t n = 0; n < count * count * count; ++n)
+    boxes.push_back(
+        {{n % count * width, n / count % count * width, n / count / count * width}, {width, width, width}});
+  if (shuffled) std::shuffle(boxes.begin(), boxes.end(), std::mt19937(1));
+  Grid<3> const nodes({count * width + 1, count * width + 1, count * width + 1});
+  double const ms = time_calls(state, [&] { Blocks<3> const domain(nodes, boxes); });
+  state.counters["ns_a_block"] = 1e6 * ms / static_cast<double>(boxes.size());
+}
+
 bool const registered = [] {
+  for (bool const shuffled : {false, true}) {
+    for (std::int64_t const count : {16, 74}) {
+      add_benchmark(std::string("making_blocks/") + (shuffled ? "shuffled/" : "ordered/") +
+                        std::to_string(count * count * count),
+                    [=](benchmark::State& state) { making(state, count, shuffled); });
+    }
+  }
   for (bool const dense : {false, true}) {
     for (bool const measures_only : {false, true}) {
       for (std::int64_t const width : {0, 32, 16}) {

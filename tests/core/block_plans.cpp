@@ -87,6 +87,25 @@ TEST(BlockPlans, NameWhatCannotBeStitched) {
   expect_words(error({{{1, 0, 0}, {1, 1, 1}, 0}, {{8191, 0, 0}, {1, 1, 1}, 13}}), "no error");
 }
 
+// Lookups and sorts over all tiles at once miss the cache more often the more there are.
+TEST(TileLister, WorksOnNoMoreTilesAtOnceAsTheBlocksGrow) {
+  auto const most_at_once = [](std::int64_t layers) {
+    std::vector<detail::Piece<3>> pieces;
+    for (std::int64_t n = 9 * layers - 1; n >= 0; --n) {
+      Index<3> const lower{32 * (n / layers % 3), 32 * (n / layers / 3), 32 * (n % layers)};
+      pieces.push_back({detail::IndexBox<3>{lower, lower}.grown(0, 32), lower,
+                        static_cast<int>(pieces.size()), 0, detail::Provenance::owned});
+    }
+    detail::TileLister<3> const found(pieces, detail::Order<3>::fastest(0), false);
+    EXPECT_EQ(found.tiles.size(), 4 * pieces.size());
+    EXPECT_EQ(found.links.size(), found.tiles.size());
+    EXPECT_TRUE(std::is_sorted(found.tiles.begin(), found.tiles.end(),
+                               [](auto const& a, auto const& b) { return a.key < b.key; }));
+    return found.most_at_once;
+  };
+  EXPECT_EQ(most_at_once(200), most_at_once(2));
+}
+
 TEST(RefinementLevels, SkipLevelsForLargerRatios) {
   auto const expect = [](std::vector<int> const& ratios, int ratio, std::vector<int> const& levels) {
     EXPECT_EQ(refinement_levels(ratios).ratio, ratio);

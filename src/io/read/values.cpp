@@ -20,10 +20,7 @@ std::vector<T>& resized(SampleData& samples, std::size_t count) {
   // Growing in place would hold the old memory and twice the new at once.
   if (held == nullptr || held->capacity() < count) samples.values.emplace<std::vector<T>>();
   auto& values = std::get<std::vector<T>>(samples.values);
-  if (values.capacity() < count) {
-    values.reserve(count);
-    detail::prefer_huge_pages(values.data(), count * sizeof(T));
-  }
+  if (values.capacity() < count) detail::reserve_fresh(values, count);
   values.resize(count);
   return values;
 }

@@ -66,7 +66,7 @@ class BlockSet {
     std::vector<std::uint64_t> cells(finest_ + 1);
     for (Block<Dim> const& block : blocks_) cells[block.level] += cells_of(block).size();
     PieceList<Dim> list(lattice_, layout_);
-    list.pieces.reserve(2 * blocks_.size());
+    reserve_fresh(list.pieces, 2 * blocks_.size());
     int number = 0;
     for (Block<Dim> const& block : blocks_) {
       list.add_block(block, number);
@@ -83,7 +83,7 @@ class BlockSet {
     int number = static_cast<int>(blocks_.size());
     for (HaloBlock<Dim> const& halo : surroundings_.halos) in_domain.push_back(piece_of(halo, number++));
     PieceList<Dim> list(lattice_, layout_);
-    list.pieces.reserve(2 * in_domain.size());
+    reserve_fresh(list.pieces, 2 * in_domain.size());
     for (Piece<Dim> const& piece : in_domain) list.add(piece);
     pieces_ = std::move(list.pieces);
     SeamPlan<Dim> seams;

@@ -27,7 +27,16 @@ class KeyNumbers {
     return size() - 1;
   }
 
+  /// Forgets the keys, at a cost in proportion to their number.
+  void clear() {
+    while (slot_bits_ > least_slot_bits && 16 * keys_.size() < std::size_t{1} << slot_bits_) --slot_bits_;
+    slots_.assign(std::size_t{1} << slot_bits_, unknown);
+    keys_.clear();
+  }
+
  private:
+  static constexpr int least_slot_bits = 6;
+
   [[nodiscard]] std::size_t slot_of(std::uint64_t key) const {
     std::size_t slot = (key ^ key >> 29) * 0x9e3779b97f4a7c15U >> (64 - slot_bits_);
     while (slots_[slot] != unknown && keys_[slots_[slot]] != key) slot = (slot + 1) & (slots_.size() - 1);
@@ -39,7 +48,7 @@ class KeyNumbers {
     for (int number = 0; number < size(); ++number) slots_[slot_of(keys_[number])] = number;
   }
 
-  int slot_bits_ = 6;
+  int slot_bits_ = least_slot_bits;
   std::vector<int> slots_ = std::vector<int>(std::size_t{1} << slot_bits_, unknown);
   std::vector<std::uint64_t> keys_;
 };
