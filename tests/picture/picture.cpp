@@ -135,6 +135,21 @@ TEST(Picture, UsesTheNormalsOfTheMesh) {
   EXPECT_GT(pixel(picture, 0.35, 0.8)[2], pixel(picture, 0.8, 0.8)[2] + 20) << "the light is on the left";
 }
 
+TEST(Picture, ShowsTheSameWhenItIsLargeAndDotsShareTheirShading) {
+  auto mesh = square_and_triangle();
+  attach<float>(mesh, "value", {0, 1, 2, 1, 2, 2, 2});
+  PictureOptions options = small("value");
+  Picture const alone = picture_of(mesh, options);
+  options.width *= 5;
+  options.height *= 5;
+  Picture const shared = picture_of(mesh, options);
+  for (Point<2> const place : {Point<2>{0.25, 0.3}, {0.3, 0.7}, {0.5, 0.8}, {0.7, 0.2}, {0.02, 0.5}}) {
+    for (int c = 0; c < 3; ++c)
+      EXPECT_NEAR(pixel(shared, place[0], place[1])[c], pixel(alone, place[0], place[1])[c], 6);
+  }
+  EXPECT_EQ(count(shared, is_white, {0.2, 0.1}, {0.7, 0.9}), 0) << "no dot is left out";
+}
+
 TEST(Picture, IsRepeatableWhereTrianglesCoincide) {
   std::mt19937 random(1);
   std::vector<float> coordinates(300);

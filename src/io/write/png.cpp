@@ -18,6 +18,7 @@ void write_png(StagedFiles& files, std::string const& path, Picture const& pictu
   image.width = picture.width;
   image.height = picture.height;
   image.format = PNG_FORMAT_RGB;
+  image.flags = PNG_IMAGE_FLAG_FAST;
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::vector<char> bytes(size);
   if (png_image_write_to_memory(&image, bytes.data(), &size, 0, picture.rgb.data(), 0, nullptr) == 0) {

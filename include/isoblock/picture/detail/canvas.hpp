@@ -105,17 +105,26 @@ ISOBLOCK_LAUNCHER Picture finish(ExecutionSpace const& exec, Canvas<ExecutionSpa
   int const height = canvas.height / supersampling;
   std::int64_t const pixels = std::int64_t{width} * height;
   auto const rgb = allocate<std::uint8_t>(exec, 3 * pixels);
+  std::uint8_t* const bytes = rgb.data();
+  std::uint32_t const* const dots = canvas.dots.data();
   for_each(
-      exec, "isoblock::picture::average", pixels, KOKKOS_LAMBDA(std::int64_t n) {
-        constexpr int count = supersampling * supersampling;
-        std::int64_t const corner = supersampling * (n / width * canvas.width + n % width);
-        for (int c = 0; c < 3; ++c) {
-          std::uint32_t sum = count / 2;
-          for (int dot = 0; dot < count; ++dot) {
-            int const offset = dot / supersampling * canvas.width + dot % supersampling;
-            sum += canvas.dots(corner + offset) >> (16 - 8 * c) & 0xFF;
+      exec, "isoblock::picture::average", height, KOKKOS_LAMBDA(std::int64_t row) {
+        constexpr std::uint32_t count = supersampling * supersampling;
+        std::int64_t const across = std::int64_t{supersampling} * width;
+        std::uint32_t const* corner = dots + supersampling * row * across;
+        for (std::uint8_t *pixel = bytes + 3 * row * width, *const end = pixel + 3 * std::int64_t{width};
+             pixel != end; pixel += 3, corner += supersampling) {
+          // Red and blue are summed in one word.
+          std::uint32_t outer = count / 2 * 0x10001;
+          std::uint32_t green = count / 2;
+          for (std::uint32_t dot = 0; dot < count; ++dot) {
+            std::uint32_t const paint = corner[dot / supersampling * across + dot % supersampling];
+            outer += paint & 0xFF00FF;
+            green += paint >> 8 & 0xFF;
           }
-          rgb(3 * n + c) = static_cast<std::uint8_t>(sum / count);
+          pixel[0] = static_cast<std::uint8_t>((outer >> 16) / count);
+          pixel[1] = static_cast<std::uint8_t>(green / count);
+          pixel[2] = static_cast<std::uint8_t>((outer & 0xFFFF) / count);
         }
       });
 

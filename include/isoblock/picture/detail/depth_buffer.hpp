@@ -32,6 +32,10 @@ struct Plane {
     return at(columns.begin + (per_column > 0) * (columns.size() - 1),
               rows.begin + (per_row > 0) * (rows.size() - 1));
   }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T least_in(Range columns, Range rows) const {
+    return -Plane{-at_origin, -per_column, -per_row}.greatest_in(columns, rows);
+  }
 };
 
 struct ScreenTriangle {
@@ -49,6 +53,11 @@ struct ScreenTriangle {
     return nearness.greatest_in(across, down) >= farthest * (1 - 1e-6) &&
            (shares[0].greatest_in(across, down) | shares[1].greatest_in(across, down) |
             shares[2].greatest_in(across, down)) >= 0;
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool covers(Range across, Range down) const {
+    return (shares[0].least_in(across, down) | shares[1].least_in(across, down) |
+            shares[2].least_in(across, down)) >= 0;
   }
 };
 
@@ -127,6 +136,7 @@ struct DepthBuffer {
   /// tile lie together.
   std::uint64_t* entries;
   Kokkos::Array<float*, tiers> farthest;  ///< For each tile, the least nearness in it.
+  bool has_one_thread;
 
   /// How many tiles of a tier span so many dots. Tier -1 is the dots themselves.
   [[nodiscard]] static KOKKOS_FUNCTION std::int64_t tiles(int tier, std::int64_t dots) {
@@ -143,10 +153,9 @@ struct DepthBuffer {
     return Kokkos::bit_cast<float>(static_cast<std::uint32_t>(*entry(column, row) >> 32U));
   }
 
-  /// The nearest triangle at a dot, or -1.
-  [[nodiscard]] KOKKOS_FUNCTION std::int64_t triangle(std::int64_t column, std::int64_t row) const {
-    return *entry(column, row) == uncovered ? -1
-                                            : static_cast<std::int64_t>(~*entry(column, row) & 0xFFFFFFFF);
+  /// The nearest triangle at a dot that is covered.
+  [[nodiscard]] static KOKKOS_FORCEINLINE_FUNCTION std::uint32_t triangle_in(std::uint64_t entry) {
+    return ~static_cast<std::uint32_t>(entry);
   }
 
   /// Sets a tile's nearness from the tier below.
@@ -162,6 +171,26 @@ struct DepthBuffer {
     farthest[tier][tile] = bound;
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void offer(std::uint64_t* dot, double how_near, std::int64_t number) const {
+    std::uint64_t const near = Kokkos::bit_cast<std::uint32_t>(static_cast<float>(how_near));
+    std::uint64_t const own = near << 32U | static_cast<std::uint32_t>(~number);
+    if (has_one_thread) {
+      *dot = greatest(*dot, own);
+    } else if (own > analysis::peek(dot)) {
+      Kokkos::atomic_max(dot, own);
+    }
+  }
+
+  /// For a least tile that lies within the triangle.
+  KOKKOS_FORCEINLINE_FUNCTION void fill_tile(ScreenTriangle const& shape, std::int64_t number,
+                                             std::int64_t left, std::int64_t top) const {
+    std::uint64_t* const dots = entry(left, top);
+    Plane<double> const plane = shape.nearness;
+    for (int y = 0; y < 4; ++y) {
+      for (int x = 0; x < 4; ++x) offer(dots + 4 * y + x, plane.at(left + x, top + y), number);
+    }
+  }
+
   template <int Tier>
   KOKKOS_FORCEINLINE_FUNCTION void cover(ScreenTriangle const& shape, std::int64_t number, Range columns,
                                          Range rows) const {
@@ -169,17 +198,17 @@ struct DepthBuffer {
     for (std::int64_t y = rows.begin >> bits; y << bits < rows.end; ++y) {
       for (std::int64_t x = columns.begin >> bits; x << bits < columns.end; ++x) {
         if constexpr (Tier < 0) {
-          std::uint64_t const near =
-              Kokkos::bit_cast<std::uint32_t>(static_cast<float>(shape.nearness.at(x, y)));
-          std::uint64_t const own = near << 32U | static_cast<std::uint32_t>(~number);
-          if (own > analysis::peek(entry(x, y)) &&
-              (shape.shares[0].at(x, y) | shape.shares[1].at(x, y) | shape.shares[2].at(x, y)) >= 0)
-            Kokkos::atomic_max(entry(x, y), own);
+          if ((shape.shares[0].at(x, y) | shape.shares[1].at(x, y) | shape.shares[2].at(x, y)) >= 0)
+            offer(entry(x, y), shape.nearness.at(x, y), number);
         } else {
           Range const across{greatest(columns.begin, x << bits), least(columns.end, (x + 1) << bits)};
           Range const down{greatest(rows.begin, y << bits), least(rows.end, (y + 1) << bits)};
-          if (shape.may_show(across, down, farthest[Tier][y * tiles(Tier, width) + x]))
+          if (!shape.may_show(across, down, farthest[Tier][y * tiles(Tier, width) + x])) continue;
+          if (Tier == 0 && across.size() * down.size() == 16 && shape.covers(across, down)) {
+            fill_tile(shape, number, across.begin, down.begin);
+          } else {
             cover<Tier - 1>(shape, number, across, down);
+          }
         }
       }
     }
@@ -207,8 +236,11 @@ ISOBLOCK_LAUNCHER DepthBuffer find_nearest(analysis::Scratch<ExecutionSpace>& sc
   auto const tile_count = [&mesh](int tier) {
     return DepthBuffer::tiles(tier, mesh.width) * DepthBuffer::tiles(tier, mesh.height);
   };
-  DepthBuffer buffer{
-      mesh.width, mesh.height, scratch.filled(16 * tile_count(0), +DepthBuffer::uncovered), {}};
+  DepthBuffer buffer{mesh.width,
+                     mesh.height,
+                     scratch.filled(16 * tile_count(0), +DepthBuffer::uncovered),
+                     {},
+                     scratch.exec().concurrency() == 1};
   for (int tier = 0; tier < DepthBuffer::tiers; ++tier)
     buffer.farthest[tier] = scratch.filled(tile_count(tier), +DepthBuffer::behind_all);
   for (bool first = true; stride > 0; stride /= 2, first = false) {

@@ -40,36 +40,60 @@ struct Openness {
     }
   }
 
+  /// For `dots` of one triangle round the given one. They share the mean of up to four turns, or the first
+  /// alone if that finds nothing.
   [[nodiscard]] KOKKOS_FUNCTION double at(DepthBuffer const& buffer, Camera const& camera,
-                                          std::int64_t column, std::int64_t row,
-                                          Point<3> const& normal) const {
+                                          std::int64_t column, std::int64_t row, Point<3> const& normal,
+                                          int dots) const {
+    auto const first = static_cast<int>(column % 2 + 2 * (row % 2));
+    double sum = by_turn(first, buffer, camera, column, row, normal);
+    int const turns = sum == 1 ? 1 : least(dots, 4);
+    for (int n = 1; n < turns; ++n) sum += by_turn((first + n) % 4, buffer, camera, column, row, normal);
+    return sum / turns;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION double by_turn(int turn, DepthBuffer const& buffer, Camera const& camera,
+                                               std::int64_t column, std::int64_t row,
+                                               Point<3> const& normal) const {
     float probed[probes];
-    auto const& spiral = steps[column % 2 + 2 * (row % 2)];
+    auto const& spiral = steps[turn];
     for (int n = 0; n < probes; ++n) probed[n] = buffer.nearness(column + spiral[n][0], row - spiral[n][1]);
     float const nearness = buffer.nearness(column, row);
     auto const dots_per_distance = static_cast<float>(camera.scale * Camera::distance);
     auto const fading = static_cast<float>(1 / (16 * reach * reach));
     float const facing[] = {static_cast<float>(normal[0]), static_cast<float>(normal[1]),
                             static_cast<float>(normal[2])};
-    float hidden = 0;
+    constexpr float least_rise = 0.15F;
+    float heights[probes];
+    float squares[probes];
+    int above = 0;
     for (int n = 0; n < probes; ++n) {
       float const x = spiral[n][0];
       float const y = spiral[n][1];
       float const z = dots_per_distance * (1 - nearness / probed[n]);
-      float const squared = x * x + y * y + z * z + 1;
-      float const rise = (x * facing[0] + y * facing[1] + z * facing[2]) / Kokkos::sqrt(squared) - 0.15F;
+      heights[n] = x * facing[0] + y * facing[1] + z * facing[2];
+      squares[n] = x * x + y * y + z * z + 1;
+      above |= heights[n] * Kokkos::abs(heights[n]) > least_rise * least_rise * squares[n] ? 1 : 0;
+    }
+    if (above == 0) return 1;
+    float hidden = 0;
+    for (int n = 0; n < probes; ++n) {
+      float const squared = squares[n];
+      float const rise = heights[n] / Kokkos::sqrt(squared) - least_rise;
       hidden += (rise + Kokkos::abs(rise)) / (2 + 2 * squared * fading);
     }
     return math::max(1 - 2.2 * hidden / probes, 0.15);
   }
 };
 
-/// Shades each covered dot once. A thread takes a run of dots, which mostly show one triangle.
+/// Shades the covered dots. A thread takes a run of the depth buffer's least tiles, which mostly show one
+/// triangle. In a large picture, the dots of a tile that show the same one share the work.
 template <class Real, class Int>
 struct Shader {
+  /// Runs go along the rows, so that each probe of `Openness` reads memory in order.
   static constexpr std::int64_t run_length = 16;
-  /// Runs go down one strip of the canvas after another, so that the probes of `Openness` stay in the cache.
-  static constexpr std::int64_t runs_per_strip = 8;
+  /// Of `Openness`, in dots. Below it, sharing would show as steps.
+  static constexpr double least_reach_to_share = 40;
 
   /// What all the dots of a triangle share. Vectors are in the camera's axes.
   struct Face {
@@ -79,6 +103,7 @@ struct Shader {
     double towards_eye = 0;
     Kokkos::Array<Point<3>, 3> normals{};
     Kokkos::Array<Point<3>, 3> albedos{};
+    bool is_plain = false;  ///< It has one colour and one normal.
   };
 
   analysis::MeshRows<3, Real, Int> mesh;
@@ -93,9 +118,11 @@ struct Shader {
   KOKKOS_FUNCTION void load(Face& face, std::int64_t triangle) const {
     face.triangle = triangle;
     face.shape = screen[triangle];
+    face.is_plain = normals == nullptr;
     Kokkos::Array<Point<3>, 3> p{};
     for (int n = 0; n < 3; ++n) {
       auto const vertex = mesh.template corner<std::int64_t>(triangle, n);
+      face.is_plain &= colours[vertex] == colours[mesh.template corner<std::int64_t>(triangle, 0)];
       p[n] = camera.seen(position_of(mesh, vertex));
       for (int c = 0; c < 3; ++c) face.albedos[n][c] = channel(colours[vertex], c);
       if (normals != nullptr)
@@ -107,7 +134,12 @@ struct Shader {
     face.towards_eye = Camera::distance * face.flat[2] - dot(face.flat, p[0]);
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION Colour shade(Face const& face, std::int64_t column, std::int64_t row) const {
+  struct Spot {
+    Point<3> albedo;
+    Point<3> normal;
+  };
+
+  [[nodiscard]] KOKKOS_FUNCTION static Spot spot_of(Face const& face, std::int64_t column, std::int64_t row) {
     Point<3> weights{};
     for (int n = 0; n < 3; ++n)
       weights[n] = static_cast<double>(face.shape.shares[n].at(column, row)) * face.shape.weights[n];
@@ -124,24 +156,63 @@ struct Shader {
     // The side that the eye sees is the lit one.
     double const scale = Kokkos::copysign(1 / math::sqrt(dot(normal, normal) + 1e-300), face.towards_eye);
     for (int a = 0; a < 3; ++a) normal[a] *= scale;
-    return lit(albedo, normal, openness.at(buffer, camera, column, row, normal));
+    return {albedo, normal};
   }
 
-  [[nodiscard]] std::int64_t runs() const {
-    return divide_up<std::int64_t>(buffer.width, runs_per_strip * run_length) * runs_per_strip *
-           buffer.height;
+  /// Paints the dots of the tile at `left` and `top` that have a bit in `shown`, row by row.
+  KOKKOS_FUNCTION void paint(Face const& face, std::int64_t left, std::int64_t top, Word shown) const {
+    int const chosen = lowest_bit(shown >> 5 != 0 ? shown >> 5 << 5 : shown);  // In the middle, if it may be.
+    Spot const middle = spot_of(face, left + chosen % 4, top + chosen / 4);
+    double const open =
+        openness.at(buffer, camera, left + chosen % 4, top + chosen / 4, middle.normal, count_bits(shown));
+    Colour const shared = lit(middle.albedo, middle.normal, open);
+    if (face.is_plain && shown == 0xFFFF) {
+      std::uint32_t* const corner = dots + top * buffer.width + left;
+      std::int64_t const width = buffer.width;
+      for (int dot = 0; dot < 16; ++dot) corner[dot / 4 * width + dot % 4] = paint_of(Layer::lines, shared);
+      return;
+    }
+    for (; shown != 0; shown &= shown - 1) {
+      int const dot = lowest_bit(shown);
+      std::int64_t const column = left + dot % 4;
+      std::int64_t const row = top + dot / 4;
+      Colour colour = shared;
+      if (!face.is_plain && dot != chosen) {
+        Spot const own = spot_of(face, column, row);
+        colour = lit(own.albedo, own.normal, open);
+      }
+      dots[row * buffer.width + column] = paint_of(Layer::lines, colour);
+    }
   }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t runs_in_a_row() const {
+    return divide_up(DepthBuffer::tiles(0, buffer.width), run_length);
+  }
+  [[nodiscard]] std::int64_t runs() const { return runs_in_a_row() * DepthBuffer::tiles(0, buffer.height); }
 
   KOKKOS_FUNCTION void operator()(std::int64_t run) const {
-    std::int64_t const row = run / runs_per_strip % buffer.height;
-    std::int64_t const first =
-        (run / runs_per_strip / buffer.height * runs_per_strip + run % runs_per_strip) * run_length;
+    std::int64_t const top = 4 * (run / runs_in_a_row());
+    std::int64_t const first = 4 * run_length * (run % runs_in_a_row());
     Face face;
-    for (std::int64_t column = first; column < first + run_length && column < buffer.width; ++column) {
-      std::int64_t const triangle = buffer.triangle(column, row);
-      if (triangle < 0) continue;
-      if (triangle != face.triangle) load(face, triangle);
-      dots[row * buffer.width + column] = paint_of(Layer::lines, shade(face, column, row));
+    for (std::int64_t left = first; left < first + 4 * run_length && left < buffer.width; left += 4) {
+      // Dots beyond the canvas are never covered.
+      std::uint64_t const* const entries = buffer.entry(left, top);
+      Word rest = 0;
+      for (int dot = 0; dot < 16; ++dot) rest |= Word{entries[dot] != DepthBuffer::uncovered} << dot;
+      while (rest != 0) {
+        std::int64_t const triangle = DepthBuffer::triangle_in(entries[lowest_bit(rest)]);
+        Word shown = 0;
+        for (int dot = 0; dot < 16; ++dot)
+          shown |= Word{DepthBuffer::triangle_in(entries[dot]) == triangle} << dot;
+        shown &= rest;
+        rest &= ~shown;
+        if (triangle != face.triangle) load(face, triangle);
+        if (openness.reach >= least_reach_to_share) {
+          paint(face, left, top, shown);
+        } else {
+          for (; shown != 0; shown &= shown - 1) paint(face, left, top, Word{1} << lowest_bit(shown));
+        }
+      }
     }
   }
 };
