@@ -9,20 +9,27 @@ if TYPE_CHECKING:
 
 
 def in_space(vectors: np.ndarray) -> np.ndarray:
-    return np.pad(vectors, ((0, 0), (0, 3 - vectors.shape[1])))
+    """A copy, with three columns."""
+    missing = 3 - vectors.shape[1]
+    return np.pad(vectors, ((0, 0), (0, missing))) if missing else vectors.copy()
 
 
 def poly_data(mesh: "Mesh") -> Any:
     import pyvista
 
-    kind = ("verts", "lines", "faces")[mesh.dimension - 1]
-    cells = np.insert(mesh.simplices.astype(np.int64), 0, mesh.dimension, axis=1).ravel()
-    data = pyvista.PolyData(in_space(mesh.vertices), **{kind: cells}) if len(cells) else pyvista.PolyData()
-    counts = [rows.stop - rows.start for _, rows, _ in mesh.levels]
-    arrays = {"level": np.repeat([level for level, _, _ in mesh.levels], counts), **mesh.attributes}
-    for name, values in arrays.items():
+    data = pyvista.PolyData()
+    if mesh.simplex_count:
+        # VTK takes these copies as they are, with their 32-bit indices.
+        cells = pyvista.CellArray.from_regular_cells(mesh.simplices.copy())
+        kind = ("verts", "lines", "faces")[mesh.dimension - 1]
+        data = pyvista.PolyData(in_space(mesh.vertices), **{kind: cells})
+    levels = np.empty(mesh.vertex_count)
+    for level, rows, _ in mesh.levels:
+        levels[rows] = level
+    data.point_data.set_array(levels, "level")
+    for name, values in mesh.attributes.items():
         data.point_data.set_array(values, name, deep_copy=True)
-    if mesh.normals is not None and len(cells):
+    if mesh.normals is not None and mesh.simplex_count:
         data.point_data.active_normals = in_space(mesh.normals)
     return data
 
