@@ -53,11 +53,12 @@ void for_each_array(AnyMesh& mesh, Visit const& visit) {
     visit(*array, mesh.vertex_count());
   for (auto* array : {&mesh.simplices, &mesh.cell_ids}) visit(*array, mesh.simplex_count());
   for (auto& attribute : mesh.attributes) visit(attribute.values, mesh.vertex_count());
+  visit(mesh.problem_offsets, mesh.offset_count());
 }
 
 using PickledArray = std::tuple<io::Number, int, nb::bytes>;
-using PickledMesh =
-    std::tuple<int, decltype(levels_of({})), std::vector<std::string>, std::vector<PickledArray>>;
+using PickledMesh = std::tuple<int, decltype(levels_of({})), std::vector<std::string>,
+                               std::vector<PickledArray>, std::int64_t>;
 
 PickledMesh pickled(Mesh const& mesh) {
   if (is_on_gpu(mesh)) plan::refuse("a mesh must be on the host to be pickled");
@@ -69,7 +70,7 @@ PickledMesh pickled(Mesh const& mesh) {
     arrays.emplace_back(array.type, array.components,
                         array.data ? nb::bytes(array.data.get(), size) : nb::bytes(""));
   });
-  return {mesh.dimension, levels_of(mesh), names, arrays};
+  return {mesh.dimension, levels_of(mesh), names, arrays, mesh.problem_count};
 }
 
 void unpickle(Mesh& unmade, PickledMesh const& state) {
@@ -78,6 +79,7 @@ void unpickle(Mesh& unmade, PickledMesh const& state) {
   for (auto const& [level, vertices, simplices] : std::get<1>(state))
     mesh.levels.push_back({level, vertices, simplices});
   for (std::string const& name : std::get<2>(state)) mesh.attributes.push_back({name, {}});
+  mesh.problem_count = std::get<4>(state);
   std::size_t next = 0;
   for_each_array(mesh, [&](runtime::Array& array, std::size_t /*rows*/) {
     auto const& [type, components, bytes] = std::get<3>(state).at(next++);

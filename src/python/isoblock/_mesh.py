@@ -13,6 +13,7 @@ import numpy as np
 
 from . import _core, _exports
 from ._arguments import file_name, integer, toml, warn
+from ._batches import Problems
 from ._components import Components
 from ._geometry import Geometry
 from ._libraries import NUMPY, Array, NumPy
@@ -101,7 +102,9 @@ class Mesh:
         outline = None
         if not made.is_planned and geometry.wraps:
             outline = geometry.outline(made.place or place_at(None, None))
-        alone = outline or Geometry((), (), wraps=geometry.wraps, may_wrap=geometry.may_wrap)
+        alone = outline or Geometry(
+            (), (), wraps=geometry.wraps, may_wrap=geometry.may_wrap, batch=geometry.batch
+        )
         labels = tuple((name, str(units or "")) for name, units in made.labels)
         kept = made._replace(labels=labels)[5:]
         return unpickled, (self._checked().on_host(), alone, kept)
@@ -202,6 +205,11 @@ class Mesh:
         if not -count <= index < count:
             raise ValueError(f"isoblock: index must be that of one of the {count} levels")
         return Mesh(self._checked().level(index % count), self._made)
+
+    @property
+    def problems(self) -> Problems:
+        """Of a mesh that was extracted with `batch`: each one's rows, mesh and first root."""
+        return Problems(self)
 
     def measure(self) -> float:
         """The area of the triangles, the length of the segments, or the number of roots, on all ranks."""
