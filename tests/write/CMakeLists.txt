@@ -1,4 +1,4 @@
-isoblock_add_test(test_write SOURCES write.cpp series.cpp LIBRARIES isoblock::write)
+isoblock_add_test(test_write SOURCES write.cpp growing.cpp series.cpp LIBRARIES isoblock::write)
 if(ISOBLOCK_HAS_HDF5)
   target_link_libraries(test_write PRIVATE HDF5::HDF5 $<$<BOOL:${HDF5_IS_PARALLEL}>:MPI::MPI_CXX>)
 endif()

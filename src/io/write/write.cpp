@@ -47,8 +47,7 @@ Writer writer_for(std::string const& path, int dimension) {
 
 bool is_real(io::ArrayData const& array) { return array.type >= io::Number::float32; }
 
-/// All that can be told without reading a row.
-void check_layout(MeshData const& mesh) {
+void check_arrays(MeshData const& mesh) {
   require(mesh.dimension >= 1 && mesh.dimension <= 3, "mesh.dimension must be 1, 2 or 3");
   auto const has_rows = [](io::ArrayData const& array, std::int64_t rows) {
     return rows == 0 || (rows > 0 && array.data != nullptr);
@@ -70,6 +69,9 @@ void check_layout(MeshData const& mesh) {
     require(array.components > 0 && has_rows(array, mesh.simplex_count),
             "mesh.simplex_arrays has an array without numbers");
   }
+}
+
+void check_levels(MeshData const& mesh) {
   std::int64_t vertices = 0;
   std::int64_t simplices = 0;
   for (auto const& level : mesh.levels) {
@@ -108,9 +110,10 @@ Warnings naming(std::string const& path, Warnings warnings) {
 }  // namespace
 
 Warnings detail::check_mesh(MeshData const& mesh) {
-  check_layout(mesh);
+  check_arrays(mesh);
   require(mesh.simplex_count == 0 || has_known_vertices(mesh),
           "mesh.simplices has an index that is no vertex");
+  check_levels(mesh);
   if (std::string const cause = collapse_in(mesh.vertices.type, mesh); !cause.empty()) {
     throw std::invalid_argument(
         "isoblock: " + cause + "; use " +
@@ -143,7 +146,8 @@ Warnings io::write(StagedFiles& files, std::string const& path, MeshData const& 
     await(mesh.vertex_count, mesh.simplex_count);
     return write(files, path, mesh);
   }
-  check_layout(mesh);
+  check_arrays(mesh);
+  check_levels(mesh);
   Warnings renamed;
   detail::PolyData poly = detail::vtp_data(mesh, renamed);
   poly.points.await = [&](std::int64_t rows) { await(rows, 0); };
