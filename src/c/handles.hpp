@@ -15,6 +15,8 @@ namespace isoblock::c {
 /// leave the others waiting.
 using plan::Ranks;
 
+std::vector<isoblock_level_range> ranges_of(std::vector<io::LevelData> const& levels);
+
 /// On every rank, the values of one rank after another.
 template <class T>
 std::vector<T> from_all_ranks(Ranks const& ranks, std::vector<T> const& own) {
@@ -68,6 +70,7 @@ struct isoblock_mesh {
   bool is_elsewhere = false;  ///< It is what `isoblock_gather` gave a rank other than the first.
   isoblock::c::ShownArrays shown{};
   bool is_of_a_plan = false;  ///< It lacks the domain and the ids that join its components.
+  std::vector<isoblock_level_range> level_ranges = isoblock::c::ranges_of(mesh.levels);
 };
 
 namespace isoblock::c {

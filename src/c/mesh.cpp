@@ -82,17 +82,23 @@ isoblock_status isoblock_mesh_counts(isoblock_mesh const* mesh, isoblock_counts*
   });
 }
 
+std::vector<isoblock_level_range> isoblock::c::ranges_of(std::vector<io::LevelData> const& levels) {
+  std::vector<isoblock_level_range> ranges;
+  isoblock_level_range last{};
+  for (io::LevelData const& level : levels) {
+    last = {level.level, last.first_vertex + last.vertex_count, level.vertex_count,
+            last.first_simplex + last.simplex_count, level.simplex_count};
+    ranges.push_back(last);
+  }
+  return ranges;
+}
+
 isoblock_status isoblock_mesh_level(isoblock_mesh const* mesh, int level_index, isoblock_level_range* range) {
   return guarded([&] {
-    auto const& levels = given(mesh, "mesh").mesh.levels;
+    auto const& levels = given(mesh, "mesh").level_ranges;
     require(level_index >= 0 && level_index < static_cast<int>(levels.size()),
             "level_index must be that of one of the mesh's levels");
-    io::LevelData const& level = levels[level_index];
-    given(range, "range") = {level.level, 0, level.vertex_count, 0, level.simplex_count};
-    for (int earlier = 0; earlier < level_index; ++earlier) {
-      range->first_vertex += levels[earlier].vertex_count;
-      range->first_simplex += levels[earlier].simplex_count;
-    }
+    given(range, "range") = levels[level_index];
   });
 }
 

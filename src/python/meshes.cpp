@@ -93,9 +93,10 @@ void unpickle(Mesh& unmade, PickledMesh const& state) {
 /// The levels whose surface is closed, and faces what it encloses.
 std::vector<double> levels_inside_out(Mesh const& mesh) {
   std::vector<double> found;
+  runtime::Levels const levels(mesh);
   for (std::size_t n = 0; n < mesh.levels.size(); ++n) {
     if (mesh.levels[n].vertex_count == 0) continue;
-    Mesh const level = runtime::level_of(mesh, n);
+    Mesh const level = levels[n];
     io::MeshData const rows = describe(level);
     runtime::Point near{};
     for (int a = 0; a < mesh.dimension; ++a) near.at(a) = rows.vertices.at<double>(0, a);
@@ -141,10 +142,6 @@ void bind_mesh(nb::module_& module) {
       .def(
           "on_host", [](Mesh const& mesh) { return runtime::moved_to({runtime::Space::host}, mesh); },
           OnMesh())
-      // A copy, since JAX takes no array that starts in the middle of an allocation.
-      .def(
-          "level", [](Mesh const& mesh, std::size_t n) { return runtime::concatenate({level_of(mesh, n)}); },
-          OnMesh())
       .def(
           "gather",
           [](Mesh const& mesh, plan::Ranks const& ranks) {
@@ -166,6 +163,16 @@ void bind_mesh(nb::module_& module) {
       .def("levels_inside_out", levels_inside_out, OnMesh())
       .def(
           "write", [](Mesh const& mesh, std::string const& path) { return io::write(path, describe(mesh)); },
+          OnMesh());
+}
+
+void bind_levels(nb::module_& module) {
+  class_with_memory<runtime::Levels>(module, "Levels")
+      .def(nb::init<Mesh>())
+      // A copy, since JAX takes no array that starts in the middle of an allocation.
+      .def(
+          "copy",
+          [](runtime::Levels const& levels, std::size_t n) { return runtime::concatenate({levels[n]}); },
           OnMesh());
 }
 
@@ -259,6 +266,7 @@ void bind_series(nb::module_& module) {
 
 void bind_meshes(nb::module_& module) {
   bind_mesh(module);
+  bind_levels(module);
   bind_components(module);
   bind_pictures(module);
   bind_series(module);

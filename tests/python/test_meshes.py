@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import tracemalloc
 
 import isoblock
 import numpy as np
@@ -145,3 +146,18 @@ def test_a_formula_is_pickled():
     ):
         expected = isoblock.extract(field.set(c=0.2), 4.5).fingerprint()
         assert isoblock.extract(pickle.loads(pickle.dumps(field)), 4.5).fingerprint() == expected
+
+
+def test_a_level_takes_no_more_work_among_many():
+    def bytes_to_take_one(count):
+        mesh = isoblock.extract(np.arange(count + 1.0), np.arange(count) + 0.5)
+        mesh.level(0)
+        tracemalloc.start()
+        last, rows = mesh.level(count - 1), mesh.levels[-1].vertices
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert last.vertices.tolist() == mesh.vertices[rows].tolist() == [[count - 0.5]]
+        assert last.simplices.tolist() == [[0]]
+        return peak
+
+    assert bytes_to_take_one(1000) < 2 * bytes_to_take_one(2) + 1000

@@ -58,6 +58,10 @@ Partition::Sizes StoredFields::sizes() const {
       sizes.other = request_.needs_all_at_once ? sizes.other + bytes : std::max(sizes.other, bytes);
     }
   }
+  // A formula of stored fields is worked out into an array of doubles.
+  auto const is_stored_formula = [](Quantity const& some) { return some.formula && !some.stored.empty(); };
+  if (std::any_of(request_.quantities.begin(), request_.quantities.end(), is_stored_formula))
+    sizes.other += sizeof(double);
   // Nodes are doubles, as they were read and as the domain keeps them.
   if (grid_.is_curvilinear()) sizes.other += 2.0 * sizeof(double) * static_cast<double>(grid_.dimension());
   if (sizes.other > 0) sizes.own = std::max(sizes.own, 1.0);

@@ -13,9 +13,10 @@ std::vector<io::LineData> lines_of(runtime::Mesh const& mesh, bool drops_repeats
            whole.vertices.at<double>(a, 1) == whole.vertices.at<double>(b, 1);
   };
   std::vector<io::LineData> lines;
+  runtime::Levels const levels(mesh);
   std::int64_t first_row = 0;
   for (std::size_t n = 0; n < mesh.levels.size(); first_row += mesh.levels[n++].vertex_count) {
-    for (io::LineData& line : runtime::join_segments(runtime::level_of(mesh, n))) {
+    for (io::LineData& line : runtime::join_segments(levels[n])) {
       std::vector<std::int64_t>& rows = line.vertices;
       for (std::int64_t& row : rows) row += first_row;
       if (drops_repeats) {

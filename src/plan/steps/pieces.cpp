@@ -63,6 +63,9 @@ runtime::Options Pieces::options_for(Part const& part) const {
   options.interpolation = wants_.mesh && !wants_.carried.empty();
   options.carries_formulas = std::any_of(request_.quantities.begin() + 1, request_.quantities.end(),
                                          [](Quantity const& carried) { return carried.formula.has_value(); });
+  // While it is emitted, a mesh has only float vertices and simplices.
+  if (part.is_whole && wants_.real == io::Number::float32 && !options.normals && wants_.carried.empty())
+    options.on_rows = on_rows_;
   return options;
 }
 
@@ -81,8 +84,9 @@ void Pieces::add(Part const& part) {
   if (part.region) mesh = runtime::within(mesh, part.domain, *part.region);
   mesh.cell_ids = {};
   if (on_rows_ && part.is_whole) on_rows_(mesh, mesh.vertex_count(), mesh.simplex_count());
+  runtime::Levels const levels(mesh);
   for (std::size_t n = 0; n < levels_.size(); ++n) {
-    if (mesh.levels[n].vertex_count > 0) add(levels_[n], runtime::level_of(mesh, n), part);
+    if (mesh.levels[n].vertex_count > 0) add(levels_[n], levels[n], part);
   }
 }
 

@@ -119,13 +119,22 @@ class Mesh:
             self._arrays[name] = library.guarded(array) if is_trusted else array
         return self._arrays[name]
 
-    def _checked(self) -> _core.Mesh:
-        rows = (
-            None if self._made.library is NUMPY or not self.simplex_count else self._arrays.get("simplices")
-        )
-        if rows is not None and not 0 <= int(rows.min()) <= int(rows.max()) < self.vertex_count:
+    def _check(self, simplices: slice, vertices: slice) -> None:
+        """Refuses these simplices if the caller has changed them to name other vertices than these."""
+        rows = None if self._made.library is NUMPY else self._arrays.get("simplices")
+        if rows is None or simplices.start == simplices.stop:
+            return
+        rows = rows[simplices]
+        if not vertices.start <= int(rows.min()) <= int(rows.max()) < vertices.stop:
             raise ValueError("isoblock: the mesh's simplices were changed in place; change a copy")
+
+    def _checked(self) -> _core.Mesh:
+        self._check(slice(0, self.simplex_count), slice(0, self.vertex_count))
         return self._mesh
+
+    @cached_property
+    def _parted(self) -> _core.Levels:
+        return _core.Levels(self._mesh)
 
     def _run(self, call: Callable[..., Result], *arguments: Any) -> Result:
         is_long = self.vertex_count >= 2**21 and self._made.ranks is ALONE and not self._made.is_gpu
@@ -190,7 +199,7 @@ class Mesh:
         arrays = self._mesh.attributes
         return {name: self._made.array(array, self.vertex_count) for name, array in arrays.items()}
 
-    @property
+    @cached_property
     def levels(self) -> list[Level]:
         """The levels in the order given. Each one's rows are together."""
         found, vertex, simplex = [], 0, 0
@@ -201,10 +210,12 @@ class Mesh:
 
     def level(self, index: int) -> "Mesh":
         """A copy of one of `levels`, as a mesh of its own."""
-        index, count = integer(index, "index"), len(self._mesh.levels)
+        index, count = integer(index, "index"), len(self.levels)
         if not -count <= index < count:
             raise ValueError(f"isoblock: index must be that of one of the {count} levels")
-        return Mesh(self._checked().level(index % count), self._made)
+        _, vertices, simplices = self.levels[index]
+        self._check(simplices, vertices)
+        return Mesh(self._parted.copy(index % count), self._made)
 
     @property
     def problems(self) -> Problems:
@@ -255,7 +266,7 @@ class Mesh:
         lines = []
         for listed, closed in whole._run(_core.Mesh.lines):
             rows = np.array(listed)
-            level = whole._mesh.levels[bisect.bisect(ends, listed[0])][0]
+            level = whole.levels[bisect.bisect(ends, listed[0])].level
             lines.append(Line(level, rows, whole.vertices[rows], closed))
         return lines
 
@@ -336,7 +347,7 @@ class Mesh:
         arrays = [(name, dict(carried).get(name, "")) for name in self._mesh.attributes]
         text = toml({"picture": {"box": False, **view, "colour_by": view.get("colour_by") or "level"}})
         about = self._made.geometry.labelled(self.dimension)
-        options = _core.choose_picture(text, about, arrays, level, len(self._mesh.levels))
+        options = _core.choose_picture(text, about, arrays, level, len(self.levels))
         for name, value in single.items():
             setattr(options, name, value)
         return options
