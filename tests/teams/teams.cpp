@@ -25,10 +25,13 @@ void expect_the_same_meshes(int hierarchies) {
   std::int64_t vertices = 0;
   for_each_seed(hierarchies, [&](Dice& dice) {
     auto const inputs = Inputs<Dim>::scattered(random_hierarchy<Dim>(dice), dice);
-    auto const call = [&] { return mesh_of(extractor, inputs, {0, 0.3}); };
-    auto const mesh = call();
-    EXPECT_TRUE(same_bytes(mesh, on_lone_threads(call)));
-    vertices += mesh.vertex_count();
+    // One level is parked, once the call before has made room.
+    for (auto const& levels : {std::vector<double>{0}, {0}, {0, 0.3}}) {
+      auto const call = [&] { return mesh_of(extractor, inputs, levels); };
+      auto const mesh = call();
+      EXPECT_TRUE(same_bytes(mesh, on_lone_threads(call)));
+      vertices += mesh.vertex_count();
+    }
   });
   EXPECT_GT(vertices, 0);
 }
@@ -36,6 +39,52 @@ void expect_the_same_meshes(int hierarchies) {
 TEST(Teams, GiveTheSameMeshesOfRefinedBlocks) {
   expect_the_same_meshes<3>(5);
   expect_the_same_meshes<1>(5);
+}
+
+/// Noise, which fills every list past its window, beside a smooth half with tiles that are not cut.
+template <class T>
+Kokkos::View<T***, Kokkos::LayoutLeft> half_noise(Index<3> const& extents) {
+  Kokkos::View<T***, Kokkos::LayoutLeft> field("field", extents[0], extents[1], extents[2]);
+  std::mt19937 random(26);
+  for (std::int64_t k = 0; k < extents[2]; ++k) {
+    for (std::int64_t j = 0; j < extents[1]; ++j) {
+      for (std::int64_t i = 0; i < extents[0]; ++i)
+        field(i, j, k) = static_cast<T>(k < 8 && j < 34 ? random() % 200 : i + j / 2 + 4 * k);
+    }
+  }
+  return field;
+}
+
+/// The first call has no room to park, and a limit leaves room for only some tiles.
+template <class T, class Real>
+void expect_the_same_when_parked(Axes<3> const& order, bool with_nan) {
+  Index<3> const extents{65, 40, 19};
+  auto const view = half_noise<T>(extents);
+  if (with_nan) view(32, 31, 8) = view(64, 7, 3) = view(30, 5, 2) = std::numeric_limits<T>::quiet_NaN();
+  auto const field = samples(view, order);
+  Grid<3> const grid(field.extents, {-1, 2, 0.3}, {0.1, -0.3, 0.7});
+  for (Options const& options : {Options{Inside::above}, with_ids}) {
+    Extractor<3, Device, Real> extractor;
+    auto const call = [&] { return to_host(Device(), extractor.extract(grid, field, 90.0, options)); };
+    auto const expected = on_lone_threads(call);
+    std::size_t const unparked = extractor.statistics().scratch_bytes;
+    extractor.release();
+    EXPECT_TRUE(same_bytes(call(), expected));
+    EXPECT_GT(extractor.statistics().scratch_bytes, unparked + 6 * expected.vertex_count());
+    EXPECT_TRUE(same_bytes(call(), expected));
+    EXPECT_EQ(extractor.statistics().reallocations, 0);
+    std::size_t const limit = unparked + 4 * expected.vertex_count();
+    extractor.set_scratch_limit(limit);
+    for (int turn = 0; turn < 2; ++turn) {
+      EXPECT_TRUE(same_bytes(call(), expected));
+      EXPECT_EQ(extractor.statistics().scratch_bytes, limit);
+    }
+  }
+}
+
+TEST(Teams, GiveTheSameMeshFromParkedVertices) {
+  expect_the_same_when_parked<float, float>(axes::xyz, false);
+  expect_the_same_when_parked<float, float>(axes::zyx, true);
 }
 
 TEST(Teams, GiveTheSameMeasures) {

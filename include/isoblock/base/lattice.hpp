@@ -26,9 +26,12 @@ struct Lattice {
   /// How many times finer than sheet 0 a sheet is.
   /// @param sheet As in `Edge`.
   [[nodiscard]] KOKKOS_FUNCTION std::int64_t refinement(int sheet) const {
-    std::int64_t factor = 1;
-    for (int n = 0; ratio > 1 && n < sheet; ++n) factor *= ratio;
-    return factor;
+    if (ratio == 2) return std::int64_t{1} << sheet;
+    // By squaring, since a compiler would unroll a plain loop wherever this is inlined.
+    std::uint64_t factor = 1;
+    for (auto power = static_cast<std::uint64_t>(ratio); ratio > 1 && sheet > 0; sheet /= 2, power *= power)
+      factor *= sheet % 2 != 0 ? power : 1;
+    return static_cast<std::int64_t>(factor);
   }
 
   /// The samples along an axis, those `below` and `above` included.

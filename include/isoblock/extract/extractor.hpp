@@ -239,7 +239,7 @@ auto one_shot_extractor(ExecutionSpace const& exec) {
   static_assert(DomainAccess<Domain>::dimension > 0,
                 "isoblock: the domain must be a Grid, Blocks or a Batch");
   Extractor<DomainAccess<Domain>::dimension, ExecutionSpace, Real, Int> extractor(exec);
-  ExtractorAccess::workspace(extractor).pins_reports = false;
+  ExtractorAccess::workspace(extractor).is_kept = false;
   return extractor;
 }
 

@@ -69,9 +69,13 @@ KOKKOS_FORCEINLINE_FUNCTION T const* in_device_memory(T const* pointer) {
   return pointer;
 }
 
-/// Asks a host's cache for the memory at `address`. A GPU has other threads to run while it waits.
+inline constexpr int cache_line = 128;
+
+/// Asks the cache for the memory at `address`, where there is a way to.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch_address([[maybe_unused]] void const* address) {
-#if !ISOBLOCK_ON_DEVICE
+#if ISOBLOCK_CUDA_FORMS
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#elif !ISOBLOCK_ON_DEVICE
   __builtin_prefetch(address);
   asm volatile("");  // GCC drops a call whose only effect is to prefetch.
 #endif

@@ -44,20 +44,34 @@ inline constexpr int formula_row_bytes = 256;
 inline constexpr int formula_derivatives = 3;
 #endif
 
+// Classification that parks.
+inline constexpr int park_threads = 320;
+inline constexpr int park_resident = 960;
+/// A field parks if it has at most this many tiles, or this many vertices for each.
+inline constexpr int few_tiles = 1024;
+inline constexpr int dense_vertices = 128;
+/// Layers of tiles that are read together.
+inline constexpr int park_layers = 8;
+/// How many tiles before its turn the cache is asked for one. With more, it would be gone again.
+inline constexpr int park_ahead = 120;
+
 // The passes over listed 3D tiles.
 inline constexpr int count_threads = 64;
 inline constexpr int count_resident = 1024;
 inline constexpr int emit_threads = 128;
 inline constexpr int emit_resident = 768;
-/// Vertices whose samples a thread asks for before it needs them.
-inline constexpr int vertices_ahead = 2;
+/// Vertices whose samples, or parked coordinates, a thread asks for at once.
+inline constexpr int vertices_ahead = 4;
+inline constexpr int parked_ahead = 6;
 inline constexpr int measure_resident = 640;
 /// The same with a map or an integral, which need more registers.
 inline constexpr int integral_resident = 512;
 /// Vertices of a tile that measuring works out only once.
 inline constexpr int cached_vertices = 1152;
-/// Cells that are listed at once, and cells whose vertices and simplices are.
+/// Cells that are listed at once, and cells whose simplices are.
 inline constexpr int cell_window = 1024;
 inline constexpr int cell_batch = 256;
+/// Simplices that emission collects before it writes them.
+inline constexpr int simplex_window = 1536;
 
 }  // namespace isoblock::detail::sizes

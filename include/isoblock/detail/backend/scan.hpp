@@ -4,7 +4,7 @@
 
 // An exclusive prefix sum whose length is read on the device and whose scratch is the caller's, neither of
 // which `Kokkos::parallel_scan` offers. A sequence is a functor with
-//   value_type, size();
+//   value_type, size(), is_slow_to_prepare;
 //   prepare(n)        the value, called once;
 //   value(n)          the same value again;
 //   store(n, before)  also called for n == size(), with the total.
@@ -15,12 +15,10 @@ inline constexpr int most_scan_chunks = 1024;
 
 template <class Sequence>
 struct ScanChunks {
-  static constexpr int threads = 256;
-  static constexpr int groups_per_core = 2;
+  static constexpr int threads = 512;
+  static constexpr int groups_per_core = 1;
   using Value = typename Sequence::value_type;
-  struct Shared {
-    char unused;  // Not empty, so that the group synchronises between items.
-  };
+  using Shared = NothingShared;
 
   Sequence sequence;
   Value* chunk_sums;
@@ -56,6 +54,8 @@ struct StorePrefixes : ScanChunks<Sequence> {
   using Base = ScanChunks<Sequence>;
   using Value = typename Base::Value;
 
+  bool is_alone;  ///< No kernel has prepared the sequence.
+
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, typename Base::Shared& /*unused*/,
                                               int chunk) const {
@@ -69,9 +69,11 @@ struct StorePrefixes : ScanChunks<Sequence> {
     int const end = this->start(chunk + 1);
     for (int first = this->start(chunk); first < end; first += Group::size) {
       int const n = first + group.rank;
-      Value const value = n < end ? this->sequence.value(n) : Value{};
+      Value value{};
+      if (n < end)
+        value =
+            !Sequence::is_slow_to_prepare && is_alone ? this->sequence.prepare(n) : this->sequence.value(n);
       Value total{};
-      group.sync();
       Value before = group.sum_before(value, total);
       before += running;
       if (n < end) this->sequence.store(n, before);
@@ -87,15 +89,15 @@ void exclusive_scan(char const* label, ExecutionSpace const& exec, Sequence cons
                     std::int64_t most_elements, typename Sequence::value_type* chunk_sums) {
   constexpr std::int64_t threads = ScanChunks<Sequence>::threads;
   constexpr std::int64_t most_chunks = is_device<ExecutionSpace> ? most_scan_chunks : 128;
-  // A short sequence that is already prepared is quicker in one launch than in two.
-  bool const one_launch = !Sequence::needs_preparing && most_elements <= 3 * threads;
+  // A short sequence is quicker in one launch than in two.
+  bool const one_launch = !Sequence::is_slow_to_prepare && most_elements <= 2 * threads;
   int const chunks =
       one_launch
           ? 1
           : static_cast<int>(std::clamp<std::int64_t>(divide_up(most_elements, threads), 1, most_chunks));
   ScanChunks<Sequence> const scan{sequence, chunk_sums, chunks};
   if (!one_launch) launch(label, exec, SumChunks<Sequence>{scan}, chunks, 0);
-  launch(label, exec, StorePrefixes<Sequence>{scan}, chunks, 0);
+  launch(label, exec, StorePrefixes<Sequence>{scan, one_launch}, chunks, 0);
 }
 
 }  // namespace isoblock::detail

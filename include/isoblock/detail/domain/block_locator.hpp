@@ -29,7 +29,10 @@ struct BlockLocator {
     Local<Dim> wrapped = at;
     int const way = S::around_index(S::wrap(wrapped));
     int const id = way == S::tiles_around / 2 ? frame.tile.id : plan.records[frame.tile.id].around[way];
-    if (id == no_tile) return {SiteKind::absent, frame.tile.sheet, 0, {}, frame.index(at), {}};
+    if (id == no_tile) {
+      Local<Dim> const run = generate<Dim>([&](int s) { return S::extent(s) - wrapped[s]; });
+      return {SiteKind::absent, frame.tile.sheet, 0, run, frame.index(at), {}};
+    }
     return in_tile(frame, at, id, wrapped);
   }
 

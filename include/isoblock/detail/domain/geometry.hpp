@@ -31,6 +31,11 @@ struct GridGeometry : Coordinates {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static bool is_cap(Edge<Dim> const& /*edge*/) { return false; }
 };
 
+/// A product with this is exact, and far quicker on a GPU than the division.
+KOKKOS_FORCEINLINE_FUNCTION double power_of_half(int exponent) {
+  return Kokkos::bit_cast<double>(std::int64_t{1023 - exponent} << 52);
+}
+
 /// Where the samples of blocks are, for kernels.
 template <int Dim, class Coordinates>
 struct BlockGeometry : Coordinates {
@@ -42,7 +47,8 @@ struct BlockGeometry : Coordinates {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double coordinate(int axis, std::int64_t index, int sheet) const {
     double node = static_cast<double>(index) + centring;
-    if (sheet > 0) node /= static_cast<double>(lattice.refinement(sheet));
+    node = lattice.ratio == 2 || sheet == 0 ? product(node, power_of_half(sheet))
+                                            : node / static_cast<double>(lattice.refinement(sheet));
     double const last = pick(last_node, axis);
     if (node >= 0 && node <= last) return this->between(axis, node);
     if (!pick(lattice.periodic, axis)) return this->between(axis, node < 0 ? 0 : last);

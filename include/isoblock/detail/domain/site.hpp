@@ -96,6 +96,12 @@ struct StridedLine {
   KOKKOS_FORCEINLINE_FUNCTION T operator()(int n) const { return first[n * stride]; }
 };
 
+/// Whether a field's samples are plain numbers in memory.
+template <class Sampled, class Reader = typename Sampled::reader_type>
+inline constexpr bool is_in_memory =
+    std::is_same_v<decltype(std::declval<Reader const&>().line(Site<Sampled::dimension>{}, 0)),
+                   StridedLine<typename Reader::value_type>>;
+
 /// Places on a line, `stride` apart. Those beyond `last` repeat it.
 struct Steps {
   int first;

@@ -202,7 +202,6 @@ struct Tiling {
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Tile<Dim> tile(int id) const {
-    constexpr int far = 1024;
     Tile<Dim> found{id, id, {}, {}};
     if (records != nullptr) {
       found.place = records[id].place;
@@ -214,10 +213,15 @@ struct Tiling {
         found.sheet = rest;
       }
     }
-    for (int s = 0; s < Dim; ++s) {
-      found.reach[s] = least(far, tiles[s] - 1 - found.place[s]) * Shape<Dim>::extent(s) + last_extent[s];
-    }
+    found.reach = reach(found.place);
     return found;
+  }
+
+  /// The `Tile::reach` of the tile at `place`.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Local<Dim> reach(Local<Dim> const& place) const {
+    constexpr int far = 1024;
+    return generate<Dim>(
+        [&](int s) { return least(far, tiles[s] - 1 - place[s]) * Shape<Dim>::extent(s) + last_extent[s]; });
   }
 
   /// The id of the tile that lies `way` from `from`, or `no_tile`.
@@ -231,6 +235,10 @@ struct Tiling {
       step = step * tiles[s] + way[s];
     }
     return exists ? from.id + step : no_tile;
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool owns_all(int id) const {
+    return owned_cells == nullptr || records[id].owned == all_cells_owned;
   }
 
   /// Which of a word's samples are the lowest corner of a cell of this domain.

@@ -3,6 +3,7 @@
 #include <isoblock/detail/driver/drop_poles.hpp>
 #include <isoblock/detail/driver/outputs.hpp>
 #include <isoblock/detail/driver/pipeline.hpp>
+#include <isoblock/detail/driver/portions.hpp>
 #include <isoblock/detail/passes/emit.hpp>
 #include <isoblock/detail/passes/emit_seams.hpp>
 
@@ -54,17 +55,26 @@ class MeshCall {
         ++workspace_->memory.statistics.repeats;
         enqueue_passes(*workspace_, inputs_, *this);
       } else {
-        emit(workspace_->pass(&PassTimes::emit), workspace_->schedule.rounds.front());
+        emit_in_portions(*workspace_, ranges,
+                         [this](auto const& queue, auto const& round) { emit(queue, round); });
         if (may_have_poles<typename SomeInputs::sampled_type>) workspace_->fetch_reports();
       }
       workspace_->wait();
     }
     mesh_type mesh = buffers_->mesh(request_, sizes);
     mesh.levels = std::move(ranges);
+    if (can_park<ExecutionSpace, typename SomeInputs::sampled_type> && runs_teams<ExecutionSpace>())
+      workspace_->make_room_to_park(sizes.vertices, room_.vertices, needs_weights());
     if constexpr (may_have_poles<typename SomeInputs::sampled_type>) {
       if (workspace_->has_poles()) return without_poles(std::move(mesh));
     }
     return mesh;
+  }
+
+  /// Whether a vertex needs more of its samples than one float coordinate.
+  [[nodiscard]] bool needs_weights() const {
+    return !std::is_same_v<Real, float> || SomeInputs::sampled_type::geometry_type::is_mapped ||
+           request_.options.edges || vertex_targets().has_attributes;
   }
 
   void emit(Queue<ExecutionSpace> const& queue, Round<Dim> const& round) const {
@@ -76,8 +86,14 @@ class MeshCall {
     }
     if (room_.vertices == 0 || room_.simplices == 0) return;
     Emission<typename SomeInputs::sampled_type, Real, Int, Evaluators> emission{
-        inputs_.sampled,  evaluators_,       workspace_->tables.cases(), {},
-        vertex_targets(), simplex_targets(), layout.footprint.mirrored,  round.report};
+        inputs_.sampled,
+        evaluators_,
+        workspace_->tables.cases(),
+        {},
+        vertex_targets(),
+        simplex_targets(),
+        layout.footprint.mirrored,
+        round.report_on_host != nullptr ? round.report_on_host : round.report};
     for (int n = 0; n < round.level_count; ++n)
       emission.levels[n] = inputs_.levels[round.first_level_index + n];
     emit_tiles(queue, emission, round);

@@ -2,6 +2,7 @@
 
 #include <isoblock/detail/driver/inputs.hpp>
 #include <isoblock/detail/driver/workspace.hpp>
+#include <isoblock/detail/passes/classify_and_park.hpp>
 #include <isoblock/detail/passes/copy_skins.hpp>
 #include <isoblock/detail/passes/count.hpp>
 #include <isoblock/detail/passes/count_seams.hpp>
@@ -14,7 +15,7 @@
 namespace isoblock::detail {
 
 /// What a call is for. A `Goal` says so as its `result`, and has what the last pass needs: `emit(queue,
-/// round)` for a mesh, and `measurement(workspace, inputs, round)` for measures.
+/// round)` and `needs_weights()` for a mesh, and `measurement(workspace, inputs, round)` for measures.
 enum class Result { counts, mesh, measures };
 
 struct CountsOnly {
@@ -27,16 +28,24 @@ struct CountsOnly {
 template <int Dim, class ExecutionSpace, class SomeInputs, class Goal>
 void enqueue_passes(Workspace<Dim, ExecutionSpace>& workspace, SomeInputs& inputs, Goal const& goal) {
   constexpr bool measures = Goal::result == Result::measures;
+  constexpr bool may_park =
+      Goal::result == Result::mesh && can_park<ExecutionSpace, typename SomeInputs::sampled_type>;
   constexpr bool may_have_seams = !SomeInputs::sampled_type::is_one_block;
 
   // Cut the call into rounds that fit the scratch limit. Most calls are one round.
   workspace.problem = inputs.problem(measures);
   Demand demand = inputs.demand(workspace.learnt, Goal::sums_per_tile);
+  demand.on_device = is_device<ExecutionSpace>;
   std::size_t const limit = inputs.mover.add_demand(inputs.layout, demand, workspace.scratch_limit);
   workspace.prepare(inputs.layout, demand, limit);
   Schedule<Dim> const& schedule = workspace.schedule;
   if (schedule.rounds.empty()) return;
   inputs.sampled.locator.attach(workspace.tables.plan());
+  if constexpr (!measures) workspace.report_directly();
+  if constexpr (may_park) {
+    if (runs_teams<ExecutionSpace>() && workspace.gains_by_parking())
+      workspace.start_parking(goal.needs_weights());
+  }
 
   [[maybe_unused]] int last_measured = -1;  // The level of the round before.
   for (std::size_t n = 0; n < schedule.rounds.size(); ++n) {
@@ -44,7 +53,12 @@ void enqueue_passes(Workspace<Dim, ExecutionSpace>& workspace, SomeInputs& input
     inputs.mover.before_round(workspace, n, inputs.sampled.reader);
 
     // Read the field once, into a bit for each sample. With a predicate, first descend to where it may cross.
-    if (!round.descended) {
+    // On a GPU, the same kernel counts where it can, and parks each vertex while it has the samples.
+    if (round.parks) {
+      if constexpr (may_park)
+        classify_and_park(workspace.pass(&PassTimes::classify), inputs.template classification<1>(round),
+                          inputs.levels[0]);
+    } else if (!round.descended) {
       classify(workspace.pass(&PassTimes::classify), inputs.classification(round));
     } else if constexpr (SomeInputs::has_predicate) {
       descend(workspace.pass(&PassTimes::descend), inputs.box_test(round.first_level_index), round,
@@ -53,11 +67,12 @@ void enqueue_passes(Workspace<Dim, ExecutionSpace>& workspace, SomeInputs& input
                     schedule.descent.subtiles);
     }
 
-    // List the tiles with work in them, so that the later passes cost what the surface does.
-    select_tiles(workspace.pass(&PassTimes::select), round, /*with_interior=*/measures);
-
-    // Count their vertices and simplices from the bits alone. Only the last pass reads samples again.
-    if constexpr (!measures) count_tiles(workspace.pass(&PassTimes::count), round);
+    // List the tiles with work in them, so that the later passes cost what the surface does, and count their
+    // vertices and simplices from the bits alone.
+    if (!round.is_counted_as_read()) {
+      select_tiles(workspace.pass(&PassTimes::select), round, /*with_interior=*/measures);
+      if constexpr (!measures) count_tiles(workspace.pass(&PassTimes::count), round);
+    }
 
     // Do the same for the cells between refinement levels, from a copy of the bits beside them.
     if constexpr (may_have_seams) {

@@ -21,6 +21,7 @@ struct Demand {
   bool presence = false;      ///< Room to note which samples are missing.
   bool may_find_nan = false;  ///< Classification may yet find that `presence` is needed.
   bool descent = false;
+  bool on_device = false;
   int node_capacity = 0;  ///< For a descent.
   int tile_capacity = 0;
   int sums_per_tile = 0;                   ///< For measures.
@@ -76,7 +77,7 @@ class Schedule {
     bool too_small = report.lacked_presence != 0;
     learnt.presence |= too_small;
     if (!round.descended) return too_small;
-    int const steps = Tree<Dim>(round.tiling.tiles).steps;
+    int const steps = descent.tree.steps;
     for (int step = 0; step < steps; ++step) {
       too_small |= outgrown(report.nodes[step], descent.node_capacity, learnt.node_capacity);
     }
@@ -130,6 +131,11 @@ class Schedule {
       if (!round.is_survey) start = &round.report->ends[round.level_count - 1];
     }
     return carver.used();
+  }
+
+  /// Whether the call is one level of the whole domain, with every tile classified.
+  [[nodiscard]] bool is_one_plain_round() const {
+    return rounds.size() == 1 && rounds[0].level_count == 1 && !rounds[0].descended;
   }
 
   /// The totals of the sums and the reports, which come first so that one copy takes both to the host.
@@ -206,7 +212,8 @@ class Schedule {
 
   void plan_descent() {
     restart(static_cast<int>(std::min<std::int64_t>(demand_.tile_capacity, tile_count_)), 1);
-    descent.node_capacity = std::max(demand_.node_capacity, Tree<Dim>(tiling_.tiles).root_count);
+    descent.tree = {tiling_.tiles, demand_.on_device};
+    descent.node_capacity = std::max(demand_.node_capacity, descent.tree.root_count);
     for (int level_index = 0; level_index < demand_.level_count; ++level_index)
       add_round(level_index, 1, tiles_at_once_).descended = true;
   }

@@ -17,7 +17,7 @@ class Tables {
  public:
   static std::size_t bytes_for(Layout<Dim> const& layout) {
     Parts unused;
-    return sizeof(CaseTable<Dim>) + (layout.plan ? carve(*layout.plan, unused, nullptr) : 0);
+    return sizeof(Constants) + (layout.plan ? carve(*layout.plan, unused, nullptr) : 0);
   }
 
   [[nodiscard]] std::size_t bytes_held() const {
@@ -33,9 +33,9 @@ class Tables {
     if (layout.plan != host_plan_) upload_plan(memory, layout, tightly);
     if (case_key_ == case_key(layout)) return;
     case_key_ = no_key;
-    case_storage_.template fit<Bytes>(memory, sizeof(CaseTable<Dim>), byte_row);
-    fill_case_table<Dim>(host_cases_, layout.order, layout.footprint.mirrored);
-    copy(memory, cases(), &host_cases_, 1);
+    case_storage_.template fit<Bytes>(memory, sizeof(Constants), byte_row);
+    fill_case_table<Dim>(host_constants_.cases, layout.order, layout.footprint.mirrored);
+    copy(memory, constants(), &host_constants_, 1);
     case_key_ = case_key(layout);
   }
 
@@ -45,9 +45,9 @@ class Tables {
     upload_plan(memory, {}, true);
   }
 
-  [[nodiscard]] CaseTable<Dim> const* cases() const {
-    return static_cast<CaseTable<Dim> const*>(case_storage_.data());
-  }
+  [[nodiscard]] CaseTable<Dim> const* cases() const { return &constants()->cases; }
+  /// It is kept here, since it must outlast a call and the scratch need not.
+  [[nodiscard]] std::uint64_t* parking_cursor() const { return &constants()->parking_cursor; }
   [[nodiscard]] PlanOnDevice<Dim> const& plan() const { return parts_.locator.blocks.plan; }
 
   /// With no memory of its own yet.
@@ -57,6 +57,13 @@ class Tables {
   using MemorySpace = typename ExecutionSpace::memory_space;
   using Bytes = Kokkos::View<std::byte*, MemorySpace>;
   static constexpr int no_key = -1;
+
+  struct Constants {
+    CaseTable<Dim> cases;
+    std::uint64_t parking_cursor;
+  };
+
+  [[nodiscard]] Constants* constants() const { return static_cast<Constants*>(case_storage_.data()); }
 
   static int case_key(Layout<Dim> const& layout) {
     return 2 * layout.order.key() + (layout.footprint.mirrored ? 1 : 0);
@@ -131,7 +138,7 @@ class Tables {
   }
 
   Storage<ExecutionSpace> case_storage_{"cases"};
-  CaseTable<Dim> host_cases_{};
+  Constants host_constants_{};
   int case_key_ = no_key;
   Storage<ExecutionSpace> plan_storage_{"plan"};
   std::shared_ptr<Plan<Dim> const> host_plan_;

@@ -6,6 +6,7 @@
 #include <isoblock/mesh/mesh.hpp>
 
 #include <Kokkos_Timer.hpp>
+#include <functional>
 
 namespace isoblock::detail {
 
@@ -21,11 +22,13 @@ class Workspace {
   Schedule<Dim> schedule;
   std::size_t scratch_limit = no_limit;
   bool times_passes = false;
-  bool pins_reports = true;  ///< Pinning takes longer than a whole small call, so one-shot calls do without.
+  bool is_kept = true;  ///< For more than one call. Only then do pinned memory and room to park pay.
   LaunchShape shape;
   Problem problem;
   Demand learnt;  ///< What earlier calls turned out to need.
   std::uint64_t call_number = 0;
+  /// If set, it may be told each level's rows while a mesh is emitted, and how many of them are final so far.
+  std::function<void(std::vector<LevelRange> const&, Totals)> on_rows;
 
   Workspace(ExecutionSpace const& exec, MemoryResource<ExecutionSpace> const& resource)
       : memory{exec, resource, {}} {}
@@ -75,8 +78,51 @@ class Workspace {
     }
     scratch.template fit<Kokkos::View<std::byte*, MemorySpace>>(memory, static_cast<std::int64_t>(needed),
                                                                 byte_row, static_cast<std::int64_t>(room));
-    schedule.carve(scratch.data(), tables.plan(), tables.seams());
+    carved_bytes_ = static_cast<std::int64_t>(schedule.carve(scratch.data(), tables.plan(), tables.seams()));
+    most_scratch_ = static_cast<std::int64_t>(room);
     make_room_on_host(schedule.header_bytes());
+  }
+
+  /// Parking reads the field a little more slowly. That pays if the surface is dense, as far as the last call
+  /// tells, or if the field is so small that its launches take longer than it does.
+  [[nodiscard]] bool gains_by_parking() const {
+    return schedule.is_one_plain_round() && (is_dense_ || schedule.rounds.front().end <= sizes::few_tiles);
+  }
+
+  /// Lets the call's one round park its vertices in the scratch that it leaves free.
+  void start_parking(bool with_weights) {
+    Round<Dim>& round = schedule.rounds.front();
+    round.parks = true;
+    round.parking = Parking::within(static_cast<std::byte*>(scratch.data()) + carved_bytes_,
+                                    std::min(scratch.capacity(byte_row), most_scratch_) - carved_bytes_,
+                                    with_weights, tables.parking_cursor());
+  }
+
+  /// After a call that could have parked its `vertices`: grows the scratch, so that later ones have room for
+  /// as many as the output has. A call that has allocated nothing else does not start now, and one that finds
+  /// no memory does without.
+  void make_room_to_park(std::int64_t vertices, std::int64_t output_rows, bool with_weights) {
+    is_dense_ = vertices >= sizes::dense_vertices * memory.statistics.tiles_seen;
+    if (vertices == 0 || !gains_by_parking()) return;
+    std::int64_t const wanted = std::min(output_rows, vertices + vertices / 2) +
+                                memory.statistics.tiles_active * ParkedRange::alignment;
+    std::int64_t const bytes =
+        std::min(most_scratch_, carved_bytes_ + wanted * Parking::bytes_each(with_weights));
+    if (!is_kept || lacks_memory_ || memory.statistics.reallocations == 0 ||
+        bytes <= scratch.capacity(byte_row) || !scratch.may_hold(bytes, byte_row))
+      return;
+    try {
+      scratch.template fit<Kokkos::View<std::byte*, MemorySpace>>(memory, bytes, byte_row, most_scratch_);
+    } catch (std::exception const&) {
+      lacks_memory_ = true;
+    }
+  }
+
+  /// Has the scan of a call's only round write its report to the host, which saves a copy.
+  void report_directly() {
+    if (schedule.rounds.size() > 1 || (is_device<ExecutionSpace> && on_host_ != pinned_.data())) return;
+    Round<Dim>& round = schedule.rounds.front();
+    round.report_on_host = on_host(round.report);
   }
 
   /// A queue that, where passes are timed, adds the time that its launches take to the statistics.
@@ -106,8 +152,9 @@ class Workspace {
     return {*this, memory.statistics.seconds.*seconds};
   }
 
-  /// The one copy that a call makes from the device.
+  /// The only copy that a call may make from the device.
   void fetch_reports() {
+    if (schedule.rounds.front().report_on_host != nullptr) return;
     in_flight_ = true;
     copy_memory<Kokkos::HostSpace, MemorySpace>(exec(), on_host_, scratch.data(), schedule.header_bytes());
   }
@@ -164,6 +211,7 @@ class Workspace {
     ++call_number;
     release_scratch();
     learnt = {};
+    is_dense_ = lacks_memory_ = false;
     pinned_ = {};
     pageable_ = {};
   }
@@ -176,16 +224,16 @@ class Workspace {
   }
 
   template <class T>
-  [[nodiscard]] T const* on_host(T const* in_scratch) const {
+  [[nodiscard]] T* on_host(T const* in_scratch) const {
     auto const offset =
         reinterpret_cast<std::byte const*>(in_scratch) - static_cast<std::byte const*>(scratch.data());
-    return reinterpret_cast<T const*>(on_host_ + offset);
+    return reinterpret_cast<T*>(on_host_ + offset);
   }
 
   void make_room_on_host(std::size_t bytes) {
     if (bytes <= std::max(pinned_.size(), pageable_.size())) return;
     wait();
-    if (pins_reports && is_device<ExecutionSpace>) {
+    if (is_kept && is_device<ExecutionSpace>) {
       pinned_ = {};
       pinned_ = new_view<decltype(pinned_)>(exec(), "isoblock::reports", bytes);
       on_host_ = pinned_.data();
@@ -198,6 +246,10 @@ class Workspace {
   Kokkos::View<std::byte*, typename PinnedFor<ExecutionSpace>::type> pinned_;
   std::vector<std::byte> pageable_;
   std::byte* on_host_ = nullptr;
+  std::int64_t carved_bytes_ = 0;
+  std::int64_t most_scratch_ = 0;
+  bool is_dense_ = false;
+  bool lacks_memory_ = false;  ///< For room to park.
   bool in_flight_ = false;
   bool has_settled_ = true;  ///< The last call found scratch that was enough.
   std::size_t last_limit_ = no_limit;

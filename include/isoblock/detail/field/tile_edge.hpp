@@ -1,47 +1,11 @@
 #pragma once
 
+#include <isoblock/detail/backend/group.hpp>
 #include <isoblock/detail/field/crossing.hpp>
 #include <isoblock/detail/field/field.hpp>
+#include <isoblock/detail/field/tile_lines.hpp>
 
 namespace isoblock::detail {
-
-/// Lines through a tile's samples, in storage axes.
-template <class Sampled, class Line, bool IsOneBlock = Sampled::is_one_block>
-struct TileLines {
-  static constexpr int Dim = Sampled::dimension;
-
-  KOKKOS_FORCEINLINE_FUNCTION void fill(Sampled const& /*unused*/, TileFrame<Dim> const& /*unused*/) {}
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static Line through(Sampled const& sampled,
-                                                                TileFrame<Dim> const& frame,
-                                                                Local<Dim> const& at, int axis) {
-    return sampled.reader.line(sampled.locator.near(frame, at), pick(frame.order.world, axis));
-  }
-};
-
-/// In one array, they are a few steps from the tile's first sample.
-template <class Sampled, class T>
-struct TileLines<Sampled, StridedLine<T>, true> {
-  static constexpr int Dim = Sampled::dimension;
-
-  T const* first;
-  Index<Dim> strides;
-
-  KOKKOS_FORCEINLINE_FUNCTION void fill(Sampled const& sampled, TileFrame<Dim> const& frame) {
-    Site<Dim> const origin = sampled.locator.locate(frame, {});
-    first = sampled.reader.line(origin, 0).first;
-    for (int s = 0; s < Dim; ++s) strides[s] = sampled.reader.line(origin, frame.order.world[s]).stride;
-  }
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION StridedLine<T> through(Sampled const& /*unused*/,
-                                                                   TileFrame<Dim> const& /*unused*/,
-                                                                   Local<Dim> const& at, int axis) const {
-    std::int64_t element = at[0] * strides[0];
-    if constexpr (Dim > 1) element += at[1] * strides[1];
-    if constexpr (Dim > 2) element += at[2] * strides[2];
-    return {in_device_memory(first) + element, strides[Dim == 1 ? 0 : axis]};
-  }
-};
 
 /// What is worked out once for all of a tile's vertices. It lies in the group's shared memory: a GPU is short
 /// of registers, and would work it out again for each.
@@ -71,11 +35,23 @@ struct SampledTile {
   /// The group must synchronise before it asks for a coordinate or a line.
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void fill_table(Group const& group) const {
-    for (int n = group.rank; n < Dim * Table::length; n += Group::size) {
-      int const axis = n < Table::length ? 0 : n < 2 * Table::length ? 1 : 2;
-      table.coordinates[n] = computed(axis, n - axis * Table::length - 1) + 0.0;  // -0 becomes 0
+    fill_coordinates(FromTheEnd<Group>(group));
+    fill_lines(group);
+  }
+
+  template <class Group>
+  KOKKOS_FORCEINLINE_FUNCTION void fill_coordinates(Group const& group) const {
+    ISOBLOCK_ROLLED
+    for (int n = group.rank; n < Table::length; n += Group::size) {
+      ISOBLOCK_UNROLL
+      for (int a = 0; a < Dim; ++a)
+        table.coordinates[a * Table::length + n] = computed(a, n - 1) + 0.0;  // -0 becomes 0
     }
-    if (group.rank == Group::size - 1) table.lines.fill(sampled, frame);
+  }
+
+  template <class Group>
+  KOKKOS_FORCEINLINE_FUNCTION void fill_lines(Group const& group) const {
+    table.lines.fill(group, sampled, frame);
   }
 
   /// Along a world axis, `step` samples from the tile's first.
@@ -136,7 +112,8 @@ struct TileEdge {
     if constexpr (Sampled::is_one_block && is_formula<typename Sampled::reader_type>) {
       return line.template several<2>({0, 1, 1});
     } else {
-      auto const upper_sample = Sampled::is_one_block ? line(1) : read(tile.sampled.reader, upper());
+      auto const upper_sample =
+          Sampled::is_one_block ? line(1) : tile.line(stepped(at, storage_axis, 1), 0)(0);
       return {line(0), upper_sample};
     }
   }

@@ -185,12 +185,25 @@ struct alignas(8) CaseEntry {
   }
 };
 
+/// The part of the case table that emission needs, packed so that it fits a group's shared memory.
+template <int Dim>
+struct alignas(8) PackedCases {
+  static constexpr std::size_t simplices = Dim == 3 ? 820 : 16;
+
+  /// For each case, its simplices as a `TileSimplex` counts them: the first's entry, and their number in
+  /// the bits of a place.
+  Kokkos::Array<Word, 1 << Shape<Dim>::corners> cases;
+  /// As in a `CaseEntry`. An entry is the place of its first step.
+  Kokkos::Array<std::uint16_t, Dim * simplices> steps;
+};
+
 template <int Dim>
 struct CaseTable {
   static constexpr std::size_t cases = 1 << Shape<Dim>::corners;
 
   Kokkos::Array<CaseEntry, cases * Shape<Dim>::most_simplices> entries;
   Kokkos::Array<Contents, cases> contents;
+  PackedCases<Dim> packed;
 };
 
 /// The world's cases renumbered for a storage order, so that every layout gives the same simplices.
@@ -203,6 +216,7 @@ void fill_case_table(CaseTable<Dim>& table, Order<Dim> const& order, bool mirror
     return stored;
   };
   table = {};
+  Word packed = 0;
   for (int inside = 0; inside < 1 << S::corners; ++inside) {
     int number = 0;
     for (int corner = 0; corner < S::corners; ++corner) {
@@ -212,6 +226,7 @@ void fill_case_table(CaseTable<Dim>& table, Order<Dim> const& order, bool mirror
     Word edges = 0;
     for (int s = 0; s < Dim; ++s) edges |= ((number ^ number >> S::case_bit(1 << s)) & 1) << s;
     table.contents[number] = Contents::of(cell.count, edges);
+    table.packed.cases[number] = packed << TileSimplex<Dim>::entry_bit | cell.count;
     for (int n = 0; n < cell.count; ++n) {
       CaseEntry& entry = table.entries[number * S::most_simplices + n];
       for (int v = 0; v < Dim; ++v) {
@@ -220,6 +235,7 @@ void fill_case_table(CaseTable<Dim>& table, Order<Dim> const& order, bool mirror
         int const axis = to_storage(1 << edge % 3) / 2;
         entry.steps[v] = static_cast<std::uint16_t>(
             EdgePlaces<Dim>::place(S::corner_rows(corner), axis, S::corner_shift(corner)));
+        table.packed.steps[packed++] = entry.steps[v];
         entry.edges |= static_cast<std::uint16_t>((4 * corner + axis) << (5 * v));
       }
     }

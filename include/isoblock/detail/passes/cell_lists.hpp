@@ -1,136 +1,140 @@
 #pragma once
 
+#include <isoblock/detail/backend/bit_list.hpp>
 #include <isoblock/detail/passes/case_table.hpp>
 #include <isoblock/detail/passes/tile_bits.hpp>
 
 namespace isoblock::detail {
 
-/// One thread's share of the cells that a tile has work in.
+/// One thread's share of the cells that a tile has work in. Its words are a group's size apart, so that
+/// neighbouring threads read neighbouring rows.
 template <int Dim, class Group>
 struct FoundCells {
   static constexpr int words_each = Shape<Dim>::words / Group::size;
 
   Kokkos::Array<Word, words_each> masks;
-  int before = 0;
+  Kokkos::Array<int, words_each> ends;  ///< The tile's cells up to each word's last.
   int total = 0;
 
   /// `cells_of(word)` gives a word's cells. It synchronises.
   template <class CellsOf>
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the loop fills `masks`
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the loop fills the arrays
   KOKKOS_FORCEINLINE_FUNCTION FoundCells(Group const& group, CellsOf const& cells_of) {
-    int mine = 0;
+    // One scan serves two words, as a tile has fewer than 65536 cells.
+    constexpr int at_once = least(int{words_each}, 2);
     ISOBLOCK_UNROLL
-    for (int n = 0; n < words_each; ++n) {
-      masks[n] = cells_of(group.rank * words_each + n);
-      mine += count_bits(masks[n]);
+    for (int first = 0; first < words_each; first += at_once) {
+      Word mine = 0;
+      for (int n = 0; n < at_once; ++n) {
+        masks[first + n] = cells_of((first + n) * Group::size + group.rank);
+        mine += count_bits(masks[first + n]) << 16 * n;
+      }
+      Word totals = 0;
+      Word const through = group.sum_before(mine, totals) + mine;
+      for (int n = 0; n < at_once; ++n) {
+        ends[first + n] = total + static_cast<std::uint16_t>(through >> 16 * n);
+        total += static_cast<std::uint16_t>(totals >> 16 * n);
+      }
     }
-    before = group.sum_before(mine, total);
   }
 };
 
-/// Lists the vertices and simplices of `Batch` cells at a time, so that each can have a thread however
-/// unevenly the words hold them. Only the cells are listed bit by bit, which keeps most of a warp waiting.
+/// A tile's cells in order, so that each can have a thread however unevenly the words hold them. Only they
+/// are listed bit by bit, which keeps most of a warp waiting.
+template <int Dim>
+using CellList = BitList<Dim == 3 ? sizes::cell_window : 512>;
+
+/// One thread's share of `Batch` cells and their simplices.
+template <int Dim, int Batch, class Group>
+class CellBatch {
+ public:
+  using S = Shape<Dim>;
+  static_assert(CellList<Dim>::window % Batch == 0);
+
+  int total = 0;  ///< The batch's simplices.
+
+  /// The batch that starts at cell `first`. Batches must come in order. `simplices_of(case number)` is as
+  /// `PackedCases::cases`. It synchronises.
+  template <class SimplicesOf>
+  KOKKOS_FORCEINLINE_FUNCTION CellBatch(Group const& group, FoundCells<Dim, Group> const& found, int first,
+                                        CellList<Dim>& cells, TileBits<Dim> const& bits,
+                                        SimplicesOf const& simplices_of) {
+    int const in_window = static_cast<int>(static_cast<Word>(first) % cells.window);
+    if (in_window == 0) list_cells(group, found, first, cells);
+    int const start = group.rank * cells_each;
+    int const count = found.total - first - start;
+    int sum = 0;
+    if (count > 0) {
+      ISOBLOCK_UNROLL
+      for (int n = 0; n < cells_each; ++n) {
+        // A thread repeats its last cell, so that no branch keeps its loads apart.
+        Word const cell = cells[in_window + start + (n == 0 ? 0 : least(n, count - 1))];
+        auto const row = static_cast<int>(cell / word_bits);
+        auto const bit = static_cast<int>(cell % word_bits);
+        Word const simplices = simplices_of(bits.case_number(row, bit));
+        sizes_[n] = choose<int>(n < count, simplices % next_entry, 0);
+        codes_[n] = simplices / next_entry * next_entry + EdgePlaces<Dim>::place(row, 0, bit);
+        sum += sizes_[n];
+      }
+    }
+    before_ = group.sum_before(sum, total);
+  }
+
+  /// Lists each simplex as a `TileSimplex`. A case's entries are `EntryStep` apart.
+  template <int EntryStep>
+  KOKKOS_FORCEINLINE_FUNCTION void list(Word* simplices) const {
+    simplices += before_;
+    ISOBLOCK_UNROLL
+    for (int n = 0; n < cells_each; simplices += sizes_[n++]) {
+      ISOBLOCK_UNROLL
+      for (int k = 0; k < S::most_simplices; ++k) {
+        if (k < sizes_[n]) simplices[k] = codes_[n] + k * EntryStep * next_entry;
+      }
+    }
+  }
+
+ private:
+  static constexpr int cells_each = Batch / Group::size;
+  static constexpr Word next_entry = Word{1} << TileSimplex<Dim>::entry_bit;
+
+  KOKKOS_FORCEINLINE_FUNCTION static void list_cells(Group const& group, FoundCells<Dim, Group> const& found,
+                                                     int first, CellList<Dim>& cells) {
+    ISOBLOCK_UNROLL
+    for (int n = 0; n < found.words_each; ++n)
+      cells.put(found.masks[n], S::row_of(n * Group::size + group.rank) * word_bits, found.ends[n] - first);
+    group.sync();
+  }
+
+  Kokkos::Array<Word, cells_each> codes_{};  ///< Of each cell's first simplex.
+  Kokkos::Array<int, cells_each> sizes_{};
+  int before_ = 0;
+};
+
+/// Lists the simplices of `Batch` cells at a time, with their entries in the whole `CaseTable`.
 template <int Dim, int Batch>
 class CellLists {
  public:
   using S = Shape<Dim>;
   static constexpr int batch = Batch;
 
-  /// Lists the batch that starts at cell `first`, and gives its counts. Batches must come in order.
-  /// `amend(cell, contents)` may change what the case table says. It synchronises.
-  template <class Group, class Amend>
-  KOKKOS_FORCEINLINE_FUNCTION Contents fill(Group const& group, FoundCells<Dim, Group> const& found,
-                                            int first, TileBits<Dim> const& bits, CaseTable<Dim> const& cases,
-                                            Amend const& amend) {
-    constexpr int cells_each = Batch / Group::size;
-    if (first % window == 0) list_cells(group, found, first);
-    int const start = group.rank * cells_each;
-    int const count = found.total - first - start;
-    Kokkos::Array<Cell, cells_each> mine;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-    // A GPU thread repeats its last cell, so that no branch keeps its loads from the table apart.
-    int const looked_up = Group::size == 1 || count <= 0 ? count : cells_each;
-    ISOBLOCK_UNROLL
-    for (int n = 0; n < cells_each && n < looked_up; ++n) {
-      TileItem const item{cells_[word_bits + first % window + start + least(n, count - 1)]};
-      int const number = bits.case_number(S::row_of(item.word()), item.bit());
-      mine[n] = {item, number, cases.contents[number]};
-    }
-    Word sum = 0;
-    ISOBLOCK_UNROLL
-    for (int n = 0; n < cells_each && n < count; ++n) {
-      mine[n].contents = amend(mine[n].item, mine[n].contents);
-      sum += mine[n].contents.code;
-    }
-    Word total = 0;
-    Contents before{group.sum_before(sum, total)};
-    ISOBLOCK_UNROLL
-    for (int n = 0; n < cells_each && n < count; ++n) {
-      list_contents<Group::size == 1>(mine[n], before);
-      before.code += mine[n].contents.code;
-    }
+  /// Lists the batch that starts at cell `first`, and gives its number of simplices. It synchronises.
+  template <class Group>
+  KOKKOS_FORCEINLINE_FUNCTION int fill(Group const& group, FoundCells<Dim, Group> const& found, int first,
+                                       TileBits<Dim> const& bits, CaseTable<Dim> const& cases) {
+    CellBatch<Dim, Batch, Group> const some(group, found, first, cells_, bits, [&](int number) -> Word {
+      return number * S::most_simplices << TileSimplex<Dim>::entry_bit | cases.contents[number].simplices();
+    });
+    some.template list<1>(simplices_.data());
     group.sync();
-    return Contents{total};
+    return some.total;
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION TileItem vertex(int n) const { return TileItem{vertices_[n]}; }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION TileSimplex<Dim> simplex(int n) const {
     return TileSimplex<Dim>{simplices_[n]};
   }
 
  private:
-  static constexpr int window = Dim == 3 ? sizes::cell_window : 512;
-  static_assert(window % Batch == 0);
-
-  struct Cell {
-    TileItem item;
-    int case_number;
-    Contents contents;
-  };
-
-  template <class Group>
-  KOKKOS_FORCEINLINE_FUNCTION void list_cells(Group const& group, FoundCells<Dim, Group> const& found,
-                                              int first) {
-    int end = found.before - first;
-    ISOBLOCK_UNROLL
-    for (int n = 0; n < found.words_each; ++n) {
-      int const start = end;
-      end += count_bits(found.masks[n]);
-      if (end <= 0 || start >= window) continue;
-      Word const code = (group.rank * found.words_each + n) * word_bits;
-      // Backwards, because finding the highest bit is one instruction on a GPU.
-      std::uint16_t* next = cells_.data() + word_bits + end;
-      for (Word rest = found.masks[n]; rest != 0;) {
-        int const bit = highest_bit(rest);
-        rest ^= Word{1} << bit;
-        *--next = static_cast<std::uint16_t>(code + bit);
-      }
-    }
-    group.sync();
-  }
-
-  /// A lone thread writes as much as any cell could hold, to save branches. The next cell overwrites the
-  /// rest.
-  template <bool Alone>
-  KOKKOS_FORCEINLINE_FUNCTION void list_contents(Cell const& cell, Contents before) {
-    Word const edge = cell.item.code | (cell.case_number & 1) << TileItem::inside_bit;
-    std::uint16_t* next = vertices_.data() + before.vertices();
-    for (int axis = 0; axis < Dim; ++axis) {
-      bool const crossed = cell.contents.has_vertex(axis);
-      if (Alone || crossed) *next = static_cast<std::uint16_t>(edge | axis << TileItem::axis_bit);
-      next += crossed ? 1 : 0;
-    }
-    constexpr Word next_entry = Word{1} << TileSimplex<Dim>::entry_bit;
-    Word const simplex = EdgePlaces<Dim>::place(S::row_of(cell.item.word()), 0, cell.item.bit()) +
-                         cell.case_number * S::most_simplices * next_entry;
-    Word* const simplices = simplices_.data() + before.simplices();
-    for (int n = 0; n < S::most_simplices; ++n) {
-      if (Alone || n < cell.contents.simplices()) simplices[n] = simplex + n * next_entry;
-    }
-  }
-
-  /// A word that is partly in the window is written whole.
-  Kokkos::Array<std::uint16_t, window + 2 * word_bits> cells_;
-  Kokkos::Array<std::uint16_t, std::size_t{Dim} * Batch> vertices_;
+  CellList<Dim> cells_;
   Kokkos::Array<Word, std::size_t{S::most_simplices} * Batch> simplices_;
 };
 

@@ -11,7 +11,7 @@ void classify(Queue<ExecutionSpace> const& queue, Classification<Sampled, MostLe
   auto const& round = common.round;
   if constexpr (may_run_teams<ExecutionSpace> || Sampled::dimension == 1 ||
                 Sampled::reader_type::is_computed) {
-    ClassifyWords<Sampled, MostLevels, false> const kernel{common};
+    ClassifyWords<Sampled, MostLevels, false> const kernel{{common}};
     launch("isoblock::classify", queue.exec, kernel, kernel.items_for(round.classified_end),
            queue.shape.classify_waves);
   } else {
@@ -25,7 +25,7 @@ void classify(Queue<ExecutionSpace> const& queue, Classification<Sampled, MostLe
 template <class ExecutionSpace, class Sampled>
 void classify_kept(Queue<ExecutionSpace> const& queue, Classification<Sampled, 1> const& common,
                    std::uint8_t const* subtiles) {
-  ClassifyWords<Sampled, 1, true> const kernel{common, subtiles};
+  ClassifyWords<Sampled, 1, true> const kernel{{common}, subtiles};
   launch("isoblock::classify", queue.exec, kernel, kernel.items_for(common.round.classified_end),
          queue.shape.classify_waves);
 }

@@ -1,41 +1,21 @@
 #pragma once
 
-#include <isoblock/detail/backend/launch.hpp>
-#include <isoblock/detail/domain/site.hpp>
-#include <isoblock/detail/domain/subtiles.hpp>
-#include <isoblock/detail/field/threshold.hpp>
-#include <isoblock/detail/passes/round.hpp>
+#include <isoblock/detail/passes/word_reader.hpp>
 
 namespace isoblock::detail {
 
-/// What both mappings of the classification pass have in common.
-template <class Sampled, int MostLevels>
-struct Classification {
-  static constexpr int Dim = Sampled::dimension;
-  using Sample = typename Sampled::reader_type::value_type;
-
-  Sampled sampled;
-  Round<Dim> round;
-  Kokkos::Array<Threshold<NumberOf<Sample>>, MostLevels> thresholds;
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool has_level(int level_index) const {
-    return level_index == 0 || level_index < round.level_count;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void clear_report() const {
-    round.report->jobs = 0;
-    round.report->lacked_presence = round.report->has_poles = 0;
-  }
-};
+/// The samples that a thread fetches at once.
+template <class Sampled, bool BySubtiles, class Reader = typename Sampled::reader_type>
+inline constexpr int word_batch = BySubtiles ? least(Reader::batch, Subtiles<Sampled::dimension>::bits)
+                                             : Reader::batch;
 
 /// Classification with one thread for each word. Threads next to each other read samples next to each other.
 template <class Sampled, int MostLevels, bool BySubtiles>
-struct ClassifyWords : Classification<Sampled, MostLevels> {
-  using Base = Classification<Sampled, MostLevels>;
+struct ClassifyWords : WordReader<Sampled, MostLevels, word_batch<Sampled, BySubtiles>> {
   using Reader = typename Sampled::reader_type;
-  using Sample = typename Base::Sample;
-  static constexpr int Dim = Base::Dim;
+  static constexpr int Dim = Sampled::dimension;
   using S = Shape<Dim>;
+  using Words = typename WordReader<Sampled, MostLevels, word_batch<Sampled, BySubtiles>>::Words;
 
   static constexpr int words_per_item = 256;
   static constexpr int threads = BySubtiles            ? sizes::subtile_threads
@@ -43,8 +23,6 @@ struct ClassifyWords : Classification<Sampled, MostLevels> {
                                                        : sizes::stored_threads;
   static constexpr int groups_per_core =
       (Reader::is_computed ? sizes::computed_resident : sizes::stored_resident) / threads;
-  /// Samples fetched before the first is looked at.
-  static constexpr int batch = BySubtiles ? least(Reader::batch, Subtiles<Dim>::bits) : Reader::batch;
 
   static constexpr int slices_per_item = words_per_item / word_bits;
   /// A bundle's items go through the first slice of all its tiles, then through the second, and so on.
@@ -56,12 +34,6 @@ struct ClassifyWords : Classification<Sampled, MostLevels> {
   using Shared = Kokkos::Array<Kokkos::Array<Word, slices_per_item>, MostLevels>;
 
   std::uint8_t const* subtiles = nullptr;
-
-  struct Words {
-    Kokkos::Array<Word, MostLevels> at_most{};
-    Word present = 0;
-    Word cap = 0;
-  };
 
   [[nodiscard]] KOKKOS_FUNCTION int items_for(int end) const {
     return greatest(1, divide_up(end - this->round.classified_begin, int{bundle_tiles}) * bundle_items);
@@ -130,8 +102,8 @@ struct ClassifyWords : Classification<Sampled, MostLevels> {
     if constexpr (BySubtiles)
       wanted &= Subtiles<Dim>::kept_bits(subtiles, tile.id, slice, Dim == 1 && !across ? lane : -1);
 
-    Words const words =
-        read < across ? 32 : 1 > (tile, across ? S::sample(0, lane) : S::sample(word, 0), wanted);
+    constexpr int step = across ? 32 : 1;
+    Words const words = read<step>(tile, across ? S::sample(0, lane) : S::sample(word, 0), wanted);
     Word present = words.present;
     if constexpr (across) present = group.transpose(present);
     if (current.present != nullptr) current.present[current.word_slot(0, tile.id, word)] = present;
@@ -159,82 +131,15 @@ struct ClassifyWords : Classification<Sampled, MostLevels> {
       Site<Dim> const site = this->sampled.locator.locate(frame, stepped(first, S::bit_axis, begin * Step));
       int const length =
           Sampled::is_one_block ? end - begin : least(divide_up(site.run[S::bit_axis], Step), end - begin);
-      Word const run = low_bits(length) << begin;
       if (site.kind >= SiteKind::sample) {
-        words.present |= run & wanted;
-        if (site.kind == SiteKind::cap) words.cap |= run;
-        auto const line = reader.line(site, frame.order.world[S::bit_axis]);
-        ISOBLOCK_ROLLED
-        for (int n = 0; n < length; n += batch) {
-          if (BySubtiles && (wanted >> (begin + n) & 1) == 0) continue;
-          compare(fetch<Step>(line, n, length), begin + n, run, words);
-        }
+        if (site.kind == SiteKind::cap) words.cap |= low_bits(length) << begin;
+        this->template read_run<Step>(
+            reader.line(site, frame.order.world[S::bit_axis]), begin, length, wanted,
+            [](int /*bit*/, auto /*sample*/) {}, words);
       }
       begin += length;
     }
     return words;
-  }
-
-  /// A batch that would pass the run's end repeats its last sample.
-  template <int Step, class Line>
-  KOKKOS_FORCEINLINE_FUNCTION static Kokkos::Array<Sample, batch> fetch(Line const& line, int first,
-                                                                        int length) {
-    Kokkos::Array<Sample, batch> samples;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-    if (!Reader::is_computed && first + batch <= length) {
-      ISOBLOCK_UNROLL
-      for (int n = 0; n < batch; ++n) samples[n] = line((first + n) * Step);
-    } else {
-      ISOBLOCK_UNROLL
-      for (int n = 0; n < batch; ++n) samples[n] = line(least(first + n, length - 1) * Step);
-    }
-    return samples;
-  }
-
-  template <int Step>
-  KOKKOS_FORCEINLINE_FUNCTION static Kokkos::Array<Sample, batch> fetch(BatchedLine<Dim, Reader> const& line,
-                                                                        int first, int length) {
-    return line.template several<batch>({first, length - 1, Step});
-  }
-
-  /// Stepping a pointer takes a quarter of the instructions that multiplying by a 64-bit stride does.
-  template <int Step>
-  KOKKOS_FORCEINLINE_FUNCTION static Kokkos::Array<Sample, batch> fetch(StridedLine<Sample> const& line,
-                                                                        int first, int length) {
-    Kokkos::Array<Sample, batch> samples{};
-    Sample const* next = line.first + first * Step * line.stride;
-    if (first + batch <= length) {
-      ISOBLOCK_UNROLL
-      for (int n = 0; n < batch; ++n) samples[n] = n == 0 ? *next : *(next += Step * line.stride);
-    } else {
-      ISOBLOCK_UNROLL
-      for (int n = 0; n < batch; ++n) {
-        // With a `break`, clang would not unroll this.
-        if (first + n < length) samples[n] = n == 0 ? *next : *(next += Step * line.stride);
-      }
-    }
-    return samples;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void compare(Kokkos::Array<Sample, batch> const& samples, int shift, Word run,
-                                           Words& words) const {
-    ISOBLOCK_UNROLL
-    for (int level_index = 0; level_index < MostLevels; ++level_index) {
-      if (!this->has_level(level_index)) break;
-      Word bits = 0;
-      ISOBLOCK_UNROLL
-      for (int n = 0; n < batch; ++n) {
-        if (number_of(samples[n]) <= this->thresholds[level_index].value) bits |= Word{1} << n;
-      }
-      words.at_most[level_index] |= (bits << shift) & run;
-    }
-    bool any_missing = false;
-    ISOBLOCK_UNROLL
-    for (int n = 0; n < batch; ++n) any_missing |= is_missing(samples[n]);
-    if (!any_missing) return;
-    Word missing = 0;
-    ISOBLOCK_UNROLL
-    for (int n = 0; n < batch; ++n) missing |= is_missing(samples[n]) ? Word{1} << n : 0;
-    words.present &= ~((missing << shift) & run);
   }
 };
 

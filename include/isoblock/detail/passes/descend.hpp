@@ -74,9 +74,11 @@ struct Tree {
   int root_count = 0;
   int steps = 0;
 
-  explicit Tree(Local<Dim> const& tiles) {
+  Tree() = default;
+
+  Tree(Local<Dim> const& tiles, bool on_device) {
     // A GPU tests this many boxes in the time that it takes to start one more step.
-    constexpr double most_roots = 32768;
+    double const most_roots = on_device ? 131072 : 32768;
     for (double count = most_roots + 1; count > most_roots; ++steps) {
       count = 1;
       for (int s = 0; s < Dim; ++s) {
@@ -90,6 +92,7 @@ struct Tree {
 
 template <int Dim>
 struct DescentScratch {
+  Tree<Dim> tree;
   int node_capacity = 0;
   Kokkos::Array<std::int64_t*, 2> keys{};  ///< Steps use them in turn.
   std::int64_t* candidates = nullptr;
@@ -102,10 +105,9 @@ template <int Dim, class Test>
 struct DescentStep {
   using value_type = int;
   using Key = NodeKey<Dim>;
-  static constexpr bool needs_preparing = true;
+  static constexpr bool is_slow_to_prepare = true;
 
   Test test;
-  Tree<Dim> tree;
   DescentScratch<Dim> scratch;
   Report* report;
   int tile_capacity;
@@ -116,13 +118,15 @@ struct DescentStep {
   [[nodiscard]] KOKKOS_FUNCTION int parents() const {
     return least(report->nodes[step - 1], scratch.node_capacity);
   }
-  [[nodiscard]] KOKKOS_FUNCTION int size() const { return step == 0 ? tree.root_count : parents() << Dim; }
+  [[nodiscard]] KOKKOS_FUNCTION int size() const {
+    return step == 0 ? scratch.tree.root_count : parents() << Dim;
+  }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Local<Dim> root(int n) const {
     Local<Dim> place{};
     for (int s = 0; s < Dim; ++s) {
-      place[s] = n % tree.roots[s];
-      n /= tree.roots[s];
+      place[s] = n % scratch.tree.roots[s];
+      n /= scratch.tree.roots[s];
     }
     return place;
   }
@@ -154,7 +158,7 @@ struct DescentStep {
     Index<Dim> first{};
     Index<Dim> last{};
     for (int s = 0; s < Dim; ++s) {
-      std::int64_t const width = std::int64_t{Shape<Dim>::extent(s)} << (tree.steps - 1 - step);
+      std::int64_t const width = std::int64_t{Shape<Dim>::extent(s)} << (scratch.tree.steps - 1 - step);
       first[s] = place[s] * width;
       last[s] = first[s] + width - 1;
     }
@@ -233,10 +237,10 @@ struct FinishTiles {
 template <int Dim, class ExecutionSpace, class Test>
 void descend(Queue<ExecutionSpace> const& queue, Test const& test, Round<Dim> const& round,
              DescentScratch<Dim> const& scratch, int* chunk_sums) {
-  Tree<Dim> const tree(round.tiling.tiles);
+  Tree<Dim> const& tree = scratch.tree;
   for (int step = 0; step < tree.steps; ++step) {
     exclusive_scan("isoblock::descend", queue.exec,
-                   DescentStep<Dim, Test>{test, tree, scratch, round.report, round.end, step},
+                   DescentStep<Dim, Test>{test, scratch, round.report, round.end, step},
                    step == 0 ? tree.root_count : std::int64_t{scratch.node_capacity} << Dim, chunk_sums);
   }
   launch_elementwise("isoblock::test_subtiles", queue.exec,

@@ -11,7 +11,7 @@ namespace isoblock::detail {
 template <class SomeMeasurement, int Dim = SomeMeasurement::Dim>
 struct MeasureSeams : SeamKernel<Dim> {
   static constexpr int lanes = SeamKernel<Dim>::threads;
-  static constexpr int groups_per_core = 4;
+  static constexpr int groups_per_core = 3;
   using Pair = LeafPair<typename SomeMeasurement::sampled_type>;
   using Sums = typename SomeMeasurement::Sums;
   struct Shared {
@@ -26,35 +26,82 @@ struct MeasureSeams : SeamKernel<Dim> {
     int const level_index = SomeMeasurement::among_levels(item / this->chunks);
     int const chunk = item - level_index * this->chunks;
     SeamScratch<Dim> const seams = this->all_levels.of_level(level_index);
-    int const cells = shared.chunk.load(group, seams, chunk, /*with_interior=*/true);
+    int const cells = shared.chunk.load(group, seams, chunk);
     double* const totals =
         measurement.rows.of_level(level_index).seams + std::int64_t{chunk} * SomeMeasurement::count;
     LaneSums<lanes, SomeMeasurement::count, Group> sums;
     for (int n = group.rank; n < cells; n += Group::size)
       add_cell({seams, shared.chunk, shared.chunk.listed(n)}, pick(measurement.levels, level_index), sums[n]);
+    // These are far more and far quicker. Among the others, most of a warp would wait for a few threads.
+    group.sync();
+    int const whole_cells = shared.chunk.list(group, seams, chunk, /*of_interior=*/true);
+    for (int n = group.rank; n < whole_cells; n += Group::size)
+      add_whole_cell({seams, shared.chunk, shared.chunk.listed(n)}, sums[n]);
     sums.add_up(group, shared.room.data(), [&](int n, double total) { totals[n] = total; });
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_in_range(
+      [[maybe_unused]] SeamCellLeaves<Dim> const& cell) const {
+    if constexpr (SomeMeasurement::may_have_range) {
+      return measurement.cells.holds(measurement.sampled.geometry.lattice, cell.lower(), cell.sheet());
+    } else {
+      return true;
+    }
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Point<Dim> place_of(SeamCellLeaves<Dim> const& cell,
+                                                                int corner) const {
+    Index<Dim> const index = cell.index_of(corner);
+    return generate<Dim>(
+        [&](int a) { return measurement.sampled.geometry.coordinate(a, index[a], cell.sheet_of(corner)); });
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_region(SeamCellLeaves<Dim> const& cell, Cones<Dim> const& cones,
+                                              Sums& sums) const {
+    auto const& geometry = measurement.sampled.geometry;
+    Index<Dim> const lower = cell.lower();
+    Point<Dim> const widths = generate<Dim>([&](int a) {
+      return geometry.coordinate(a, lower[a] + 1, cell.sheet()) -
+             geometry.coordinate(a, lower[a], cell.sheet());
+    });
+    measurement.add_region(cones.region(widths), sums);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_whole_cell(SeamCellLeaves<Dim> const& cell, Sums& sums) const {
+    if (!is_in_range(cell)) return;
+    typename Cones<Dim>::Corners places{};
+    ISOBLOCK_ROLLED  // Unrolled, it would not fit a GPU's cache of instructions.
+        for (int corner = 0; corner < cell.corners; ++corner) places[corner] = place_of(cell, corner);
+    add_region(cell, Cones<Dim>::of_whole_cell(places), sums);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_cell(SeamCell<Dim> const& cell, double level, Sums& sums) const {
     auto const& geometry = measurement.sampled.geometry;
-    if constexpr (SomeMeasurement::may_have_range) {
-      if (!measurement.cells.holds(geometry.lattice, cell.lower(), cell.sheet())) return;
-    }
+    if (!is_in_range(cell)) return;
     SeamMoments<Dim> moments;
     ISOBLOCK_ROLLED
-    for (int corner = 0; corner < cell.corners; ++corner) {
-      Index<Dim> const index = cell.index_of(corner);
-      for (int a = 0; a < Dim; ++a)
-        moments.places[corner][a] = geometry.coordinate(a, index[a], cell.sheet_of(corner));
-    }
+    for (int corner = 0; corner < cell.corners; ++corner) moments.places[corner] = place_of(cell, corner);
     Word crossed = 0;
     for (int corner = 0; corner < cell.corners; ++corner) {
       for (int a = 0; a < Dim; ++a)
         crossed |= Word{cell.is_inside(corner) != cell.is_inside(corner | 1 << a)} << (3 * corner + a);
     }
+    Word needed = 0;
+    for (Word rest = crossed; rest != 0; rest &= rest - 1)
+      needed |= Word{1} << cell.lower_end(lowest_bit(rest)) | Word{1} << cell.upper_end(lowest_bit(rest));
+    Kokkos::Array<double, SeamCell<Dim>::corners> values{};
+    for (; needed != 0; needed &= needed - 1) {
+      int const corner = lowest_bit(needed);
+      values[corner] =
+          static_cast<double>(number_of(read(measurement.sampled.reader, site_of(cell, corner))));
+    }
     for (; crossed != 0; crossed &= crossed - 1) {
-      Pair const pair = pair_of(cell, lowest_bit(crossed));
-      moments.vertices[lowest_bit(crossed)] = pair.place(crossing_weight(pair.samples(), level));
+      int const edge = lowest_bit(crossed);
+      int const from = cell.lower_end(edge);
+      int const to = cell.upper_end(edge);
+      double const weight = crossing_weight(values[from], values[to], level);
+      moments.vertices[edge] = generate<Dim>(
+          [&](int a) { return place_between(moments.places[from][a], moments.places[to][a], weight); });
     }
     moments.add_faces(cell.inside_corners(), cell.joined_faces());
 
@@ -80,18 +127,16 @@ struct MeasureSeams : SeamKernel<Dim> {
       }
     }
 
-    Index<Dim> const lower = cell.lower();
-    Point<Dim> const widths = generate<Dim>([&](int a) {
-      return geometry.coordinate(a, lower[a] + 1, cell.sheet()) -
-             geometry.coordinate(a, lower[a], cell.sheet());
-    });
-    measurement.add_region(moments.region(widths), sums);
+    add_region(cell, moments.cones, sums);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site<Dim> site_of(SeamCell<Dim> const& cell, int corner) const {
+    return this->all_levels.locator->site(cell.sheet_of(corner), cell.index_of(corner));
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Pair pair_of(SeamCell<Dim> const& cell, int edge) const {
-    SeamLocator<Dim> const& locator = *this->all_levels.locator;
-    auto const site = [&](int corner) { return locator.site(cell.sheet_of(corner), cell.index_of(corner)); };
-    return {measurement.sampled, locator, site(cell.lower_end(edge)), site(cell.upper_end(edge)), edge % 3};
+    return {measurement.sampled, *this->all_levels.locator, site_of(cell, cell.lower_end(edge)),
+            site_of(cell, cell.upper_end(edge)), edge % 3};
   }
 };
 

@@ -118,10 +118,8 @@ struct MeasureTiles {
                                        [&](int word) { return shared.bits.mixed(word) & cells(word); });
     double const handedness = handedness_of(tile);
     for (int first = 0; first < found.total; first += shared.lists.batch) {
-      Contents const batch = shared.lists.fill(
-          group, found, first, shared.bits, *measurement.cases,
-          [](TileItem /*unused*/, Contents contents) { return Contents::of(contents.simplices(), 0); });
-      for (int n = group.rank; n < batch.simplices(); n += Group::size)
+      int const simplices = shared.lists.fill(group, found, first, shared.bits, *measurement.cases);
+      for (int n = group.rank; n < simplices; n += Group::size)
         add_simplex(tile, shared, has_all_cells, handedness, shared.lists.simplex(n), lanes[n]);
     }
     lanes.add_up(group, shared.vertices.room(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <isoblock/detail/domain/tile.hpp>
+#include <isoblock/detail/passes/parking.hpp>
 
 namespace isoblock::detail {
 
@@ -69,6 +70,7 @@ struct TileState {
   bool has_job;
   bool has_unused_edges;  ///< Some crossed edge belongs to no cell.
   Totals first;           ///< The tile's first rows in the output.
+  ParkedRange parked{};
 };
 
 /// A tile that needs work at one level.
@@ -80,6 +82,7 @@ struct Job {
   std::int16_t level_index;
   bool complete;  ///< Every sample of its rows is present, and all its cells are owned.
   bool cut;
+  ParkedRange parked;
 };
 
 /// One run of the pipeline: some levels on a range of tiles, and the scratch that it uses. A slab must
@@ -98,6 +101,7 @@ struct Round {
   bool copies_skins = false;
   bool is_survey = false;
   bool has_seams = false;  ///< The seams' rows come before this round's tiles.
+  bool parks = false;      ///< Classification counts too, and parks the vertices that there is room for.
   int first_level_index = 0;
   int level_count = 1;
   Totals const* start = nullptr;  ///< Where the output of the rounds before ends. Null in the first.
@@ -109,9 +113,16 @@ struct Round {
   TileState* states = nullptr;
   Job<Dim>* jobs = nullptr;
   Report* report = nullptr;
+  Report* report_on_host = nullptr;  ///< If there is one, the scan copies the report to it.
+  Parking parking;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int actual(int some_end) const {
     return descended ? report->listed_tiles : some_end;
+  }
+
+  /// Whether classification leaves nothing to count. The scan then lists the tiles, to save a launch.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_counted_as_read() const {
+    return parks && present == nullptr;
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int slot(int level_index, int tile) const {

@@ -3,6 +3,7 @@
 #include <isoblock/detail/backend/scan.hpp>
 #include <isoblock/detail/passes/round.hpp>
 #include <isoblock/detail/passes/seam_scratch.hpp>
+#include <isoblock/detail/passes/select.hpp>
 
 namespace isoblock::detail {
 
@@ -11,7 +12,7 @@ namespace isoblock::detail {
 template <int Dim>
 struct RowCounts {
   using value_type = Totals;
-  static constexpr bool needs_preparing = false;
+  static constexpr bool is_slow_to_prepare = false;
 
   Round<Dim> round;
   TileState* seam_states;
@@ -33,15 +34,36 @@ struct RowCounts {
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Totals value(int n) const { return {state(n).vertices, state(n).simplices}; }
-  [[nodiscard]] KOKKOS_FUNCTION Totals prepare(int n) const { return value(n); }
+  [[nodiscard]] KOKKOS_FUNCTION Totals prepare(int n) const {
+    if constexpr (Dim == 3) {
+      if (round.is_counted_as_read()) Select<Dim>{round, false}.list(0, n);
+    }
+    return value(n);
+  }
 
   KOKKOS_FUNCTION void store(int n, Totals before) const {
     if (round.start != nullptr) before += *round.start;
     if (n < size()) state(n).first = before;
     int const emitted = seam_chunks + round.actual(round.end) - round.begin;
     for (int level_index = 0; level_index < round.level_count; ++level_index) {
-      if (n == level_index * per_level() + emitted) round.report->ends[level_index] = before;
+      if (n != level_index * per_level() + emitted) continue;
+      round.report->ends[level_index] = before;
+      if (round.report_on_host != nullptr) round.report_on_host->ends[level_index] = before;
     }
+    if (n == size()) finish();
+  }
+
+  KOKKOS_FUNCTION void finish() const {
+    if (round.parks) *round.parking.cursor = 0;
+    Report* const copy = round.report_on_host;
+    if (copy == nullptr) return;
+    // Other threads of this kernel may have changed these two.
+    copy->jobs = Kokkos::atomic_load(&round.report->jobs);
+    copy->lacked_presence = Kokkos::atomic_load(&round.report->lacked_presence);
+    copy->has_poles = 0;
+    if (!round.descended) return;
+    copy->listed_tiles = round.report->listed_tiles;
+    copy->nodes = round.report->nodes;
   }
 };
 

@@ -161,7 +161,7 @@ class SeamSimplices {
   template <class Group, class Visit>
   KOKKOS_FORCEINLINE_FUNCTION int for_each_vertex(Group const& group, SeamScratch<Dim> const& seams,
                                                   int chunk, Visit const& visit) {
-    int const cells = chunk_.load(group, seams, chunk, /*with_interior=*/false);
+    int const cells = chunk_.load(group, seams, chunk);
     int done = 0;
     for (int first = 0; first < cells; first += Group::size) {
       int const listed = list(group, seams, first + group.rank, cells);

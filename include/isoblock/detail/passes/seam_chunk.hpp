@@ -63,10 +63,9 @@ class SeamChunk {
     Kokkos::Array<Word, corners> present;
   };
 
-  /// Lists the cells that have all their corners and are cut, or with `with_interior` also those that are
-  /// inside, and gives their number. It synchronises.
+  /// Lists the cells that have all their corners and are cut, and gives their number. It synchronises.
   template <class Group>
-  ISOBLOCK_STEP int load(Group const& group, SeamScratch<Dim> const& seams, int chunk, bool with_interior) {
+  ISOBLOCK_STEP int load(Group const& group, SeamScratch<Dim> const& seams, int chunk) {
     int const count = least(int{words}, seams.cell_words - chunk * words);
     constexpr int threads_each = least(int{corners}, divide_up(int{Group::size}, int{words}));
     for (int n = group.rank; n < count * threads_each; n += Group::size) {
@@ -74,8 +73,14 @@ class SeamChunk {
                 words_[n / threads_each]);
     }
     group.sync();
+    return list(group, seams, chunk, /*of_interior=*/false);
+  }
+
+  /// Lists those again, or the cells that are inside. It synchronises.
+  template <class Group>
+  ISOBLOCK_STEP int list(Group const& group, SeamScratch<Dim> const& seams, int chunk, bool of_interior) {
     return listed_.fill(group, [&](int word) {
-      if (word >= count) return Word{0};
+      if (word >= seams.cell_words - chunk * words) return Word{0};
       Word any = 0;
       Word all = all_bits;
       Word whole = all_bits;
@@ -84,7 +89,7 @@ class SeamChunk {
         all &= words_[word].inside[corner];
         whole &= words_[word].present[corner];
       }
-      return whole & any & (with_interior ? all_bits : ~all);
+      return whole & any & (of_interior ? all : ~all);
     });
   }
 

@@ -24,17 +24,19 @@ struct Select {
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& /*unused*/, int item) const {
     int const end = least((item + 1) * threads, round.level_count * tiles());
-    for (int n = item * threads + group.rank; n < end; n += Group::size) {
-      Job<Dim> job{};
-      if (examine(n / tiles(), round.begin + n % tiles(), job))
-        round.jobs[Kokkos::atomic_fetch_add(&round.report->jobs, 1)] = job;
-    }
+    for (int n = item * threads + group.rank; n < end; n += Group::size)
+      list(n / tiles(), round.begin + n % tiles());
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void list(int level_index, int id) const {
+    Job<Dim> job{};
+    if (examine(level_index, id, job)) round.jobs[Kokkos::atomic_fetch_add(&round.report->jobs, 1)] = job;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool examine(int level_index, int id, Job<Dim>& job) const {
     job.tile = round.tiling.tile(id);
     job.level_index = static_cast<std::int16_t>(level_index);
-    job.complete = round.tiling.owned_cells == nullptr || round.tiling.records[id].owned == all_cells_owned;
+    job.complete = round.tiling.owns_all(id);
     Word sides = 0;
     Word all_flags = 0;
     ISOBLOCK_UNROLL
@@ -53,7 +55,13 @@ struct Select {
         job.complete && !any_missing && job.tile.reach[S::bit_axis] >= S::extent(S::bit_axis) + word_bits;
     job.cut = sides == (Summary::inside | Summary::outside);
     bool const wanted = job.cut || (with_interior && sides == Summary::inside);
-    round.states[round.slot(level_index, id)] = {0, 0, wanted, false, {0, 0}};
+    TileState& state = round.states[round.slot(level_index, id)];
+    if (round.parks) {
+      job.parked = state.parked;
+    } else {
+      state = {};
+    }
+    state.has_job = wanted;
     return wanted;
   }
 

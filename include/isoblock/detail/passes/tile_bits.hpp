@@ -1,6 +1,7 @@
 #pragma once
 
 #include <isoblock/detail/passes/round.hpp>
+#include <isoblock/detail/passes/simplex_digits.hpp>
 
 namespace isoblock::detail {
 
@@ -69,14 +70,17 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_rows(Group const& group, Load const& load,
 }
 
 /// A row's two halves of `array`, which has a value for each word of the round. Where a tile is not there,
-/// they are 0.
-template <int Dim, class T>
+/// they are 0 with `Exactly`, and otherwise anything.
+template <bool Exactly = false, int Dim, class T>
 KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Word, 2> load_row(T const* array, Round<Dim> const& round,
                                                             Job<Dim> const& job, int level_index,
                                                             WordPlace<Dim> lower) {
   auto const half = [&](WordPlace<Dim> place) -> Word {
     int const id = job.upper[place.axes];
-    return place.axes != 0 && id == no_tile ? 0 : array[round.word_slot(level_index, id, 0) + place.word];
+    if (Exactly && id == no_tile) return 0;
+    T const* const words =
+        array + std::int64_t{round.slot(level_index, greatest(id, round.begin))} * Shape<Dim>::words;
+    return words[place.word];
   };
   return {half(lower), half(lower.next())};
 }
@@ -86,8 +90,6 @@ template <int Dim>
 struct TileBits {
   using S = Shape<Dim>;
   using Edges = Kokkos::Array<Word, Dim>;
-  /// The binary digits of a number for each of 32 cells, from the lowest.
-  using Digits = Kokkos::Array<Word, 3>;
 
   Kokkos::Array<WordPair, S::rows> inside;
   Kokkos::Array<WordPair, S::rows> present;  ///< Not filled for a complete job.
@@ -112,7 +114,7 @@ struct TileBits {
     copy_rows<Dim>(
         group,
         [&](WordPlace<Dim> place) {
-          return round.present != nullptr ? joined(load_row(round.present, round, job, 0, place))
+          return round.present != nullptr ? joined(load_row<true>(round.present, round, job, 0, place))
                                           : job.tile.within_reach(place.start());
         },
         [&](int row, WordPair bits) { present[row] = bits; });
@@ -148,6 +150,22 @@ struct TileBits {
     return whole;
   }
 
+  /// Those of a word's `edges` that no cell of this tile has.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Edges outside_cells(Edges edges, Round<Dim> const& round,
+                                                                int tile, int word) const {
+    Local<Dim> const first = S::sample(word, 0);
+    ISOBLOCK_ROLLED
+    for (int back = 0; back < S::corners; ++back) {
+      Local<Dim> const at = generate<Dim>([&](int s) { return first[s] - (back >> s & 1); });
+      if (S::corner_shift(back) != 0 || at[0] < 0 || at[Dim - 1] < 0) continue;
+      Word const some = cells(round, tile, S::word_of(at), false);
+      for (int axis = 0; axis < Dim; ++axis) {
+        if ((back >> axis & 1) == 0) edges[axis] &= ~(axis == S::bit_axis ? some : some | some << 1);
+      }
+    }
+    return edges;
+  }
+
   /// Those of `some_cells` that have only inside corners.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Word full(int word, Word some_cells) const {
     for (int corner = 0; corner < S::corners; ++corner) some_cells &= at_corner(inside, word, corner);
@@ -164,26 +182,11 @@ struct TileBits {
     return static_cast<Word>(across | across >> 1 | (first ^ first >> 1));
   }
 
-  /// For the cells of `row`, whether or not their corners are present. It has no branch, so that a host can
-  /// take several rows at once.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Digits simplices(int row) const {
-    Kokkos::Array<Word, S::corners> c{};
-    Word any = 0;
-    Word all = all_bits;
-    for (int corner = 0; corner < S::corners; ++corner) {
-      c[corner] = static_cast<Word>(inside[row + S::corner_rows(corner)] >> S::corner_shift(corner));
-      any |= c[corner];
-      all &= c[corner];
-    }
-    Word const cut = any & ~all;
-    if constexpr (Dim == 1) {
-      return {cut, 0, 0};
-    } else if constexpr (Dim == 2) {
-      Word const saddles = (c[0] ^ c[1]) & (c[0] ^ c[2]) & ~(c[0] ^ c[3]);
-      return {cut & ~saddles, saddles, 0};
-    } else {
-      return triangles(c, cut);
-    }
+  /// For the cells of `word`, whether or not their corners are present.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Digits simplices(int word) const {
+    Kokkos::Array<Word, S::corners> corners{};
+    for (int corner = 0; corner < S::corners; ++corner) corners[corner] = at_corner(inside, word, corner);
+    return simplex_digits<Dim>(corners);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int case_number(int row, int bit) const {
@@ -197,36 +200,6 @@ struct TileBits {
 
  private:
   using Plane = Kokkos::Array<WordPair, S::rows>;
-
-  struct Sum {
-    Word ones;
-    Word twos;
-  };
-
-  KOKKOS_FORCEINLINE_FUNCTION static Sum add(Word a, Word b, Word c) {
-    return {a ^ b ^ c, (a & b) | (c & (a | b))};
-  }
-
-  /// By Euler's formula a cut cube has (inside corners) - 2 (inside faces) triangles. The exception is a cube
-  /// with only two opposite corners outside, which has 2 where the formula says 6. The sum is done on all 32
-  /// cells at once, with a word for each binary digit.
-  KOKKOS_FORCEINLINE_FUNCTION static Digits triangles(Kokkos::Array<Word, S::corners> const& c, Word cut) {
-    Sum const first = add(c[0], c[1], c[2]);
-    Sum const second = add(c[3], c[4], c[5]);
-    Sum const third = add(first.ones, second.ones, c[6]);
-    Sum const pairs = add(first.twos, second.twos, third.twos);
-    Word const carry = third.ones & c[7];
-    Word const corner_twos = pairs.ones ^ carry;
-    Word const corner_fours = pairs.twos ^ (pairs.ones & carry);
-    // A cut cube has at most one of two opposite faces inside.
-    Sum const faces = add((c[0] & c[2] & c[4] & c[6]) | (c[1] & c[3] & c[5] & c[7]),
-                          (c[0] & c[1] & c[4] & c[5]) | (c[2] & c[3] & c[6] & c[7]),
-                          (c[0] & c[1] & c[2] & c[3]) | (c[4] & c[5] & c[6] & c[7]));
-    Word const ones = cut & (third.ones ^ c[7]);
-    Word const twos = cut & (corner_twos ^ faces.ones);
-    Word const fours = cut & (corner_fours ^ faces.twos ^ (~corner_twos & faces.ones)) & ~twos;
-    return {ones, twos, fours};
-  }
 
   KOKKOS_FORCEINLINE_FUNCTION static Word at_corner(Plane const& plane, int word, int corner) {
     return static_cast<Word>(plane[S::row_of(word) + S::corner_rows(corner)] >> S::corner_shift(corner));

@@ -13,6 +13,11 @@ struct TileItem {
 
   Word code;
 
+  /// That of a word's first sample.
+  KOKKOS_FORCEINLINE_FUNCTION static TileItem of(int word, int axis = 0) {
+    return {static_cast<Word>(word * word_bits + (axis << axis_bit))};
+  }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int bit() const { return static_cast<int>(code & 31); }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int word() const { return static_cast<int>(code >> 5 & 255); }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int axis() const {
@@ -42,6 +47,11 @@ struct EdgePlaces {
 template <int Dim, class Number>
 class EdgeNumbers {
  public:
+  struct alignas(8) Run {
+    Word edges;
+    Number end;  ///< The number after the last edge's.
+  };
+
   KOKKOS_FORCEINLINE_FUNCTION void set_lower(int row, int axis, Word edges, Number first) {
     runs_[EdgePlaces<Dim>::run(row, axis)] = {edges, first + count_bits(edges)};
   }
@@ -51,8 +61,8 @@ class EdgeNumbers {
     runs_[EdgePlaces<Dim>::run(row, axis) + 1] = {0, first};
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Word lower(int row, int axis) const {
-    return runs_[EdgePlaces<Dim>::run(row, axis)].edges;
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Run lower(int row, int axis) const {
+    return runs_[EdgePlaces<Dim>::run(row, axis)];
   }
 
   /// The edge at `place` must have a number.
@@ -62,11 +72,6 @@ class EdgeNumbers {
   }
 
  private:
-  struct alignas(8) Run {
-    Word edges;
-    Number end;
-  };
-
   Kokkos::Array<Run, EdgePlaces<Dim>::runs> runs_;
 };
 
@@ -78,6 +83,9 @@ struct TileSimplex {
 
   /// The place of its cell's first edge.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Word place() const { return code & low_bits(entry_bit); }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Word place_after(Word steps) const {
+    return (code + steps) & low_bits(entry_bit);
+  }
   /// Its row in the case table.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Word entry() const { return code >> entry_bit; }
 

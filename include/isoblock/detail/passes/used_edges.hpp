@@ -23,11 +23,24 @@ class UsedEdges {
   ISOBLOCK_OUT_OF_LINE static Edges find(Edges crossed, Tiling<Dim> tiling, Word const* present,
                                          int first_tile, int id, int word) {
     UsedEdges const finder(tiling, present, first_tile, id);
+    Local<Dim> const first = S::sample(word, 0);
+    // All loads come first, since a GPU would wait for each in turn. A bit says that two samples are there.
+    Kokkos::Array<WordPair, rows_around> pairs{};
+    ISOBLOCK_UNROLL
+    for (int row = 0; row < rows_around; ++row) {
+      WordPair const samples = finder.row_of(
+          beside(first, row), [&](int tile, int some_word) { return finder.present(tile, some_word); });
+      pairs[row] = samples & samples >> 1;
+    }
     Edges used{};
-    ISOBLOCK_ROLLED
+    ISOBLOCK_UNROLL
     for (int back = 0; back < S::corners; ++back) {
       if (S::corner_shift(back) != 0) continue;
-      WordPair const cells = finder.cells(moved(S::sample(word, 0), back, -1));
+      int const row = rows_around / 2 - rows_to(back);
+      WordPair cells = finder.row_of(beside(first, row),
+                                     [&](int tile, int some_word) { return tiling.owned(tile, some_word); });
+      ISOBLOCK_UNROLL
+      for (int corner = 0; corner < S::corners; ++corner) cells &= pairs[row + rows_to(corner)];
       for (int axis = 0; axis < Dim; ++axis) {
         if ((back >> axis & 1) != 0) continue;
         used[axis] |= static_cast<Word>(axis == S::bit_axis ? cells >> 1 : cells >> 1 | cells);
@@ -41,30 +54,36 @@ class UsedEdges {
                                         int id)
       : tiling_(tiling), present_(present), first_tile_(first_tile), tile_(tiling.tile(id)) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION static Local<Dim> moved(Local<Dim> at, int axes, int step) {
-    for (int s = 0; s < Dim; ++s) at[s] += (axes >> s & 1) * step;
-    return at;
+  /// The words round one, across the bit axis, which is in their middle.
+  static constexpr int rows_around = S::tiles_around / 3;
+
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr int rows_to(int corner) {
+    return Dim == 1 ? 0 : (corner & 1) + 3 * (corner >> 2);
   }
 
-  /// The cells from one before `first` to the word's end, from bit 0 up.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WordPair cells(Local<Dim> const& first) const {
-    WordPair whole = ~WordPair{0};
-    ISOBLOCK_ROLLED
-    for (int corner = 0; corner < S::corners && whole != 0; ++corner) {
-      if (S::corner_shift(corner) != 0) continue;
-      WordPair present = 0;
-      WordPair owned = 0;
-      ISOBLOCK_ROLLED
-      for (int step = -1; step <= 1; ++step) {
-        Local<Dim> at = stepped(moved(first, corner, 1), S::bit_axis, step * word_bits);
-        int const id = tiling_.neighbour(tile_, S::wrap(at));
-        if (id == no_tile) continue;
-        present |= placed(present_[std::int64_t{id - first_tile_} * S::words + S::word_of(at)], step);
-        if (corner == 0) owned |= placed(tiling_.owned(id, S::word_of(at)), step);
-      }
-      whole &= present & present >> 1 & (corner == 0 ? owned : whole);
+  KOKKOS_FORCEINLINE_FUNCTION static Local<Dim> beside(Local<Dim> const& first, int row) {
+    return generate<Dim>([&](int s) {
+      return first[s] + (s == S::bit_axis ? 0 : s == 0 ? row % 3 - 1 : row / 3 - 1);
+    });
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Word present(int id, int word) const {
+    return present_[std::int64_t{id - first_tile_} * S::words + word];
+  }
+
+  /// The bits of `word_of(tile, word)` from one before `first` on, from bit 0 up.
+  template <class WordOf>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WordPair row_of(Local<Dim> const& first,
+                                                            WordOf const& word_of) const {
+    WordPair bits = 0;
+    ISOBLOCK_UNROLL
+    for (int step = -1; step <= 1; ++step) {
+      Local<Dim> at = stepped(first, S::bit_axis, step * word_bits);
+      int const id = tiling_.neighbour(tile_, S::wrap(at));
+      Word const found = word_of(choose(id == no_tile, tile_.id, id), S::word_of(at));
+      bits |= placed(choose<Word>(id == no_tile, 0, found), step);
     }
-    return whole;
+    return bits;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static WordPair placed(Word word, int step) {

@@ -13,9 +13,9 @@ class Carver {
 
   template <class T>
   void take(T*& part, std::int64_t count) {
-    constexpr std::size_t cache_line = 128;
+    constexpr std::size_t alignment = 128;
     part = base_ == nullptr || count == 0 ? nullptr : reinterpret_cast<T*>(base_ + used_);
-    used_ += divide_up(static_cast<std::size_t>(count) * sizeof(T), cache_line) * cache_line;
+    used_ += divide_up(static_cast<std::size_t>(count) * sizeof(T), alignment) * alignment;
   }
 
   [[nodiscard]] std::size_t used() const { return used_; }
