@@ -96,7 +96,7 @@ auto inputs_to_measure(Domain const& domain, Field const& field, Levels const& l
 template <int Dim, class Evaluators, class Cells = AllCells>
 struct MeasureGoal {
   static constexpr Result result = Result::measures;
-  static constexpr int sums_per_tile = 2 + Dim + Evaluators::size;
+  static constexpr int sums_per_tile = sums_in_a_row<Dim, Evaluators, Cells>;
 
   Evaluators evaluators;
   Cells cells{};

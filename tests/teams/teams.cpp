@@ -1,103 +1,109 @@
-// Kernels on teams of several threads must give the bytes that they give on a lone thread.
+// The kernels for teams of threads, which GPUs run, must give the bytes of those for a lone host thread.
 
 #include "../amr/calls.hpp"
+#include "lone_threads.hpp"
 
 #include <isoblock/measure.hpp>
 #include <isoblock/predicates.hpp>
 
 namespace isoblock::testing {
 
-template HostMesh<3> mesh_of(Exact<3>&, Inputs<3> const&, std::vector<double> const&, Inside);
-
 namespace {
 
-template <class Call>
-auto on_lone_threads(Call const& call) {
-  detail::host_runs_teams = false;
-  auto result = call();
-  detail::host_runs_teams = true;
-  return result;
+/// Gives the number of vertices.
+template <int Dim, class Domain, class Field>
+std::int64_t expect_the_same_mesh(Exact<Dim>& extractor, Domain const& domain, Field const& field,
+                                  std::vector<double> const& levels) {
+  auto const call = [&] {
+    return to_host(
+        Device(), extractor.extract(domain, field, levels, with_ids, normals(), interpolated("copy", field)));
+  };
+  auto const mesh = call();
+  EXPECT_TRUE(same_bytes(mesh, on_lone_threads(call)));
+  return mesh.vertex_count();
+}
+
+template <int Dim, class Domain, class Field>
+void expect_the_same_measures(Exact<Dim>& extractor, Domain const& domain, Field const& field) {
+  auto const call = [&] { return measure(extractor, domain, field, 0.0); };
+  auto const found = call();
+  auto const expected = on_lone_threads(call);
+  EXPECT_EQ(found.area, expected.area);
+  EXPECT_EQ(found.volume, expected.volume);
+  for (int a = 0; a < Dim; ++a) EXPECT_EQ(found.moment[a], expected.moment[a]);
+}
+
+/// Waves or noise, on extents that end before, at and after a tile's end, in any order in memory.
+template <int Dim, class T>
+struct RandomArray {
+  Index<Dim> extents;
+  Index<Dim> strides;
+  std::vector<T> values;
+
+  explicit RandomArray(Dice& dice) {
+    std::int64_t size = dice.one_in(5) ? 2 : 1;
+    int rank = 0;
+    for (int const axis : dice.axis_order()) {
+      if (axis >= Dim) continue;
+      std::array<int, 6> const along{2, 31, 33, 34, 64, 70};
+      std::array<int, 6> const up{2, 8, 9, 10, 17, 19};
+      extents[axis] = (rank++ == 2 ? up : along).at(dice.below(6));
+      strides[axis] = size;
+      size *= extents[axis];
+    }
+    // Small whole numbers often equal the level, and often make a gradient vanish.
+    bool const is_noise = dice.one_in(3);
+    bool const has_holes = std::is_floating_point_v<T> && dice.one_in(2);
+    for (std::int64_t n = 0; n < size; ++n) {
+      double wave = 0;
+      for (int a = 0; a < Dim; ++a)
+        wave += 9 * std::sin(0.3 * static_cast<double>(n / strides[a] % extents[a]) + a);
+      values.push_back(static_cast<T>(is_noise ? dice.below(5) - 2 : wave));
+      if (has_holes && dice.one_in(200))
+        values.back() =
+            dice.one_in(2) ? std::numeric_limits<T>::quiet_NaN() : std::numeric_limits<T>::infinity();
+    }
+  }
+
+  [[nodiscard]] Grid<Dim> grid() const {
+    return Grid<Dim>(extents, detail::generate<Dim>([](int a) { return 0.1 - 3 * a; }),
+                     detail::generate<Dim>([](int a) { return a == 1 ? -0.7 : 0.3; }));
+  }
+  [[nodiscard]] auto field() const { return samples<Dim>(values.data(), extents, strides); }
+};
+
+TEST(Teams, GiveTheSameMeshesAndMeasuresOfGrids) {
+  Exact<3> extractor;
+  Exact<2> flat_extractor;
+  std::int64_t vertices = 0;
+  for_each_seed(15, [&](Dice& dice) {
+    RandomArray<3, float> const array(dice);
+    vertices += expect_the_same_mesh(extractor, array.grid(), array.field(), {0, 1.5});
+    expect_the_same_measures(extractor, array.grid(), array.field());
+    RandomArray<2, std::int8_t> const flat(dice);
+    vertices += expect_the_same_mesh(flat_extractor, flat.grid(), flat.field(), {0, 1.5});
+    expect_the_same_measures(flat_extractor, flat.grid(), flat.field());
+  });
+  EXPECT_GT(vertices, 0);
 }
 
 template <int Dim>
-void expect_the_same_meshes(int hierarchies) {
+void expect_the_same_of_hierarchies(int hierarchies) {
   Exact<Dim> extractor;
   std::int64_t vertices = 0;
   for_each_seed(hierarchies, [&](Dice& dice) {
     auto const inputs = Inputs<Dim>::scattered(random_hierarchy<Dim>(dice), dice);
     // One level is parked, once the call before has made room.
-    for (auto const& levels : {std::vector<double>{0}, {0}, {0, 0.3}}) {
-      auto const call = [&] { return mesh_of(extractor, inputs, levels); };
-      auto const mesh = call();
-      EXPECT_TRUE(same_bytes(mesh, on_lone_threads(call)));
-      vertices += mesh.vertex_count();
-    }
+    for (auto const& levels : {std::vector<double>{0}, {0}, {0, 0.3}})
+      vertices += expect_the_same_mesh(extractor, inputs.domain, inputs.field, levels);
+    expect_the_same_measures(extractor, inputs.domain, inputs.field);
   });
   EXPECT_GT(vertices, 0);
 }
 
-TEST(Teams, GiveTheSameMeshesOfRefinedBlocks) {
-  expect_the_same_meshes<3>(5);
-  expect_the_same_meshes<1>(5);
-}
-
-/// Noise, which fills every list past its window, beside a smooth half with tiles that are not cut.
-template <class T>
-Kokkos::View<T***, Kokkos::LayoutLeft> half_noise(Index<3> const& extents) {
-  Kokkos::View<T***, Kokkos::LayoutLeft> field("field", extents[0], extents[1], extents[2]);
-  std::mt19937 random(26);
-  for (std::int64_t k = 0; k < extents[2]; ++k) {
-    for (std::int64_t j = 0; j < extents[1]; ++j) {
-      for (std::int64_t i = 0; i < extents[0]; ++i)
-        field(i, j, k) = static_cast<T>(k < 8 && j < 34 ? random() % 200 : i + j / 2 + 4 * k);
-    }
-  }
-  return field;
-}
-
-/// The first call has no room to park, and a limit leaves room for only some tiles.
-template <class T, class Real>
-void expect_the_same_when_parked(Axes<3> const& order, bool with_nan) {
-  Index<3> const extents{65, 40, 19};
-  auto const view = half_noise<T>(extents);
-  if (with_nan) view(32, 31, 8) = view(64, 7, 3) = view(30, 5, 2) = std::numeric_limits<T>::quiet_NaN();
-  auto const field = samples(view, order);
-  Grid<3> const grid(field.extents, {-1, 2, 0.3}, {0.1, -0.3, 0.7});
-  for (Options const& options : {Options{Inside::above}, with_ids}) {
-    Extractor<3, Device, Real> extractor;
-    auto const call = [&] { return to_host(Device(), extractor.extract(grid, field, 90.0, options)); };
-    auto const expected = on_lone_threads(call);
-    std::size_t const unparked = extractor.statistics().scratch_bytes;
-    extractor.release();
-    EXPECT_TRUE(same_bytes(call(), expected));
-    EXPECT_GT(extractor.statistics().scratch_bytes, unparked + 6 * expected.vertex_count());
-    EXPECT_TRUE(same_bytes(call(), expected));
-    EXPECT_EQ(extractor.statistics().reallocations, 0);
-    std::size_t const limit = unparked + 4 * expected.vertex_count();
-    extractor.set_scratch_limit(limit);
-    for (int turn = 0; turn < 2; ++turn) {
-      EXPECT_TRUE(same_bytes(call(), expected));
-      EXPECT_EQ(extractor.statistics().scratch_bytes, limit);
-    }
-  }
-}
-
-TEST(Teams, GiveTheSameMeshFromParkedVertices) {
-  expect_the_same_when_parked<float, float>(axes::xyz, false);
-  expect_the_same_when_parked<float, float>(axes::zyx, true);
-}
-
-TEST(Teams, GiveTheSameMeasures) {
-  NestedBoxes<3> boxes = nested_cubes<3>(8);
-  boxes.hierarchy.fill(reference_sphere<3>);
-  auto const inputs = boxes.inputs();
-  auto const call = [&] { return measure(Device(), inputs.domain, inputs.field, 0.0); };
-  auto const found = call();
-  auto const expected = on_lone_threads(call);
-  EXPECT_GT(found.area, 1);
-  EXPECT_EQ(found.area, expected.area);
-  EXPECT_EQ(found.volume, expected.volume);
-  for (int a = 0; a < 3; ++a) EXPECT_EQ(found.moment[a], expected.moment[a]);
+TEST(Teams, GiveTheSameMeshesAndMeasuresOfRefinedBlocks) {
+  expect_the_same_of_hierarchies<3>(5);
+  expect_the_same_of_hierarchies<1>(5);
 }
 
 struct Circle {

@@ -17,7 +17,6 @@ struct Solo {
   static constexpr bool has_lane_operations = false;
 
   KOKKOS_FORCEINLINE_FUNCTION static void sync() {}
-  KOKKOS_FORCEINLINE_FUNCTION static void start_item() {}
 
   /// The sum of `value` over the threads before this one. It synchronises.
   template <class T>
@@ -25,19 +24,6 @@ struct Solo {
     total = value;
     return T{};
   }
-
-  /// It synchronises, and needs a `sync` before its next use.
-  KOKKOS_FORCEINLINE_FUNCTION static Word or_of_all(Word value) { return value; }
-
-  /// Stores each thread's `row` at `rows[rank]`, if `first + rank` is from 0 to below `count`. Each 32
-  /// consecutive threads must make the call together.
-  template <class Row>
-  KOKKOS_FORCEINLINE_FUNCTION static void store_rows(Row* rows, int first, int count, Row const& row) {
-    if (first >= 0 && first < count) *rows = row;
-  }
-
-  /// From an item to the next one that the group takes.
-  KOKKOS_FORCEINLINE_FUNCTION static int item_step() { return 1; }
 };
 
 /// The 64-bit integers that a value is made of, if it is too large for one.
@@ -109,6 +95,7 @@ class Team {
     }
   }
 
+  /// It synchronises, and needs a `sync` before its next use.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Word or_of_all(Word value) const {
     constexpr int part = TeamRoom<Size>::part;
     room_->values[rank] = value;
@@ -125,11 +112,14 @@ class Team {
     return value;
   }
 
+  /// Stores each thread's `row` at `rows[rank]`, if `first + rank` is from 0 to below `count`. Each 32
+  /// consecutive threads must make the call together.
   template <class Row>
   KOKKOS_FORCEINLINE_FUNCTION void store_rows(Row* rows, int first, int count, Row const& row) const {
     if (static_cast<Word>(first + rank) < static_cast<Word>(count)) rows[rank] = row;
   }
 
+  /// From an item to the next one that the group takes.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int item_step() const { return member_.league_size(); }
 
  private:

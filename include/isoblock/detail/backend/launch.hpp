@@ -45,7 +45,7 @@ struct Queue {
 
 struct NothingShared {};
 
-/// The base of a kernel that carries something from item to item. In place of `operator()` it has
+/// The base of a team's kernel that carries something from item to item. In place of `operator()` it has
 /// `take_items(group, shared, first, end)`, and takes them `group.item_step()` apart.
 struct TakesAllItsItems {};
 template <class Kernel>
@@ -60,13 +60,7 @@ struct OnThreads {
     std::int64_t const items = kernel.items();
     typename Kernel::Shared shared;  // NOLINT(cppcoreguidelines-pro-type-member-init): kernels fill it
     auto const end = static_cast<int>(items * (part + 1) / parts);
-    auto const begin = static_cast<int>(items * part / parts);
-    if constexpr (takes_all_its_items<Kernel>) {
-      Solo solo;
-      if (begin < end) kernel.take_items(solo, shared, begin, end);
-    } else {
-      for (int item = begin; item < end; ++item) kernel(Solo{}, shared, item);
-    }
+    for (auto item = static_cast<int>(items * part / parts); item < end; ++item) kernel(Solo{}, shared, item);
   }
 };
 

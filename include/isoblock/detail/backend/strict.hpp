@@ -32,28 +32,42 @@ KOKKOS_FORCEINLINE_FUNCTION Real product(Real a, Real b) {
 #endif
 }
 
+/// The same for a host's loop that should vectorise, which `product` would prevent. It may turn -0 into 0.
+KOKKOS_FORCEINLINE_FUNCTION double product_in_vectors(double a, double b) {
+#if !ISOBLOCK_ON_DEVICE && (defined(__FMA__) || defined(__FP_FAST_FMA) || defined(__ARM_FEATURE_FMA))
+  return Kokkos::fma(a, b, 0.0);  // What is fused with one addition cannot be with another.
+#else
+  return product(a, b);
+#endif
+}
+
 /// From `a` to `b`, and exactly one of them at the ends even if the other is infinite.
 KOKKOS_FORCEINLINE_FUNCTION double blend(double a, double b, double weight) {
   return weight == 0 ? a : weight == 1 ? b : a + product(weight, b - a);
 }
 
 /// A double whose products are never fused, for formulas that must give the same bits on every back end.
-struct Strict {
+template <bool InVectors>
+struct Unfused {
   double value;
 
-  Strict() = default;
+  Unfused() = default;
   // NOLINTNEXTLINE(google-explicit-constructor): formulas mix it with literals
-  KOKKOS_FORCEINLINE_FUNCTION constexpr Strict(double number) : value(number) {}
+  KOKKOS_FORCEINLINE_FUNCTION constexpr Unfused(double number) : value(number) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION friend Strict operator+(Strict a, Strict b) { return a.value + b.value; }
-  KOKKOS_FORCEINLINE_FUNCTION friend Strict operator-(Strict a, Strict b) { return a.value - b.value; }
-  KOKKOS_FORCEINLINE_FUNCTION friend Strict operator*(Strict a, Strict b) {
-    return product(a.value, b.value);
+  KOKKOS_FORCEINLINE_FUNCTION friend Unfused operator+(Unfused a, Unfused b) { return a.value + b.value; }
+  KOKKOS_FORCEINLINE_FUNCTION friend Unfused operator-(Unfused a, Unfused b) { return a.value - b.value; }
+  KOKKOS_FORCEINLINE_FUNCTION friend Unfused operator*(Unfused a, Unfused b) {
+    return InVectors ? product_in_vectors(a.value, b.value) : product(a.value, b.value);
   }
-  KOKKOS_FORCEINLINE_FUNCTION friend Strict operator/(Strict a, Strict b) { return a.value / b.value; }
-  KOKKOS_FORCEINLINE_FUNCTION Strict operator-() const { return -value; }
-  KOKKOS_FORCEINLINE_FUNCTION Strict& operator+=(Strict other) { return *this = *this + other; }
+  KOKKOS_FORCEINLINE_FUNCTION friend Unfused operator/(Unfused a, Unfused b) { return a.value / b.value; }
+  KOKKOS_FORCEINLINE_FUNCTION Unfused operator-() const { return -value; }
+  KOKKOS_FORCEINLINE_FUNCTION Unfused& operator+=(Unfused other) { return *this = *this + other; }
 };
+
+using Strict = Unfused<false>;
+/// For sums, which the sign of a zero does not change.
+using StrictInVectors = Unfused<true>;
 
 /// `steps * spacing + origin` with one rounding. A host may lack that instruction, but in double the product
 /// is exact.

@@ -118,12 +118,6 @@ struct TileEdge {
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void prefetch_samples() const {
-    auto const line = tile.line(at, storage_axis);
-    prefetch(line, 0);
-    if (Sampled::is_one_block) prefetch(line, 1);
-  }
-
   template <class Reader>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Samples<Reader> samples_of(Reader const& reader) const {
     return {read(reader, lower()), tile.read_beside(reader, lower(), world_axis(), 1, upper())};

@@ -202,8 +202,11 @@ struct CaseTable {
   static constexpr std::size_t cases = 1 << Shape<Dim>::corners;
 
   Kokkos::Array<CaseEntry, cases * Shape<Dim>::most_simplices> entries;
-  Kokkos::Array<Contents, cases> contents;
   PackedCases<Dim> packed;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int simplices(int number) const {
+    return static_cast<int>(TileSimplex<Dim>{packed.cases[number]}.place());
+  }
 };
 
 /// The world's cases renumbered for a storage order, so that every layout gives the same simplices.
@@ -223,9 +226,6 @@ void fill_case_table(CaseTable<Dim>& table, Order<Dim> const& order, bool mirror
       number |= (inside >> corner & 1) << S::case_bit(to_storage(corner));
     }
     CellCase const cell = derive_case(Dim, inside);
-    Word edges = 0;
-    for (int s = 0; s < Dim; ++s) edges |= ((number ^ number >> S::case_bit(1 << s)) & 1) << s;
-    table.contents[number] = Contents::of(cell.count, edges);
     table.packed.cases[number] = packed << TileSimplex<Dim>::entry_bit | cell.count;
     for (int n = 0; n < cell.count; ++n) {
       CaseEntry& entry = table.entries[number * S::most_simplices + n];

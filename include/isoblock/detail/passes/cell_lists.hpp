@@ -122,7 +122,7 @@ class CellLists {
   KOKKOS_FORCEINLINE_FUNCTION int fill(Group const& group, FoundCells<Dim, Group> const& found, int first,
                                        TileBits<Dim> const& bits, CaseTable<Dim> const& cases) {
     CellBatch<Dim, Batch, Group> const some(group, found, first, cells_, bits, [&](int number) -> Word {
-      return number * S::most_simplices << TileSimplex<Dim>::entry_bit | cases.contents[number].simplices();
+      return number * S::most_simplices << TileSimplex<Dim>::entry_bit | cases.simplices(number);
     });
     some.template list<1>(simplices_.data());
     group.sync();

@@ -8,16 +8,14 @@ namespace isoblock::detail {
 /// Reads the field, and keeps a bit for each sample and level, and a summary of each tile.
 template <class ExecutionSpace, class Sampled, int MostLevels>
 void classify(Queue<ExecutionSpace> const& queue, Classification<Sampled, MostLevels> const& common) {
-  auto const& round = common.round;
-  if constexpr (may_run_teams<ExecutionSpace> || Sampled::dimension == 1 ||
-                Sampled::reader_type::is_computed) {
+  constexpr bool has_rows = !is_device<ExecutionSpace> && !Sampled::reader_type::is_computed;
+  if constexpr (has_rows) {
+    if (!runs_teams<ExecutionSpace>()) return classify_on_threads(queue, common);
+  }
+  if constexpr (!has_rows || may_run_teams<ExecutionSpace>) {
     ClassifyWords<Sampled, MostLevels, false> const kernel{{common}};
-    launch("isoblock::classify", queue.exec, kernel, kernel.items_for(round.classified_end),
+    launch("isoblock::classify", queue.exec, kernel, kernel.items_for(common.round.classified_end),
            queue.shape.classify_waves);
-  } else {
-    ClassifyRows<Sampled, MostLevels> const kernel{
-        common, round.tiling.records != nullptr ? 1 : round.tiling.tiles[0]};
-    launch("isoblock::classify", queue.exec, kernel, kernel.items(), queue.shape.classify_waves);
   }
 }
 

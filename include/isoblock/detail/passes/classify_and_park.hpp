@@ -47,8 +47,9 @@ struct ClassifyAndPark : WordReader<Sampled, 1, park_batch<Sampled>> {
   double level;
   ArrayWalk<Sample> walk;  ///< Only for a field in one array.
 
-  [[nodiscard]] KOKKOS_FUNCTION int items() const { return divide_up(tiles(), X_K); }
-  KOKKOS_FUNCTION int tiles() const { return Sampled::is_one_block ? walk.items : this->round.end; }
+  [[nodiscard]] KOKKOS_FUNCTION int items() const {
+    return Sampled::is_one_block ? walk.items : this->round.end;
+  }
 
   /// Its id may be beyond the last.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Tile<3> tile_of(int item) const {
@@ -58,27 +59,12 @@ struct ClassifyAndPark : WordReader<Sampled, 1, park_batch<Sampled>> {
 
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& shared, int item) const {
-    ISOBLOCK_ROLLED
-    for (int n = 0; n < X_K && item * X_K + n < tiles(); ++n) {
-      if (n > 0) {
-        group.sync();
-        const_cast<Group&>(group).start_item();
-      }
-      one(group, shared, item * X_K + n,
-          sizes::park_ahead > 0 ? sizes::park_ahead
-          : n + 1 < X_K         ? 1
-                                : -sizes::park_ahead);
-    }
-  }
-  template <class Group>
-  KOKKOS_FORCEINLINE_FUNCTION void one(Group const& group, Shared& shared, int item, int ahead) const {
     Round<3> const& current = this->round;
     if (item == 0 && group.rank == 0) this->clear_report();
     SampledTile<Sampled> const tile(this->sampled, tile_of(item), shared.table);
     int const id = tile.frame.tile.id;
     if (!Sampled::is_one_block || !keeps_samples) tile.fill_lines(group);
-    if constexpr (Sampled::is_one_block)
-      if (ahead > 0) prefetch_tile(FromTheEnd<Group>(group), item + ahead);
+    if constexpr (Sampled::is_one_block) prefetch_tile(FromTheEnd<Group>(group), item + sizes::park_ahead);
     if (id >= current.end) return;
     if constexpr (!Sampled::is_one_block) group.sync();
     Word flags = 0;
@@ -116,7 +102,7 @@ struct ClassifyAndPark : WordReader<Sampled, 1, park_batch<Sampled>> {
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_tile(Group const& group, int item) const {
     constexpr int width = least<int>(S::extent(0), cache_line / sizeof(Sample));
     Local<3> const at{group.rank / 32 * width, group.rank % 32, 0};
-    if (at[0] >= S::extent(0) || item >= tiles()) return;
+    if (at[0] >= S::extent(0) || item >= items()) return;
     Tile<3> const tile = tile_of(item);
     if (tile.id >= this->round.end || at[0] >= tile.reach[0] || at[1] >= tile.reach[1]) return;
     StridedLine<Sample> const planes{walk.sample(tile, at), walk.strides[2]};
@@ -184,12 +170,16 @@ struct ClassifyAndPark : WordReader<Sampled, 1, park_batch<Sampled>> {
     });
 
     auto const& threshold = this->thresholds[0];
-    Word const present = row.words.present;
-    Word const inside = threshold.inside(row.words.at_most[0]) & present & ~row.words.cap;
-    Word const last_present = row.last_kind >= SiteKind::sample && !is_missing(row.last) ? 1 : 0;
+    Word const inside = threshold.inside(row.words.at_most[0]) & row.words.present & ~row.words.cap;
+    Word const has_last = row.last_kind >= SiteKind::sample ? 1 : 0;
+    Word const last_is_there = is_missing(row.last) ? 0 : has_last;
     Word const last_inside = row.last_kind == SiteKind::cap
                                  ? 0
-                                 : threshold.inside(row.last <= threshold.value ? 1 : 0) & last_present;
+                                 : threshold.inside(row.last <= threshold.value ? 1 : 0) & last_is_there;
+    // With no room to note a NaN, emission takes it as outside, and the counts must agree. The call is
+    // repeated.
+    Word const present = current.present != nullptr ? row.words.present : row.expected;
+    Word const last_present = current.present != nullptr ? last_is_there : has_last;
     shared.bits.inside[first[0] + pitch * first[2]] = inside | WordPair{last_inside} << word_bits;
     shared.bits.present[first[0] + pitch * first[2]] = present | WordPair{last_present} << word_bits;
     Word const flags = ((inside | last_inside) != 0 ? Summary::inside : 0) |
@@ -199,7 +189,7 @@ struct ClassifyAndPark : WordReader<Sampled, 1, park_batch<Sampled>> {
     std::int64_t const slot = std::int64_t{tile.frame.tile.id} * S::words + n;
     current.inside[slot] = inside;
     if (current.present != nullptr) current.present[slot] = present;
-    return flags | (present != row.expected ? Summary::missing : 0);
+    return flags | (row.words.present != row.expected ? Summary::missing : 0);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static int place_of(Local<3> const& at) {

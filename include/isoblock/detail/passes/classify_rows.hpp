@@ -1,11 +1,12 @@
 #pragma once
 
 #include <isoblock/detail/passes/classify_words.hpp>
+#include <isoblock/detail/passes/host/compare_lines.hpp>
 
 namespace isoblock::detail {
 
-/// Classification for a host thread, in 2D and 3D. It takes one slice of several tiles in a row, so that it
-/// streams through memory, and its inner loops vectorise along the contiguous axis.
+/// Classification for a host thread. It takes one slice of several tiles in a row, so that it streams through
+/// memory, and its inner loops vectorise along the contiguous axis.
 template <class Sampled, int MostLevels>
 struct ClassifyRows : Classification<Sampled, MostLevels> {
   using Base = Classification<Sampled, MostLevels>;
@@ -13,13 +14,8 @@ struct ClassifyRows : Classification<Sampled, MostLevels> {
   using S = Shape<Dim>;
 
   using Shared = NothingShared;
-  static constexpr int most_tiles = 64;
-  /// Lines read side by side: more streams for the prefetcher, and fewer updates of each word.
-  static constexpr int lines_at_once = 4;
+  static constexpr int most_tiles = Dim == 1 ? 1 : 64;
   using Strip = Kokkos::Array<Word, std::size_t{32} * most_tiles>;
-
-  /// Tiles in a row of the grid, or 1 for a list.
-  int row_tiles = 1;
 
   struct Strips {
     Kokkos::Array<Strip, MostLevels> at_most;
@@ -27,26 +23,73 @@ struct ClassifyRows : Classification<Sampled, MostLevels> {
     Strip cap;
   };
 
-  [[nodiscard]] KOKKOS_FUNCTION int parts_per_row() const { return divide_up(row_tiles, most_tiles); }
+  /// Samples of one slice that lie in one block, and may span several tiles.
+  struct Patch {
+    Site<Dim> site;
+    int x;
+    int length;
+    int lines;
+  };
+
+  /// A row of a grid, or an equal part of one. A short list goes in shorter pieces, so that all threads get
+  /// some.
+  [[nodiscard]] KOKKOS_FUNCTION int tiles_per_item() const {
+    Round<Dim> const& current = this->round;
+    if (Dim == 1 || current.tiling.records != nullptr)
+      return least(64, 1 + (current.classified_end - current.classified_begin) / 128);
+    return divide_up(current.tiling.tiles[0], divide_up(current.tiling.tiles[0], int{most_tiles}));
+  }
 
   [[nodiscard]] KOKKOS_FUNCTION int items() const {
-    return (this->round.classified_end - this->round.classified_begin) / row_tiles * parts_per_row();
+    return divide_up(this->round.classified_end - this->round.classified_begin, tiles_per_item());
   }
 
   KOKKOS_FUNCTION void operator()(Solo /*unused*/, NothingShared& /*unused*/, int item) const {
     if (item == 0) this->clear_report();
-    int const skipped = item % parts_per_row() * most_tiles;
-    Tile<Dim> const tile =
-        this->round.tiling.tile(this->round.classified_begin + item / parts_per_row() * row_tiles + skipped);
-    int const tiles = least(most_tiles, row_tiles - skipped);
-    TileFrame<Dim> const frame(tile, this->sampled.reader.order());
+    int const begin = this->round.classified_begin + item * tiles_per_item();
+    int const end = begin + least(tiles_per_item(), this->round.classified_end - begin);
     Strips strips;  // NOLINT(cppcoreguidelines-pro-type-member-init): only the part in use is cleared
-    for (int slice = 0; slice < S::slices; ++slice) {
-      clear(strips, 32 * tiles);
-      if (Dim == 2 || slice < tile.reach[Dim - 1])
-        read(frame, slice, least(32 * tiles, tile.reach[0]), strips);
-      for (int n = 0; n < tiles; ++n) store(tile, n, slice, strips);
+    for (int id = begin, tiles = 0; id < end; id += tiles) {
+      Tile<Dim> const tile = this->round.tiling.tile(id);
+      tiles = Dim == 1 ? 1 : tiles_in_row(tile, end - id);
+      for (int slice = 0; slice < S::slices; ++slice) {
+        clear(strips, 32 * tiles);
+        if constexpr (Dim == 1) {
+          read_line(tile, strips);
+        } else if (Dim == 2 || slice < tile.reach[Dim - 1]) {
+          read(tile, slice, least(32 * tiles, tile.reach[0]), strips);
+        }
+        for (int n = 0; n < tiles; ++n) store(tile, n, slice, strips);
+      }
     }
+  }
+
+  /// The frame of the `n`th tile in a row.
+  [[nodiscard]] KOKKOS_FUNCTION TileFrame<Dim> frame_of(Tile<Dim> tile, int n) const {
+    tile.id += n;
+    tile.place[0] += n;
+    tile.reach[0] -= n * S::extent(0);
+    return {tile, this->sampled.reader.order()};
+  }
+
+  [[nodiscard]] ISOBLOCK_STAGE Site<Dim> locate(Tile<Dim> const& first, Local<Dim> at) const {
+    int const n = at[0] / S::extent(0);
+    at[0] %= S::extent(0);
+    return this->sampled.locator.locate(frame_of(first, n), at);
+  }
+
+  /// How many tiles from `first` on follow each other in memory. A small block is better read tile by tile.
+  [[nodiscard]] KOKKOS_FUNCTION int tiles_in_row(Tile<Dim> const& first, int most) const {
+    Tiling<Dim> const& tiling = this->round.tiling;
+    if (tiling.records == nullptr) return least(most, tiling.tiles[0] - first.place[0]);
+    auto const block_at = [&](int x) { return locate(first, {x}).block; };
+    int tiles = 1;
+    while (tiles < most &&
+           tiling.records[first.id + tiles - 1].around[S::around_index({1})] == first.id + tiles &&
+           block_at(32 * tiles - 1) == block_at(32 * tiles) &&
+           (tiles == 1 || block_at(32 * tiles - 32) == block_at(32 * tiles)))
+      ++tiles;
+    return tiles;
   }
 
   KOKKOS_FUNCTION void clear(Strips& strips, int width) const {
@@ -56,56 +99,107 @@ struct ClassifyRows : Classification<Sampled, MostLevels> {
     for (int x = 0; x < width; ++x) strips.missing[x] = strips.cap[x] = 0;
   }
 
-  KOKKOS_FUNCTION void read(TileFrame<Dim> const& frame, int slice, int width, Strips& strips) const {
-    int const height = least(word_bits, frame.tile.reach[1]);
-    Local<Dim> at = S::sample(32 * slice, 0);
-    for (int rows = 0; at[1] < height; at[1] += rows) {
-      for (at[0] = 0; at[0] < width;) {
-        Site<Dim> const site = this->sampled.locator.locate(frame, at);
-        int const length = least(site.run[0], width - at[0]);
-        rows = least(least(site.run[1], height - at[1]), lines_at_once);
-        Word const bits = low_bits(rows) << at[1];
-        if (site.kind >= SiteKind::sample) compare(frame, at, length, rows, strips);
-        if (site.kind != SiteKind::sample) {
-          Strip& marks = site.kind == SiteKind::cap ? strips.cap : strips.missing;
-          for (int x = 0; x < length; ++x) marks[at[0] + x] |= bits;
-        }
-        at[0] += length;
-      }
-    }
-  }
-
-  KOKKOS_FUNCTION void compare(TileFrame<Dim> const& frame, Local<Dim> const& at, int length, int rows,
-                               Strips& strips) const {
-    // Where fewer lines are left, the last is read again and gets no bit.
-    auto const line = [&](int row) {
-      return this->sampled.reader.line(
-          this->sampled.locator.locate(frame, stepped(at, 1, least(row, rows - 1))), frame.order.world[0]);
-    };
-    Kokkos::Array<decltype(line(0)), lines_at_once> const lines{line(0), line(1), line(2), line(3)};
-    Kokkos::Array<Word, lines_at_once> bits{};
-    for (int row = 0; row < rows; ++row) bits[row] = Word{1} << (at[1] + row);
+  KOKKOS_FUNCTION void read_line(Tile<Dim> const& tile, Strips& strips) const {
+    int const length = least(tile.reach[0], S::extent(0));
+    int const words = divide_up(length, word_bits);
     for (int level_index = 0; level_index < MostLevels && this->has_level(level_index); ++level_index) {
-      compare_lines(lines, bits, this->thresholds[level_index].value, length,
-                    &strips.at_most[level_index][at[0]], &strips.missing[at[0]]);
+      host::SampleFlags flags;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+      for (int x = 0, run = 0; x < length; x += run) {
+        Site<Dim> const site = locate(tile, {x});
+        run = least(site.run[0], length - x);
+        if (site.kind < SiteKind::sample) {
+          flags.set(x, run, flags.missing);
+        } else {
+          flags.compare(this->sampled.reader.line(site, 0), this->thresholds[level_index].value, x, run,
+                        site.kind == SiteKind::cap ? flags.cap : 0);
+        }
+      }
+      flags.set(length, word_bits * words - length, 0);
+      flags.pack(flags.at_most, words, strips.at_most[level_index].data());
+      flags.pack(flags.missing, words, strips.missing.data());
+      flags.pack(flags.cap, words, strips.cap.data());
     }
   }
 
-  template <class Lines, class T>
-  KOKKOS_FUNCTION static void compare_lines(Lines const lines, Kokkos::Array<Word, lines_at_once> const bits,
-                                            T threshold, int length, Word* __restrict__ at_most,
-                                            Word* __restrict__ missing) {
-    for (int x = 0; x < length; ++x) {
-      Word low = 0;
-      Word gone = 0;
-      for (int row = 0; row < lines_at_once; ++row) {
-        auto const sample = lines[row](x);
-        Word const bit = bits[row];
-        low |= number_of(sample) <= threshold ? bit : 0;
-        gone |= is_missing(sample) ? bit : 0;
+  /// A patch waits, by its first line, until it is known that the next tile does not go on with it.
+  KOKKOS_FUNCTION void read(Tile<Dim> const& first, int slice, int width, Strips& strips) const {
+    int const height = least(word_bits, first.reach[1]);
+    Local<Dim> at = S::sample(32 * slice, 0);
+    if constexpr (Sampled::is_one_block) return mark({locate(first, at), 0, width, height}, 0, strips);
+    Kokkos::Array<Patch, word_bits> waiting;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    Word is_waiting = 0;
+    for (int start = 0; !Sampled::is_one_block && start < width; start += 32) {
+      int const end = least(start + 32, width);
+      Patch patch{};
+      for (at[1] = 0; at[1] < height; at[1] += patch.lines) {
+        for (at[0] = start; at[0] < end; at[0] += patch.length) {
+          Site<Dim> const site = locate(first, at);
+          patch = {site, at[0], least(site.run[0], end - at[0]), least(site.run[1], height - at[1])};
+          if ((is_waiting >> at[1] & 1) != 0) {
+            if (extend(waiting[at[1]], patch)) continue;
+            mark(waiting[at[1]], at[1], strips);
+          }
+          waiting[at[1]] = patch;
+          is_waiting |= Word{1} << at[1];
+        }
       }
-      at_most[x] |= low;
-      missing[x] |= gone;
+    }
+    for (; is_waiting != 0; is_waiting &= is_waiting - 1)
+      mark(waiting[lowest_bit(is_waiting)], lowest_bit(is_waiting), strips);
+  }
+
+  KOKKOS_FUNCTION bool extend(Patch& patch, Patch const& next) const {
+    bool follows = next.x == patch.x + patch.length && next.lines == patch.lines &&
+                   next.site.kind == patch.site.kind && next.site.block == patch.site.block;
+    Index<Dim> const index = stepped(patch.site.index, this->sampled.reader.order().world[0], patch.length);
+    for (int a = 0; a < Dim; ++a) follows = follows && next.site.index[a] == index[a];
+    if (follows) patch.length += next.length;
+    return follows;
+  }
+
+  /// Sets the bits of a patch whose first line is `y`.
+  ISOBLOCK_STAGE void mark(Patch const& patch, int y, Strips& strips) const {
+    if (patch.site.kind != SiteKind::sample) {
+      Strip& marks = patch.site.kind == SiteKind::cap ? strips.cap : strips.missing;
+      for (int x = 0; x < patch.length; ++x) marks[patch.x + x] |= low_bits(patch.lines) << y;
+    }
+    if (patch.site.kind < SiteKind::sample) return;
+    // Several lines side by side make fewer updates of each word, and stay in the cache for the next level.
+    for (int line = 0; line < patch.lines; line += 8) {
+      for (int level_index = 0; level_index < MostLevels && this->has_level(level_index); ++level_index) {
+        compare(patch, line, this->thresholds[level_index].value,
+                {&strips.at_most[level_index][patch.x], &strips.missing[patch.x], y + line,
+                 least(8, patch.lines - line), patch.length});
+      }
+    }
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void compare(Patch const& patch, int first, T threshold,
+                                           host::LineBits to) const {
+    auto const& reader = this->sampled.reader;
+    Local<Dim> const axes = reader.order().world;
+    auto const line = [&](int n) {
+      Site<Dim> site = patch.site;
+      site.index = stepped(site.index, axes[1], n);
+      site.global = stepped(site.global, axes[1], n);
+      return reader.line(site, axes[0]);
+    };
+    if constexpr (std::is_same_v<decltype(line(0)), StridedLine<T>>) {
+      auto const stride = [&](int s) { return reader.line(patch.site, axes[s]).stride; };
+      // After a slice's last lines come the first of the next.
+      std::int64_t const ahead =
+          Dim == 3 && first + 8 >= patch.lines ? stride(Dim - 1) - first * stride(1) : 8 * stride(1);
+      if (stride(0) == 1 &&
+          !host::compare_contiguous(line(0).first + first * stride(1), stride(1), ahead, threshold, to))
+        return;
+    }
+    for (int const end = first + to.lines; first < end; first += 4, to.first_bit += 4) {
+      to.lines = least(4, end - first);
+      Kokkos::Array<decltype(line(0)), 4> const lines{line(first), line(least(first + 1, end - 1)),
+                                                      line(least(first + 2, end - 1)),
+                                                      line(least(first + 3, end - 1))};
+      host::compare_lines(lines, threshold, to);
     }
   }
 
@@ -118,7 +212,8 @@ struct ClassifyRows : Classification<Sampled, MostLevels> {
     Kokkos::Array<Word, 32> present{};
     Word lost = 0;
     for (int x = 0; x < 32; ++x) {
-      present[x] = (x < width ? column : 0) & ~strips.missing[32 * n + x];
+      Word const in_grid = Dim == 1 ? low_bits(width - word_bits * x) : x < width ? column : 0;
+      present[x] = in_grid & ~strips.missing[32 * n + x];
       lost |= strips.missing[32 * n + x];
     }
     if (current.present != nullptr) {
@@ -145,5 +240,12 @@ struct ClassifyRows : Classification<Sampled, MostLevels> {
     }
   }
 };
+
+template <class ExecutionSpace, class Sampled, int MostLevels>
+void classify_on_threads(Queue<ExecutionSpace> const& queue,
+                         Classification<Sampled, MostLevels> const& common) {
+  ClassifyRows<Sampled, MostLevels> const kernel{common};
+  launch_on_threads("isoblock::classify", queue.exec, kernel, kernel.items(), queue.shape.classify_waves);
+}
 
 }  // namespace isoblock::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <isoblock/detail/backend/launch.hpp>
+#include <isoblock/detail/passes/host/count.hpp>
 #include <isoblock/detail/passes/tile_counts.hpp>
 #include <isoblock/detail/passes/used_edges.hpp>
 
@@ -45,9 +46,13 @@ struct Count {
 
 template <class ExecutionSpace, int Dim>
 void count_tiles(Queue<ExecutionSpace> const& queue, Round<Dim> const& round) {
-  // Its groups are small and quick, so as many waves as the other passes have would mostly start idle ones.
-  launch("isoblock::count", queue.exec, Count<Dim>{round}, round.most_jobs(),
-         divide_up(queue.shape.tile_waves, 4));
+  if constexpr (may_run_teams<ExecutionSpace>) {
+    // Its groups are small and quick, so as many waves as the other passes have would mostly start idle ones.
+    if (runs_teams<ExecutionSpace>())
+      return launch_on_teams("isoblock::count", queue.exec, Count<Dim>{round}, round.most_jobs(),
+                             divide_up(queue.shape.tile_waves, 4));
+  }
+  if constexpr (!is_device<ExecutionSpace>) host::count_on_threads(queue, round);
 }
 
 }  // namespace isoblock::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <isoblock/detail/backend/launch.hpp>
+#include <isoblock/detail/passes/host/emit.hpp>
 #include <isoblock/detail/passes/parked_coordinates.hpp>
 #include <isoblock/detail/passes/tile_mesh.hpp>
 
@@ -154,8 +155,12 @@ struct EmitTiles : TakesAllItsItems {
 
 template <class ExecutionSpace, class SomeEmission, int Dim>
 void emit_tiles(Queue<ExecutionSpace> const& queue, SomeEmission const& emission, Round<Dim> const& round) {
-  launch("isoblock::emit", queue.exec, EmitTiles<SomeEmission>{{}, emission, round}, round.most_jobs(),
-         queue.shape.tile_waves);
+  if constexpr (may_run_teams<ExecutionSpace>) {
+    if (runs_teams<ExecutionSpace>())
+      return launch_on_teams("isoblock::emit", queue.exec, EmitTiles<SomeEmission>{{}, emission, round},
+                             round.most_jobs(), queue.shape.tile_waves);
+  }
+  if constexpr (!is_device<ExecutionSpace>) host::emit_on_threads(queue, emission, round);
 }
 
 }  // namespace isoblock::detail

@@ -56,15 +56,14 @@ struct MeasureSeams : SeamKernel<Dim> {
         [&](int a) { return measurement.sampled.geometry.coordinate(a, index[a], cell.sheet_of(corner)); });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_region(SeamCellLeaves<Dim> const& cell, Cones<Dim> const& cones,
-                                              Sums& sums) const {
+  /// Those of a cell of its finest leaf's level.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Point<Dim> widths_of(SeamCellLeaves<Dim> const& cell) const {
     auto const& geometry = measurement.sampled.geometry;
     Index<Dim> const lower = cell.lower();
-    Point<Dim> const widths = generate<Dim>([&](int a) {
+    return generate<Dim>([&](int a) {
       return geometry.coordinate(a, lower[a] + 1, cell.sheet()) -
              geometry.coordinate(a, lower[a], cell.sheet());
     });
-    measurement.add_region(cones.region(widths), sums);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_whole_cell(SeamCellLeaves<Dim> const& cell, Sums& sums) const {
@@ -72,7 +71,7 @@ struct MeasureSeams : SeamKernel<Dim> {
     typename Cones<Dim>::Corners places{};
     ISOBLOCK_ROLLED  // Unrolled, it would not fit a GPU's cache of instructions.
         for (int corner = 0; corner < cell.corners; ++corner) places[corner] = place_of(cell, corner);
-    add_region(cell, Cones<Dim>::of_whole_cell(places), sums);
+    measurement.add_region(Cones<Dim>::of_whole_cell(places).region(widths_of(cell)), sums);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_cell(SeamCell<Dim> const& cell, double level, Sums& sums) const {
@@ -105,6 +104,7 @@ struct MeasureSeams : SeamKernel<Dim> {
     }
     moments.add_faces(cell.inside_corners(), cell.joined_faces());
 
+    Point<Dim> const widths = widths_of(cell);
     for (Word rest = cell.simplices(); rest != 0; rest &= rest - 1) {
       Local<Dim> const edges = generate<Dim>([&](int v) { return cell.edge(lowest_bit(rest), v); });
       if constexpr (Dim == 3) moments.add_triangle(edges);
@@ -116,7 +116,7 @@ struct MeasureSeams : SeamKernel<Dim> {
             moments.vertices[choose(measurement.mirrored, edges[Dim - 1 - v], edges[v])]);
       });
       auto const facet = Facet<Dim>::of(positions, cell.is_inside(0) != measurement.mirrored ? 1 : -1);
-      sums[0] += facet.size.value;
+      measurement.add_area(facet.size.value, widths, sums);
       if constexpr (SomeMeasurement::has_integrals) {
         ISOBLOCK_ROLLED
         for (int v = 0; v < Dim; ++v) {
@@ -127,7 +127,7 @@ struct MeasureSeams : SeamKernel<Dim> {
       }
     }
 
-    add_region(cell, moments.cones, sums);
+    measurement.add_region(moments.cones.region(widths), sums);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site<Dim> site_of(SeamCell<Dim> const& cell, int corner) const {

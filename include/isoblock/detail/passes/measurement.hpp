@@ -60,6 +60,10 @@ struct AddIntegrals {
   }
 };
 
+/// Area, volume, the volume's first moments, the integrals, and in the runtime's kernels the area on walls.
+template <int Dim, class Evaluators, class Cells>
+inline constexpr int sums_in_a_row = 2 + Dim + Evaluators::size + (std::is_same_v<Cells, AllCells> ? 0 : 1);
+
 /// What the kernels that measure have in common.
 template <class Sampled, class Evaluators, std::size_t MostLevels, class Cells>
 struct Measurement {
@@ -67,8 +71,9 @@ struct Measurement {
   static constexpr int Dim = Sampled::dimension;
   static constexpr bool has_integrals = Evaluators::size > 0;
   static constexpr bool may_have_range = !std::is_same_v<Cells, AllCells>;
-  /// The numbers in a row of sums: area, volume, the volume's first moments, and the integrals.
-  static constexpr int count = 2 + Dim + Evaluators::size;
+  /// Only blocks have closed walls.
+  static constexpr bool counts_walls = may_have_range && !Sampled::is_one_block;
+  static constexpr int count = sums_in_a_row<Dim, Evaluators, Cells>;
   using Sums = Kokkos::Array<double, count>;
 
   Sampled sampled;
@@ -83,6 +88,14 @@ struct Measurement {
   /// Which of the round's levels a job is for. With one level that is known to the compiler.
   KOKKOS_FORCEINLINE_FUNCTION static int among_levels(int level_index) {
     return MostLevels == 1 ? 0 : level_index;
+  }
+
+  /// The cells that close the surface at a wall are those that have no width along some axis.
+  KOKKOS_FORCEINLINE_FUNCTION static void add_area(double size, Point<Dim> const& cell_widths, Sums& sums) {
+    sums[0] += size;
+    bool is_on_wall = false;
+    for (int a = 0; counts_walls && a < Dim; ++a) is_on_wall |= cell_widths[a] == 0;
+    if (is_on_wall) sums[count - 1] += size;
   }
 
   /// A map is taken as linear over the region.

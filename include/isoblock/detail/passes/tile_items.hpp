@@ -9,7 +9,6 @@ namespace isoblock::detail {
 /// A cell by its lowest corner, or one of the edges that start there.
 struct TileItem {
   static constexpr int axis_bit = 13;
-  static constexpr int inside_bit = 15;
 
   Word code;
 
@@ -23,7 +22,6 @@ struct TileItem {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int axis() const {
     return static_cast<int>(code >> axis_bit & 3);
   }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool starts_inside() const { return code >> inside_bit != 0; }
 };
 
 /// Numbers the edges that a tile's cells touch, so that each edge of a cell is a fixed step from its first.
@@ -92,31 +90,6 @@ struct TileSimplex {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Local<Dim> cell() const {
     return Shape<Dim>::sample_in_row(static_cast<int>(place() / EdgePlaces<Dim>::place(1, 0, 0)),
                                      static_cast<int>(code & 31));
-  }
-};
-
-/// What a cell adds to the mesh: its simplices, and the vertices on the edges from its lowest corner. Adding
-/// the codes of a thousand cells or fewer adds their counts.
-struct Contents {
-  static constexpr int vertices_bit = 16;
-  static constexpr int edges_bit = 28;
-
-  Word code;
-
-  /// `edges` has a bit for each axis.
-  KOKKOS_FORCEINLINE_FUNCTION static constexpr Contents of(int simplices, Word edges) {
-    Word const vertices = (edges & 1) + (edges >> 1 & 1) + (edges >> 2);
-    return {simplices | vertices << vertices_bit | edges << edges_bit};
-  }
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int simplices() const {
-    return static_cast<int>(code & low_bits(vertices_bit));
-  }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int vertices() const {
-    return static_cast<int>((code & low_bits(edges_bit)) >> vertices_bit);
-  }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool has_vertex(int axis) const {
-    return (code >> (edges_bit + axis) & 1) != 0;
   }
 };
 

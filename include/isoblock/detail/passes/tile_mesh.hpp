@@ -10,7 +10,7 @@
 namespace isoblock::detail {
 
 /// Rows are dealt out from a multiple of this, which starts a sector of memory. So most stores are whole.
-inline constexpr int aligned_rows = X_ROWS;
+inline constexpr int aligned_rows = 8;
 
 /// All of a tile's mesh that follows from its bits: which edges have its vertices, and the simplices.
 template <int Dim, class Int>

@@ -38,15 +38,13 @@ class VertexCache {
 
   /// Gives each crossed edge a slot, and leaves there a code that says which edge it is.
   template <class Group>
-  ISOBLOCK_STEP int list(Group const& group, TileBits<Dim> const& bits, bool complete) {
+  KOKKOS_FORCEINLINE_FUNCTION int list(Group const& group, TileBits<Dim> const& bits, bool complete) {
     int next = 0;
+    for_each_run(group, bits, complete, [&](int /*row*/, int /*axis*/, Word edges, Word beyond) {
+      next += count_bits(edges) + static_cast<int>(beyond);
+    });
     int total = 0;
-    if constexpr (Group::size > 1) {
-      for_each_run(group, bits, complete, [&](int /*row*/, int /*axis*/, Word edges, Word beyond) {
-        next += count_bits(edges) + static_cast<int>(beyond);
-      });
-      next = group.sum_before(next, total);
-    }
+    next = group.sum_before(next, total);
     for_each_run(group, bits, complete, [&](int row, int axis, Word edges, Word beyond) {
       if ((edges | beyond) == 0) return;
       int const first = next;
@@ -67,7 +65,7 @@ class VertexCache {
       }
     });
     group.sync();
-    return Group::size > 1 ? total : next;
+    return total;
   }
 
   /// Deals out `visit(row, axis, its lower half's crossed edges, whether the next is crossed)`.
