@@ -71,7 +71,8 @@ std::optional<Box<Dim>> find_wrong_rejection(ExecutionSpace const& exec, Grid<Di
   auto const mesh = extract(exec, grid, field.field, level, Options{inside, false, true});
   detail::Tiling<Dim> const tiling = detail::Tiling<Dim>::of(inputs.layout.order.to_storage(grid.extents()));
   detail::FindRejection<Dim, decltype(inputs.box_test(0)), decltype(mesh.cell_ids)> const finder{
-      inputs.box_test(0), detail::Tree<Dim>(tiling.tiles).steps, grid.lattice(), mesh.cell_ids};
+      inputs.box_test(0), detail::Tree<Dim>(tiling.tiles, detail::is_device<ExecutionSpace>).steps,
+      grid.lattice(), mesh.cell_ids};
 
   using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
   std::int64_t earliest = 0;
