@@ -79,7 +79,7 @@ TEST(Stitched3D, AWarmCallWaitsOnceAndItsLaunchesDoNotGrowWithTheBlocks) {
     call();
     ToolEvents const warm = ToolEvents::during(call);
     EXPECT_EQ(warm.allocations.size(), 0U);
-    EXPECT_EQ(warm.copies, 1);
+    EXPECT_EQ(warm.copies, 0);
     EXPECT_EQ(warm.fences.size(), 1U);
     launches.push_back(warm.kernels.size());
   }

@@ -17,15 +17,15 @@ namespace {
 
 using DeviceMemory = Device::memory_space;
 
-TEST_F(Guest, AWarmCallMakesOneCopyAndOneFenceOnItsInstanceAndNoAllocation) {
+TEST_F(Guest, AWarmCallMakesOneFenceOnItsInstanceAndNoCopyOrAllocation) {
   Device const instance = other_instance();
   Extractor<3> extractor(instance);
   ToolEvents const cold = ToolEvents::during([&] { sphere(extractor, 15); });
   ToolEvents const warm = ToolEvents::during([&] { sphere(extractor, 12); });
   EXPECT_EQ(warm.allocations.size(), 0U);
-  EXPECT_EQ(warm.copies, 1);
+  EXPECT_EQ(warm.copies, 0);
   EXPECT_EQ(warm.fences.size(), 1U);
-  EXPECT_EQ(warm.kernels.size(), 5U);
+  EXPECT_EQ(warm.kernels.size(), detail::is_device<Device> ? 3U : 5U);
   EXPECT_EQ(extractor.statistics().reallocations, 0);
   for (auto const* events : {&cold.kernels, &warm.kernels, &warm.fences, &cold.allocations, &cold.regions}) {
     ASSERT_FALSE(events->empty());
@@ -43,9 +43,9 @@ TEST_F(Guest, OnlyEmissionIsRepeatedWhenTheSurfaceOutgrowsABuffer) {
   Extractor<3>::mesh_type mesh;
   ToolEvents const events = ToolEvents::during([&] { mesh = sphere(extractor, 15); });
   EXPECT_EQ(events.launches_of("isoblock::classify"), 1);
-  EXPECT_EQ(events.launches_of("isoblock::count"), 1);
+  EXPECT_EQ(events.launches_of("isoblock::count"), detail::is_device<Device> ? 0 : 1);
   EXPECT_EQ(events.launches_of("isoblock::emit"), 2);
-  EXPECT_EQ(events.copies, 1);
+  EXPECT_EQ(events.copies, 0);
   EXPECT_TRUE(same_bytes(on_host(mesh), expected(15)));
 }
 
@@ -102,7 +102,7 @@ TEST_F(Guest, LaunchesDoNotGrowWithTheBlocks) {
     Extractor<3> extractor;
     extractor.extract(domain, field, 15);
     ToolEvents const warm = ToolEvents::during([&] { extractor.extract(domain, field, 15); });
-    EXPECT_EQ(warm.copies, 1);
+    EXPECT_EQ(warm.copies, 0);
     EXPECT_EQ(warm.allocations.size(), 0U);
     launches.push_back(warm.kernels.size());
   }

@@ -244,8 +244,7 @@ void classify_and_park(Queue<ExecutionSpace> const& queue, Classification<Sample
                        double level) {
   ClassifyAndPark<Sampled> kernel{{common}, level, {}};
   if constexpr (Sampled::is_one_block) kernel.walk = decltype(kernel.walk)::of(common.sampled, common.round);
-  launch_on_teams("isoblock::classify_and_park", queue.exec, kernel, kernel.items(),
-                  queue.shape.classify_waves);
+  launch_on_teams("isoblock::classify", queue.exec, kernel, kernel.items(), queue.shape.classify_waves);
 }
 
 }  // namespace isoblock::detail
