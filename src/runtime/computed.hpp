@@ -213,7 +213,7 @@ class Computer {
     may_have_poles_ = field.formula && formula::Access::parsed(*field.formula).assembly.may_have_poles;
     curved_axes_ = 0;
     if (!field.formula) {
-      instructions_ = {{formula::Operation::load, formula::first_field_slot}};
+      instructions_ = {formula::Instruction::of(formula::Operation::load, formula::first_field_slot)};
       add(field);
       return inputs;
     }

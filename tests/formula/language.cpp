@@ -115,7 +115,7 @@ TEST(Language, KeepsMissingValuesMissing) {
 
 TEST(Language, FoldsConstantsAndComputesRepeatedTermsOnce) {
   Formula formula("x + sin(c * pi / 2) * 2**3", {{"c", 1}});
-  EXPECT_EQ(program::bind(formula).size(), 2U);
+  EXPECT_EQ(program::bind(formula).size(), 1U);
   Formula const copy = formula;
   EXPECT_EQ(evaluated<double>(formula.set("c", -1), {2, 0, 0}), -6);
   EXPECT_EQ(evaluated<double>(copy, {2, 0, 0}), 10);

@@ -45,8 +45,8 @@ struct RowPlace {
   }
 };
 
-/// Deals out `store(row, load(its place))` for all rows. A GPU thread starts all its loads before it waits for
-/// one.
+/// Deals out `store(row, load(its place))` for all rows. A GPU thread starts all its loads before it waits
+/// for one.
 template <int Dim, class Group, class Load, class Store>
 KOKKOS_FORCEINLINE_FUNCTION void copy_rows(Group const& group, Load const& load, Store const& store) {
   using Row = RowPlace<Dim>;
@@ -117,8 +117,11 @@ struct TileBits {
           inside[some.row] = joined(loaded.inside);
           store_other(some.row, loaded.other);
           if (complete) return;
-          auto const there = [&](WordPlace<Dim> place) { return job.upper[place.axes] != no_tile ? all_bits : 0; };
-          present[some.row] = loads_presence ? joined({loaded.present[0] & there(some.place), loaded.present[1] & there(some.place.next())})
+          auto const there = [&](WordPlace<Dim> place) {
+            return job.upper[place.axes] != no_tile ? all_bits : 0;
+          };
+          present[some.row] = loads_presence ? joined({loaded.present[0] & there(some.place),
+                                                       loaded.present[1] & there(some.place.next())})
                                              : job.tile.within_reach(some.place.start());
         });
   }

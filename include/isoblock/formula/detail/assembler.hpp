@@ -9,6 +9,7 @@
 #include <bitset>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace isoblock::detail::formula {
 
@@ -16,17 +17,26 @@ inline constexpr int most_slots = 20;
 inline constexpr int most_fields = 8;
 /// At the start, x, y and z are in the first slots, and the fields that are used in the next.
 inline constexpr int first_field_slot = 3;
-inline constexpr std::uint8_t from_constant = 255;
+inline constexpr std::uint8_t from_constant = 31;
+inline constexpr std::uint8_t no_slot = 31;
 
-/// `accumulator = operation(accumulator, second, third)`. It is as large as one load of a GPU.
+/// `accumulator = operation(accumulator, second, third)`. Before that it may save the accumulator, and load
+/// another: those would be a third of all instructions. It is as large as one load of a GPU.
 struct alignas(16) Instruction {
-  Operation operation = Operation::load;
-  std::uint8_t second = from_constant;  ///< A slot. `load` and `store` have theirs here.
-  std::uint8_t third = 0;               ///< A slot.
-  std::uint8_t varies = 0;              ///< As `Node::varies`.
-  float narrow_constant = 0;
-  double constant = 0;
+  Operation operation : 8;
+  unsigned second : 5;  ///< A slot, as are the next three.
+  unsigned third : 5;
+  unsigned saved : 5;
+  unsigned loaded : 5;
+  unsigned varies : 4;  ///< As `Node::varies`.
+  float narrow_constant;
+  double constant;
+
+  static Instruction of(Operation operation, unsigned second, double constant = 0) {
+    return {operation, second, 0, no_slot, no_slot, 0, static_cast<float>(constant), constant};
+  }
 };
+static_assert(sizeof(Instruction) == 16 && most_slots < no_slot);
 
 /// A program whose constants are yet to be filled in.
 struct Assembly {
@@ -127,7 +137,7 @@ class Assembler {
     int slot = 0;
     while (taken_[slot]) ++slot;
     occupy(accumulator_, slot);
-    emit(Operation::store, accumulator_);
+    saved_ = slot;
   }
 
   /// The same with its operands the other way round, or `load` if there is no such operation.
@@ -146,7 +156,11 @@ class Assembler {
     }
     if (is_computed(accumulator_) && uses_[accumulator_] > (first == accumulator_ ? 1 : 0))
       store_accumulator();
-    if (first != accumulator_) emit(Operation::load, first);
+    if (first != accumulator_ && (operation == Operation::load || graph_[first].is_constant)) {
+      emit(Operation::load, first);
+    } else if (first != accumulator_) {
+      loaded_ = slot_of_[first];
+    }
     if (operation != Operation::load) emit(operation, second, third, graph_[node].varies);
     for (int const operand : graph_[node].operands) {
       if (operand != no_node && --uses_[operand] == 0 && slot_of_[operand] != from_constant)
@@ -156,8 +170,12 @@ class Assembler {
   }
 
   void emit(Operation operation, int second, int third = no_node, std::uint8_t varies = 0) {
-    assembly_.instructions.push_back({operation, second == no_node ? from_constant : slot_of_[second],
-                                      third == no_node ? from_constant : slot_of_[third], varies});
+    Instruction next = Instruction::of(operation, second == no_node ? from_constant : slot_of_[second]);
+    next.third = third == no_node ? from_constant : slot_of_[third];
+    next.saved = std::exchange(saved_, no_slot);
+    next.loaded = std::exchange(loaded_, no_slot);
+    next.varies = varies;
+    assembly_.instructions.push_back(next);
     assembly_.constants.push_back(second != no_node && graph_[second].is_constant ? second : no_node);
   }
 
@@ -166,6 +184,8 @@ class Assembler {
   std::vector<std::uint8_t> slot_of_;
   std::bitset<most_slots> taken_;
   int accumulator_ = no_node;
+  unsigned saved_ = no_slot;  ///< By the next instruction.
+  unsigned loaded_ = no_slot;
   Assembly assembly_;
 };
 

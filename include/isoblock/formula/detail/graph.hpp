@@ -15,7 +15,7 @@ namespace isoblock::detail::formula {
 // clang-format off
 enum class Operation : std::uint8_t {
   // The interpreter does these in line.
-  load, store, add, subtract, subtract_from, multiply, divide, divide_into, square, negate, abs, sqrt, min, max, less,
+  load, add, subtract, subtract_from, multiply, divide, divide_into, square, negate, abs, sqrt, min, max, less,
   choose,
   // It calls a function for these.
   smooth_min, pow, integer_pow, atan2, hypot, floor, floor_divide, modulo, cbrt, exp, log, log10, sin, cos, tan,

@@ -182,10 +182,11 @@ struct Machine {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void step(Instruction const& instruction, int moving_axes) {
+    if (instruction.saved != no_slot) slots[instruction.saved] = accumulator;
+    if (instruction.loaded != no_slot) accumulator = slots[instruction.loaded];
     // clang-format off
     switch (instruction.operation) {
       case Operation::load: return combine(instruction, [](T /*a*/, T b) { return b; });
-      case Operation::store: slots[instruction.second] = accumulator; return;
       case Operation::add: return combine(instruction, [](T a, T b) { return a + b; });
       case Operation::subtract: return combine(instruction, [](T a, T b) { return a - b; });
       case Operation::subtract_from: return combine(instruction, [](T a, T b) { return b - a; });
@@ -233,8 +234,8 @@ inline std::vector<double> constant_values(Formula const& formula) {
     Slots<double, 1> slots;
     slots.rows[0] = {{value(node.operands[2])}};
     std::array<Instruction, 2> const steps{
-        {{Operation::load, from_constant, 0, 0, 0, value(node.operands[0])},
-         {node.operation, from_constant, 0, 0, 0, value(node.operands[1])}}};
+        Instruction::of(Operation::load, from_constant, value(node.operands[0])),
+        Instruction::of(node.operation, from_constant, value(node.operands[1]))};
     values[n] = run<double>(steps.data(), 2, slots.rows, 0).lanes[0];
   }
   return values;
