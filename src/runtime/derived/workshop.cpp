@@ -1,0 +1,213 @@
+#include "workshop.hpp"
+
+#include "../readers.hpp"
+
+#include <isoblock/detail/backend/device.hpp>
+
+#include <atomic>
+
+namespace isoblock::runtime {
+namespace {
+
+using derived::Box;
+using derived::Holder;
+
+/// Takes the list, and waits.
+template <class T>
+std::shared_ptr<void> moved_to(Execution const& exec, std::vector<T>& given) {
+  std::vector<T> const list = std::exchange(given, {});
+  std::shared_ptr<void> memory = allocate(exec.space, list.size() * sizeof(T));
+  if (memory)
+    with_space(exec, [&](auto const& space) {
+      detail::analysis::upload(space, static_cast<T*>(memory.get()), list);
+    });
+  return memory;
+}
+
+/// The samples that a block's array must hold, with all its valid ghosts.
+Box held_by(derived::Layout const& layout, Holder const& holder) {
+  DomainDescription const& about = layout.domain.description();
+  return layout.grown(holder.samples, about.blocks ? about.layout.valid_ghosts : 0);
+}
+
+void require_holds(derived::Layout const& layout, Field const& field, std::string const& name) {
+  require(layout.domain.problem_count() == 0, "field must not be staggered in a batch");
+  bool const has_blocks = layout.domain.description().blocks.has_value();
+  std::string const subject = name.empty() ? "field" : "field '" + name + "'";
+  for (int a = 0; a < 3; ++a) {
+    if (a >= layout.dimension && field.staggered[a])
+      throw std::invalid_argument("isoblock: " + subject + " is staggered along " + "xyz"[a] +
+                                  ", which the domain lacks");
+    for (std::size_t n = 0; a < layout.dimension && n < field.arrays.size(); ++n) {
+      Box const held = held_by(layout, layout.holders[n]);
+      Samples const& array = field.arrays[n];
+      std::int64_t const lower = has_blocks ? array.lower[a] : held.begin[a];
+      std::int64_t const needed = held.end[a] - lower + (field.staggered[a] ? 1 : 0);
+      require(lower <= held.begin[a], "arrays must hold their blocks and the valid ghosts");
+      if (has_blocks ? array.extents[a] >= needed : array.extents[a] == needed) continue;
+      throw std::invalid_argument("isoblock: " + subject + " has " + std::to_string(array.extents[a]) +
+                                  " values along " + "xyz"[a] + ", but " +
+                                  (has_blocks ? "its block" : "the grid") + " needs " +
+                                  std::to_string(needed) + (field.staggered[a] ? ", one for each face" : ""));
+    }
+  }
+}
+
+}  // namespace
+
+char* Deriver::Workshop::Room::at_least(Space space, std::size_t bytes) {
+  if (bytes > size) {
+    *this = {};
+    *this = {allocate(space, bytes), bytes};
+  }
+  return static_cast<char*>(memory.get());
+}
+
+void Deriver::Workshop::begin(Domain const& domain) {
+  uploads_used_ = readers_used_ = 0;
+  if (footing_ && footing_->is_of(domain)) return;
+  plans_.clear();
+  footing_ = derived::Footing::of(domain);
+}
+
+derived::Plan const& Deriver::Workshop::plan_for(derived::Layout& layout, derived::Needs const& needs) {
+  static std::atomic<std::int64_t> last_serial{0};
+  auto const known = plans_.find(needs);
+  double const serial = known != plans_.end() ? known->second.serial : 0;
+  // Ranks may differ in their needs, and each plan serves the others' that were made with it.
+  std::array<double, 3> serials{serial, -serial, static_cast<double>(last_serial + 1)};
+#ifdef ISOBLOCK_HAS_MPI
+  if (detail::Collective* const ranks = needs.neighbours ? ranks_of(layout.domain) : nullptr)
+    ranks->maximise(serials);
+#endif
+  if (serials[0] > 0 && serials[0] == -serials[1]) return known->second;
+  last_serial = static_cast<std::int64_t>(serials[2]);
+  plans_.erase(needs);
+  int const threads = with_space(exec, [](auto const& space) {
+    return detail::is_device<std::decay_t<decltype(space)>> ? 0 : detail::core_count(space);
+  });
+  derived::Schedule schedule = derived::schedule_for(layout, needs, threads);
+  derived::Plan plan{{},
+                     moved_to(exec, schedule.jobs),
+                     moved_to(exec, schedule.resamplings),
+                     moved_to(exec, schedule.spacings),
+                     serials[2]};
+  plan.schedule = std::move(schedule);
+  return plans_[needs] = std::move(plan);
+}
+
+derived::Input Deriver::Workshop::input(derived::Layout const& layout, Field const& field,
+                                        std::string const& name) {
+  Field in_three = field;
+  for (Samples& array : in_three.arrays) {
+    for (int a = layout.dimension; a < 3; ++a) std::tie(array.extents[a], array.strides[a]) = std::pair(1, 0);
+  }
+  require(field.arrays.size() == layout.holders.size(),
+          "field must have one array for a grid, or one for each block");
+  require_holds(layout, field, name);
+  std::vector<Samples> const arrays = with_space(exec, [&](auto const& space) {
+    using Typed = Readers<3, std::decay_t<decltype(space)>>;
+    if (readers_.size() == readers_used_) readers_.push_back(std::make_shared<Typed>(space));
+    return static_cast<Typed*>(readers_[readers_used_++].get())
+        ->reachable(in_three, layout.holders.size(), 1);
+  });
+  derived::Input made{field, {}, {nullptr, nullptr, field.type}};
+  for (Samples const& array : arrays) {
+    Box const& samples = layout.holders[made.starts.size()].samples;
+    derived::Bytes& start = made.starts.emplace_back();
+    start = {const_cast<char*>(static_cast<char const*>(array.data)), first_of<3>(array.strides)};
+    for (int a = 0; a < layout.dimension && layout.domain.description().blocks; ++a)
+      start.first += (samples.begin[a] - array.lower[a]) * array.strides[a];
+  }
+  made.operand.arrays = uploaded(made.starts.data(), made.starts.size());
+  for (int a = 0; a < 3; ++a) made.operand.staggered |= field.staggered[a] ? 1 << a : 0;
+  return made;
+}
+
+Field Deriver::Workshop::new_field(derived::Layout const& layout, io::Number real,
+                                   std::array<int, 3> const& order, bool is_result) {
+  std::size_t const number_bytes = detail::bytes_of(real);
+  std::size_t bytes = 0;
+  for (Holder const& holder : layout.holders) bytes += held_by(layout, holder).size() * number_bytes;
+  Room own;
+  auto const unheld = std::find_if(results_.begin(), results_.end(),
+                                   [](Room const& some) { return some.memory.use_count() <= 1; });
+  Room& room = !is_result ? own : unheld != results_.end() ? *unheld : results_.emplace_back();
+  char const* next = room.at_least(exec.space, bytes);
+  Field field{real, exec.space, {}};
+  field.owner = room.memory;
+  for (Holder const& holder : layout.holders) {
+    Box const held = held_by(layout, holder);
+    Samples& array = field.arrays.emplace_back(Samples{next});
+    std::int64_t stride = 1;
+    for (int const a : order) {
+      array.extents[a] = held.end[a] - held.begin[a];
+      array.strides[a] = std::exchange(stride, stride * array.extents[a]);
+      array.lower[a] = held.begin[a];
+    }
+    next += stride * number_bytes;
+  }
+  return field;
+}
+
+derived::Marks Deriver::Workshop::new_marks() {
+  if (!marks_.memory) {
+    std::vector<std::uint32_t> none(derived::Marks::size);
+    marks_.memory = moved_to(exec, none);
+  }
+  return {static_cast<std::uint32_t*>(marks_.memory.get()), ++stamp_};
+}
+
+void const* Deriver::Workshop::uploaded_bytes(char const* bytes, std::size_t count) {
+  if (uploads_.size() == uploads_used_) uploads_.emplace_back();
+  Upload& slot = uploads_[uploads_used_++];
+  if (!std::equal(bytes, bytes + count, slot.bytes.begin(), slot.bytes.end())) {
+    slot.bytes.clear();
+    char* const memory = slot.room.at_least(exec.space, count);
+    slot.bytes.assign(bytes, bytes + count);
+    if (count > 0)
+      with_space(exec, [&](auto const& space) { upload(space, memory, slot.bytes.data(), count); });
+  }
+  return slot.room.memory.get();
+}
+
+char const* Deriver::Workshop::exchange([[maybe_unused]] Domain const& domain,
+                                        [[maybe_unused]] derived::Schedule const& schedule,
+                                        [[maybe_unused]] int planes,
+                                        [[maybe_unused]] std::size_t number_bytes) {
+#ifdef ISOBLOCK_HAS_MPI
+  detail::Collective* const ranks = ranks_of(domain);
+  if (ranks == nullptr) return nullptr;
+  return with_space(exec, [&](auto const& space) {
+    std::vector<char> const sent =
+        download(space, static_cast<char const*>(outbox_.memory.get()),
+                 static_cast<std::int64_t>(planes * schedule.sent_total * number_bytes));
+    detail::Mail<char> outgoing;
+    char const* next = sent.data();
+    for (int plane = 0; plane < planes; ++plane) {
+      for (auto const& [other, count] : schedule.sent) {
+        outgoing[other].insert(outgoing[other].end(), next, next + count * number_bytes);
+        next += count * number_bytes;
+      }
+    }
+    detail::Mail<char> const incoming = ranks->exchange(outgoing);
+    std::vector<char> received;
+    for (int plane = 0; plane < planes; ++plane) {
+      for (auto const& from : incoming) {
+        std::size_t const bytes = from.second.size() / planes;
+        received.insert(received.end(), from.second.data() + plane * bytes,
+                        from.second.data() + (plane + 1) * bytes);
+      }
+    }
+    require(received.size() == planes * schedule.received_total * number_bytes,
+            "formulas must be the same on every rank, with the same parameters");
+    char* const inbox = inbox_.at_least(exec.space, received.size());
+    if (!received.empty()) detail::analysis::upload(space, inbox, received);
+    return inbox;
+  });
+#else
+  return nullptr;
+#endif
+}
+
+}  // namespace isoblock::runtime
