@@ -160,6 +160,11 @@ isoblock_status isoblock_publish_arrays(isoblock_analysis* analysis, char const*
   });
 }
 
+isoblock_status isoblock_stagger(isoblock_analysis* analysis, char const* name, char const* along) {
+  return guarded(
+      [&] { given(analysis, "analysis").analysis.stagger(text_of(name, "name"), text_of(along, "along")); });
+}
+
 int isoblock_is_due(isoblock_analysis const* analysis, int64_t step, double time) {
   bool is_due = true;
   status_of([&] { is_due = given(analysis, "analysis").analysis.is_due(step, time); });

@@ -1,5 +1,7 @@
 #include "handles.hpp"
 
+#include <isoblock/runtime/derived.hpp>
+
 #include <cmath>
 
 using namespace isoblock;
@@ -49,6 +51,13 @@ isoblock_status isoblock_field_create(isoblock_number type, isoblock_space memor
                                       isoblock_samples const* arrays, int64_t array_count,
                                       isoblock_field** field) {
   return create(field, "field", [&] { return stored_field(type, memory, arrays, array_count); });
+}
+
+isoblock_status isoblock_field_stagger(isoblock_field* field, char const* along) {
+  return guarded([&] {
+    require(!given(field, "field").field.formula, "field must be stored, not a formula");
+    field->field.staggered = runtime::axes_named(text_of(along, "along"));
+  });
 }
 
 void isoblock_field_destroy(isoblock_field* field) { delete field; }

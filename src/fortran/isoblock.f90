@@ -22,6 +22,7 @@ module isoblock
   use isoblock_publishing
   use isoblock_results
   use isoblock_sections
+  use isoblock_staggering
   use isoblock_statuses
   implicit none
   private :: store_named_fields, store_samples, store_axes, packed_nodes, c_axis, c_block_layout, c_layout_of, &

@@ -70,6 +70,10 @@ void Analysis::publish(std::string const& name, FieldOnDomain field) {
   state_->published.set_field(name, std::move(field));
 }
 
+void Analysis::stagger(std::string const& name, std::string const& along) {
+  state_->published.set_staggered(name, runtime::axes_named(along));
+}
+
 int Analysis::rank_count() const { return state_->ranks.size(); }
 
 void Analysis::set(std::string const& parameter, double value) { state_->engine.set(parameter, value); }

@@ -1,6 +1,9 @@
 // Formulas, and their fields.
 
+#include "../plan/derived_fields.hpp"
 #include "bindings.hpp"
+
+#include <isoblock/runtime/derived.hpp>
 
 namespace isoblock::python {
 namespace {
@@ -30,7 +33,13 @@ void bind_formulas(nb::module_& module) {
              for (auto const& [name, value] : values) copy.set(name, value);
              return copy;
            })
+      .def("require_derivatives_fit", plan::require_derivatives_fit)
       .def("field", field_of);
+  module.def("axes_named", runtime::axes_named);
+  module.def("staggered", [](HeldField copy, std::array<bool, 3> const& axes) {
+    copy.field.staggered = axes;
+    return copy;
+  });
 }
 
 }  // namespace isoblock::python

@@ -124,6 +124,13 @@ class Analysis {
     publish(name, detail::ForPlan<Field>::field(exec_, field));
   }
 
+  /// Says that a field's values lie on the faces of its samples' cells, as `runtime::Field::staggered` does.
+  /// It holds for all that is published under the name, before or afterwards.
+  /// @param name What the plan calls the field.
+  /// @param along Some of the letters `x`, `y` and `z`, or none.
+  /// @throws std::invalid_argument if it has another.
+  void stagger(std::string const& name, std::string const& along);
+
   /// Changes one of the plan's `[parameters]`, which must then be the same on all ranks.
   /// @param parameter Its name.
   /// @param value Its value from the next `execute` on.

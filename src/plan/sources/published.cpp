@@ -33,7 +33,7 @@ class PublishedFields final : public OpenFields {
       }
       return field;
     };
-    runtime::Field const& own = fields_.front();
+    runtime::Field const own = deriver_.stored(domain_, fields_.front());
     if (!own.formula) return thin(own);
     std::vector<runtime::Field> inputs(own.inputs->size());
     std::transform(own.inputs->begin(), own.inputs->end(), inputs.begin(), thin);
@@ -43,6 +43,7 @@ class PublishedFields final : public OpenFields {
  private:
   runtime::Domain domain_;
   std::vector<runtime::Field> fields_;
+  runtime::Deriver deriver_;
 };
 
 }  // namespace
@@ -146,18 +147,29 @@ std::optional<std::string> Published::lack_of(std::string const& name) const {
   return text("no field '", name, "' was published");
 }
 
+runtime::Field Published::stored(std::string const& name) const {
+  if (name.empty()) refuse("option field is needed, to say which published field has the levels");
+  Entry const& entry = fields_.at(name);
+  if (entry.is_stale)
+    refuse("the domain has changed since the field '", name, "' was published; publish it again");
+  auto const staggered = staggered_.find(name);
+  if (staggered == staggered_.end()) return entry.field(domain_->description());
+  // Its arrays are those of blocks with one more cell.
+  runtime::DomainDescription faces = domain_->description();
+  for (std::size_t n = 0; faces.blocks && n < faces.blocks->size(); ++n) {
+    for (std::size_t a = 0; a < 3; ++a) (*faces.blocks)[n].cells[a] += staggered->second[a] ? 1 : 0;
+  }
+  runtime::Field field = entry.field(faces);
+  field.staggered = staggered->second;
+  return field;
+}
+
 std::unique_ptr<OpenFields> Published::open(Request const& request) const {
   std::vector<runtime::Field> fields;
   std::vector<PictureScale> scales;
   for (Quantity const& quantity : request.quantities) {
     std::vector<runtime::Field> inputs;
-    for (std::string const& name : quantity.stored) {
-      if (name.empty()) refuse("option field is needed, to say which published field has the levels");
-      Entry const& entry = fields_.at(name);
-      if (entry.is_stale)
-        refuse("the domain has changed since the field '", name, "' was published; publish it again");
-      inputs.push_back(entry.field(domain_->description()));
-    }
+    for (std::string const& name : quantity.stored) inputs.push_back(stored(name));
     fields.push_back(quantity.field(std::move(inputs)));
     scales.push_back({quantity.formula ? "" : quantity.stored.front()});
   }

@@ -4,6 +4,7 @@
 #include "../source.hpp"
 
 #include <isoblock/plan/analysis.hpp>
+#include <isoblock/runtime/derived.hpp>
 
 namespace isoblock::plan {
 
@@ -15,6 +16,7 @@ class Published final : public Source {
   void set_domain(runtime::DomainDescription description);
   void set_domain(runtime::Domain const& domain);
   void set_field(std::string const& name, Analysis::FieldOnDomain field);
+  void set_staggered(std::string const& name, std::array<bool, 3> const& axes) { staggered_[name] = axes; }
 
   /// Plans the domain, unless every rank has the blocks that it had. It is collective.
   void prepare();
@@ -30,12 +32,15 @@ class Published final : public Source {
     bool is_stale = false;  ///< It was published for other blocks.
   };
 
+  [[nodiscard]] runtime::Field stored(std::string const& name) const;
+
   Ranks ranks_;
   std::optional<runtime::DomainDescription> wanted_;  ///< Of blocks, or of a grid that is not made yet.
   std::optional<runtime::Domain> domain_;
   bool is_planned_here_ = false;  ///< `domain_` was made from a description.
   Description about_;
   std::map<std::string, Entry> fields_;
+  std::map<std::string, std::array<bool, 3>> staggered_;
 };
 
 /// Refuses listed nodes that have ghosts, and gives the finest level that any rank has. It is collective.

@@ -6,12 +6,13 @@ from typing import Any, NoReturn
 
 from . import _core
 from ._arguments import file_name, integer, is_instance, number, toml, warn
-from ._fields import KEYWORDS, Field, as_field, lead_of
+from ._fields import KEYWORDS, Field
 from ._formulas import Formula
 from ._geometry import Geometry
 from ._libraries import library_of
 from ._mesh import Mesh, Provenance
 from ._places import ALONE, interruptibly, place_for, ranks_of, share_cores
+from ._staggered import has_no_places, leading, with_places
 from ._table import Table
 
 
@@ -51,6 +52,7 @@ class Analysis:
 
             analysis.publish(alpha=alpha, T=temperature, spacing=h, boundary="periodic")
             analysis.publish(alpha=isoblock.blocks(alphas, lower, cells=cells), T=temperatures)
+            analysis.publish(p=pressure, u=isoblock.staggered(u, "x"), spacing=h)
 
         Plain arrays take their places from the keywords of `grid`, or else from a `Field` beside them, or
         else from what was published before. A mapping takes names that are no keywords of Python's.
@@ -73,11 +75,12 @@ class Analysis:
     def _publish(self, given: dict[str, Any], placement: Any) -> None:
         if not given or not all(name and isinstance(name, str) for name in given):
             raise TypeError("isoblock: publish needs fields with names, as in publish(alpha=array)")
-        first = lead_of(given)
+        first = leading(given)
         has_places = isinstance(given[first], Field) or is_instance(given[first], "xarray", "DataArray")
+        has_places = has_places and not has_no_places(given[first])
         lead = self._lead
         if lead is None or placement or has_places or is_instance(given[first], "pyvista", "DataObject"):
-            lead = given[first] = as_field(given[first], placement)
+            lead = given[first] = with_places(given[first], placement)
         fields = {
             name: lead if values is lead else lead._companion(values, name) for name, values in given.items()
         }

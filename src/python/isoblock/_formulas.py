@@ -7,9 +7,10 @@ from typing import Any, Self, cast
 
 from . import _core
 from ._arguments import axis_order, each, integer, is_instance, is_single, number, real_type
-from ._fields import KEYWORDS, Field, GridField, Placement, as_field, geometry_of, lead_of
+from ._fields import KEYWORDS, Field, GridField, Placement, geometry_of
 from ._libraries import Array, as_array
 from ._places import Place
+from ._staggered import has_no_places, leading, with_places
 
 
 class Formula(Field):
@@ -66,8 +67,8 @@ class Formula(Field):
 
     def _bind_to_own_arrays(self, placement: Placement) -> Self:
         stored = self._stored
-        first = lead_of(stored)
-        host = as_field(stored[first], placement)
+        first = leading(stored)
+        host = with_places(stored[first], placement)
         return self._bind(host, {**stored, first: host})
 
     def _for_call(self, beside: Field | None) -> Field:
@@ -83,6 +84,8 @@ class Formula(Field):
 
     def _read(self, place: Place) -> _core.Field:
         parsed = self._parsed
+        if self._geometry and self._geometry.placed:
+            parsed.require_derivatives_fit(self._geometry.placed[1])
         return parsed.field([self._stored[name]._read(place) for name in parsed.fields], self._real)
 
     def __repr__(self) -> str:
@@ -106,6 +109,7 @@ def formula(
 
         formula("sin(lgamma(x)) - c", shape=(2**26,), origin=1, spacing=1e-6, c=0.1)
         formula("hypot(U, V)", U=u, V=v, spacing=h)
+        formula("q_criterion(u, v, w)", u=u, v=v, w=w, spacing=h, boundary="periodic")
 
     names: the keywords of `grid` place the samples. Of the others, a number is a parameter, which
         `Formula.set` changes. The rest are stored values on one grid: each a `Field`, or what `grid` takes.
@@ -143,7 +147,9 @@ def formula(
         return field._bind(GridField(None, order, geometry_of(counts, order, placement)), {})
     if placement and not stored:
         raise ValueError(f"isoblock: a formula needs a shape or an array, to have '{min(placement)}'")
-    is_placed = placement or any(isinstance(value, Field) for value in stored.values())
+    is_placed = placement or any(
+        isinstance(value, Field) and not has_no_places(value) for value in stored.values()
+    )
     return field._bind_to_own_arrays(placement) if is_placed else field
 
 
