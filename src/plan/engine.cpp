@@ -2,6 +2,8 @@
 
 #include "sources/file_source.hpp"
 
+#include <isoblock/runtime/derived.hpp>
+
 #include <filesystem>
 #include <set>
 
@@ -166,9 +168,17 @@ std::vector<Outcome> Engine::execute(Source const& source, Moment const& moment,
   ranks_.together([&] {
     bind(source);
     std::vector<std::size_t> const due = to_run(moment);
+    std::vector<Formula> formulas;
+    for (std::size_t const n : due) {
+      for (Quantity const& quantity : steps_[n]->request.quantities) {
+        if (quantity.formula) formulas.push_back(*quantity.formula);
+      }
+    }
+    // The open fields keep its arrays until all steps have run.
+    auto const shared = runtime::share_terms(formulas);
     for (std::size_t n = 0; n < steps_.size(); ++n) {
       if (has_started_ && !is_restart && !contains(due, n)) continue;
-      opened[n] = steps_[n]->open(source);
+      opened[n] = steps_[n]->open(source, shared);
       claims.push_back({"the field", joined(opened[n]->about.summary, ";")});
     }
   });

@@ -16,10 +16,15 @@ struct Quantity {
   std::string name;  ///< If the plan gives it one.
   std::optional<Formula> formula{};
   std::vector<std::string> stored{};  ///< An empty name stands for the dataset that gives a file's grid.
+  /// While its step is open: what it has in common with the other quantities that are due.
+  std::shared_ptr<runtime::SharedTerms> shared{};
 
   /// The values, given a field for each of `stored`.
   [[nodiscard]] runtime::Field field(std::vector<runtime::Field> inputs) const {
-    return formula ? runtime::formula_field(*formula, std::move(inputs)) : std::move(inputs.front());
+    if (!formula) return std::move(inputs.front());
+    runtime::Field made = runtime::formula_field(*formula, std::move(inputs));
+    made.shared = shared;
+    return made;
   }
 };
 

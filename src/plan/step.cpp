@@ -1,5 +1,7 @@
 #include "step.hpp"
 
+#include "derived_fields.hpp"
+
 namespace isoblock::plan {
 
 Options Step::with_common_options(Options const& own) {
@@ -37,10 +39,16 @@ Step::Step(Settings given, char const* kind)
       {settings["field"].word, settings.has("field") ? settings["field"].place : settings.place()});
 }
 
-std::unique_ptr<OpenFields> Step::open(Source const& source) {
+std::unique_ptr<OpenFields> Step::open(Source const& source,
+                                       std::shared_ptr<runtime::SharedTerms> const& shared) {
   std::unique_ptr<OpenFields> fields;
   placing(settings.place(), [&] {
-    fields = source.open(request);
+    Request sharing = request;
+    for (Quantity& quantity : sharing.quantities) quantity.shared = shared;
+    fields = source.open(sharing);
+    for (Quantity const& quantity : request.quantities) {
+      if (quantity.formula) require_derivatives_fit(*quantity.formula, fields->about);
+    }
     check(fields->about);
   });
   return fields;

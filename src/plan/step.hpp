@@ -38,7 +38,8 @@ class Step {
   /// Refuses what does not suit the fields, before any work.
   virtual void check(Description const& about) = 0;
   /// Its request's fields, checked.
-  std::unique_ptr<OpenFields> open(Source const& source);
+  std::unique_ptr<OpenFields> open(Source const& source,
+                                   std::shared_ptr<runtime::SharedTerms> const& shared = {});
   /// Computes and writes. It is collective.
   virtual Outcome run(OpenFields& fields, Occasion const& occasion) = 0;
   /// At a restart, on every rank: drops what is later than the occasion. The first rank returns the latest

@@ -4,6 +4,7 @@
 #include "read_ahead.hpp"
 #include "wall_nodes.hpp"
 
+#include <isoblock/runtime/derived.hpp>
 #include <isoblock/runtime/field.hpp>
 
 #include <cmath>
@@ -162,9 +163,13 @@ int BoxGrid::finest_unnested() const {
   return *unnested_;
 }
 
-std::vector<Cutting> BoxGrid::around(runtime::Block const& region, bool needs_gradients) const {
-  std::int64_t const below = !has_windows_ ? block_margin : needs_gradients ? 1 : 0;
-  std::int64_t const above = !has_windows_ ? block_margin : below + 1;
+std::vector<Cutting> BoxGrid::around(runtime::Block const& region, bool needs_gradients,
+                                     int derivative_depth) const {
+  std::int64_t const layers =
+      std::int64_t{derivative_depth} *
+      (levels_.size() > 1 ? runtime::refined_derivative_reach : runtime::derivative_reach);
+  std::int64_t const below = layers + (!has_windows_ ? block_margin : needs_gradients ? 1 : 0);
+  std::int64_t const above = !has_windows_ ? below : below + 1;
   std::vector<Cutting> all;
   int coarser = levels_.front();
   for (int const level : levels_) {
@@ -175,7 +180,8 @@ std::vector<Cutting> BoxGrid::around(runtime::Block const& region, bool needs_gr
     }
     // The margin is in cells of the coarsest level that this one may touch, so that those are covered whole,
     // and as they were.
-    if (region.cells != whole().cells && level <= finest_unnested()) coarser = levels_.front();
+    if (layers > 0 || (region.cells != whole().cells && level <= finest_unnested()))
+      coarser = levels_.front();
     std::int64_t const in_region = refinement(region.level - coarser);
     std::int64_t const in_level = refinement(level - coarser);
     for (std::size_t a = 0; a < dimension(); ++a) {

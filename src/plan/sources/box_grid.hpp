@@ -39,7 +39,9 @@ class BoxGrid {
   [[nodiscard]] runtime::Point node(runtime::Index const& index) const;
 
   [[nodiscard]] runtime::Block whole() const;
-  [[nodiscard]] std::vector<Cutting> around(runtime::Block const& region, bool needs_gradients) const;
+  /// `derivative_depth` says how deeply the derivatives of a formula on them are nested.
+  [[nodiscard]] std::vector<Cutting> around(runtime::Block const& region, bool needs_gradients,
+                                            int derivative_depth = 0) const;
 
   /// `cuttings` are those round the region. The nodes of a curvilinear grid are read for it.
   [[nodiscard]] runtime::Domain domain(runtime::Execution const& exec, runtime::Block const& region,

@@ -16,6 +16,7 @@ from ._mesh import Level, Line, Mesh
 from ._opened import open as open
 from ._pyvista import from_pyvista
 from ._series import Series
+from ._staggered import staggered
 from ._table import Table
 from ._yt import from_yt
 
@@ -51,4 +52,5 @@ __all__ = [
     "has_device",
     "measure",
     "release",
+    "staggered",
 ]
