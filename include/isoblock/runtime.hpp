@@ -6,6 +6,7 @@
 
 #include <isoblock/formula/formula.hpp>
 #include <isoblock/runtime/analysis.hpp>
+#include <isoblock/runtime/bodies.hpp>
 #include <isoblock/runtime/curvilinear.hpp>
 #include <isoblock/runtime/extractor.hpp>
 #include <isoblock/runtime/self_check.hpp>

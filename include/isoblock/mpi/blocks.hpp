@@ -51,6 +51,11 @@ struct SpreadBlocks {
     return *planned;
   }
 
+  /// This rank's leaves, and its ghosts in gaps. Null unless several levels are stitched.
+  [[nodiscard]] std::vector<Piece<Dim>> const* stitched_pieces() const {
+    return own_pieces_ ? &*own_pieces_ : nullptr;
+  }
+
  private:
   void refuse_ghost_nodes() {
     BlockReach reach = reach_of(own->blocks(), own->layout());

@@ -20,7 +20,7 @@ struct BodyFields {
 /// A part of a domain that is too large to hold at once. The parts must tile the domain.
 struct BodyPart {
   /// A window of a grid, which shares its last layer of samples with the next window; or blocks, of one
-  /// process.
+  /// process. The nodes of a curvilinear window must reach one layer below it.
   Domain domain;
   BodyFields fields;
   /// Where blocks reach beyond the part: a box on the whole domain's finest level. The leaves whose lowest
@@ -54,28 +54,33 @@ class Census {
                                BodyOptions const& options = {});
 
   /// The same table from one part after another.
-  /// @param parts It is called once; again for moments, wall areas, overlaps or a footprint; and a third time
-  ///   for areas. It must give the same parts each time.
+  /// @param exec That of every part's domain.
+  /// @param parts It is called once; again for moments, areas, overlaps or a footprint; and a third time for
+  ///   areas. It must give the same parts each time.
   /// @param level,options As above, with the same errors.
-  /// @param ranks If given, they all make this call, each with its own parts, which may be none.
-  [[nodiscard]] BodyTable take(BodyParts const& parts, double level, BodyOptions const& options = {},
-                               std::optional<Communicator> ranks = {});
+  /// @param ranks If given, they all make this call, each with its own parts, which may be none. An error
+  ///   on one is raised on all.
+  [[nodiscard]] BodyTable take(Execution const& exec, BodyParts const& parts, double level,
+                               BodyOptions const& options = {}, std::optional<Communicator> ranks = {});
 
   /// Each leaf's body in the last census. It is not collective.
   /// @param domain That census' domain, or one of this rank's parts.
   /// @throws std::invalid_argument unless that census kept its footprint, and was of this grid.
   [[nodiscard]] BodyLabels labels(Domain const& domain);
 
-  /// Each vertex's body in the last census, as 32-bit integers. It is not collective.
-  /// @param mesh With edge ids: this rank's, or one part's, of that census' domain, field, level and inside.
-  /// @throws std::invalid_argument unless that census kept its footprint, and the mesh has edge ids.
-  [[nodiscard]] Array bodies_at(Mesh const& mesh);
+  /// For each vertex, as 32-bit integers: the body of whichever end of its edge is in one of the last census,
+  /// the later if both are, or -1. At that census' level just one is. It is not collective.
+  /// @param mesh With edge ids, of this rank's leaves in that census or in the footprint restored since.
+  /// @param domain The one that it was extracted from.
+  /// @throws std::invalid_argument as `labels` does, or if the edge ids are missing.
+  [[nodiscard]] Array bodies_at(Mesh const& mesh, Domain const& domain);
 
   /// This rank's share of the footprint that was kept or restored last. It is not collective.
   /// @throws std::invalid_argument if there is none.
   [[nodiscard]] BodyFootprint footprint() const;
 
-  /// Sets what the next census finds its overlaps with. It is not collective.
+  /// Sets what labels are looked up in, and what the next census finds its overlaps with. It is not
+  /// collective.
   /// @param footprint Any share of the runs, so that the ranks together have them all.
   /// @throws std::invalid_argument if a run lies outside its grid.
   void restore(BodyFootprint footprint);

@@ -68,18 +68,19 @@ struct LeafAxis {
   }
 
   /// A place that is counted in leaves, so that leaf `n` reaches from `n` to `n + 1`.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double in_nodes(double in_leaves, double fineness) const {
-    double const node = kind == LeafKind::between_nodes ? in_leaves : in_leaves - 0.5;
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double in_nodes(double place, double fineness) const {
+    double const node = kind == LeafKind::between_nodes ? place : place - 0.5;
     return fineness == 1 ? node : node / fineness;
   }
 
-  /// The place, counted in leaves, that lies `step` from a leaf's centre. It may be beyond the ends.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double moved(std::int64_t leaf, double fineness,
-                                                         double step) const {
-    double const middle = static_cast<double>(leaf) + 0.5;
-    if (step == 0) return middle;
-    if (listed_step == 0) return middle + product(step, fineness) / spacing;
-    double place = centre(leaf, fineness) + step;
+  /// Of a listed axis: the place that lies `step` from another, both counted in leaves. It may be beyond the
+  /// ends.
+  [[nodiscard]] ISOBLOCK_OUT_OF_LINE static double moved(LeafAxis axis, double from, double fineness,
+                                                         double step) {
+    return axis.in_leaves(axis.position(axis.in_nodes(from, fineness)) + step, fineness);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double in_leaves(double place, double fineness) const {
     double const turns = periodic ? Kokkos::floor((place - origin) / length) : 0;
     place -= product(turns, length);
     std::int64_t const after = partition_point(std::int64_t{1}, last_node * listed_step, [&](std::int64_t n) {

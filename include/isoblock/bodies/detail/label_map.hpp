@@ -12,16 +12,20 @@ struct LabelMap {
   TileSet tiles;
   RunList list;
   Word const* inside = nullptr;
-  std::uint16_t* runs_before =
-      nullptr;  ///< For each word of a tile that has runs: those earlier in the tile.
+  std::uint16_t* runs_before = nullptr;         ///< For each word of a tile with runs: those before it.
   std::int64_t const* pieces_before = nullptr;  ///< For each tile, and the end.
   int const* labels = nullptr;                  ///< For each piece.
 
-  /// The last tile that a thread looked for.
+  /// What a thread found last, which is mostly what it needs next.
   struct Cursor {
     int level = -1;
     Local<3> place{};
     int tile = no_tile;
+    bool is_full = false;  ///< As in `TilePlace`.
+    int word = -1;
+    Word bits = 0;
+    int run = -1;
+    int label = no_body;
   };
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int first_piece(int tile) const {
@@ -38,30 +42,41 @@ struct LabelMap {
     return first_piece(tile) + list.runs[list.first_runs[tile] + run].piece();
   }
 
-  /// Or `no_piece`, unless the cell is an inside leaf of these tiles.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int piece_at(Cell const& cell, int level, Cursor& cursor) const {
-    if ((tiles.levels >> level & 1) == 0) return no_piece;
+  /// Moves to a cell's word, and returns the cell's bit if it is an inside leaf of these tiles, else -1.
+  KOKKOS_FORCEINLINE_FUNCTION int seek(Cell const& cell, int level, Cursor& cursor) const {
     Local<3> const at = tiles.order.to_storage(
         generate<3>([&](int a) { return static_cast<int>(cell[a] - tiles.start[a]); }));
-    if ((at[0] | at[1] | at[2]) < 0 || (at[2] != 0 && tiles.words == Shape<2>::words)) return no_piece;
-    Local<3> const place{at[0] >> 5, at[1] >> 5, at[2] >> 3};
+    Local<3> const place{at[0] >> 5, at[1] >> 5, tiles.words == Shape<2>::words ? at[2] : at[2] >> 3};
     if (level != cursor.level || place[0] != cursor.place[0] || place[1] != cursor.place[1] ||
-        place[2] != cursor.place[2])
-      cursor = {level, place, tiles.find(level, place)};
-    int const word = Shape<3>::word_of({at[0] & 31, 0, at[2] & 7});
-    if (cursor.tile == no_tile || (bits(cursor.tile, word) >> (at[1] & 31) & 1) == 0) return no_piece;
-    return piece_of(cursor.tile, word, at[1] & 31);
+        place[2] != cursor.place[2]) {
+      cursor = {level, place, (tiles.levels >> level & 1) != 0 ? tiles.find(level, place) : no_tile};
+      cursor.is_full = cursor.tile != no_tile && tiles.places[cursor.tile].is_full;
+    }
+    if (cursor.tile == no_tile) return -1;
+    if (int const word = Shape<3>::word_of({at[0] & 31, 0, at[2] & 7}); word != cursor.word) {
+      cursor.word = word;
+      cursor.bits = bits(cursor.tile, word);
+      cursor.run = -1;
+    }
+    return (cursor.bits >> (at[1] & 31) & 1) != 0 ? at[1] & 31 : -1;
   }
 
+  /// Or `no_piece`.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int piece_at(Cell const& cell, int level) const {
     Cursor cursor;
-    return piece_at(cell, level, cursor);
+    int const bit = seek(cell, level, cursor);
+    return bit < 0 ? no_piece : piece_of(cursor.tile, cursor.word, bit);
   }
 
   /// Or `no_body`.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int label_at(Cell const& cell, int level, Cursor& cursor) const {
-    int const piece = piece_at(cell, level, cursor);
-    return piece == no_piece ? no_body : labels[piece];
+    int const bit = seek(cell, level, cursor);
+    if (bit < 0) return no_body;
+    if (int const run = run_holding(cursor.bits, bit); run != cursor.run) {
+      cursor.run = run;
+      cursor.label = labels[piece_of(cursor.tile, cursor.word, bit)];
+    }
+    return cursor.label;
   }
 };
 
@@ -79,7 +94,8 @@ struct KnownLabels {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int label_at(Cell const& cell, int level, Cursor& cursor) const {
     int const label = own.label_at(cell, level, cursor.own);
-    return label != no_body ? label : fetched.label_at(cell, level, cursor.fetched);
+    if (label != no_body || cursor.own.is_full || fetched.tiles.count == 0) return label;
+    return fetched.label_at(cell, level, cursor.fetched);
   }
 };
 

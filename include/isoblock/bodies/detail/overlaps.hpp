@@ -63,25 +63,45 @@ struct Departures : Batch {
   Kokkos::Array<double*, 3> vectors;  ///< Null if nothing moves.
   double factor;                      ///< From a vector to the step along the axes.
 
-  /// Counted in the leaves of its own level, and not wrapped. It is false if the leaf came from no place in
-  /// the domain. Nothing comes through a wall.
-  KOKKOS_FORCEINLINE_FUNCTION bool find(Cell const& leaf, std::int64_t fineness, std::int64_t at,
-                                        Point<3>& place) const {
-    bool found = true;
-    place = {};
-    ISOBLOCK_UNROLL
-    for (int a = 0; a < 3; ++a) {
-      if (a >= frame.dimension) break;
-      LeafAxis const& axis = frame.axes[a];
-      auto const end = static_cast<double>(axis.count(fineness));
-      place[a] = axis.moved(leaf[a], static_cast<double>(fineness),
-                            vectors[a] == nullptr ? 0 : product(factor, vectors[a][at]));
-      found = found && Kokkos::fabs(place[a]) < 0x1p40;
-      if (axis.periodic || (place[a] >= 0 && place[a] < end)) continue;
-      found = found && axis.has_walls;
-      place[a] = place[a] < 0 ? 0 : end - 0x1p-20;
+  /// What is the same for all leaves of a level.
+  struct Scales {
+    double fineness;
+    Point<3> ends;     ///< How many leaves each axis has.
+    Point<3> factors;  ///< Of an even axis: from a vector to a step in leaves.
+  };
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Scales scales_of(int level) const {
+    auto const fineness = static_cast<double>(frame.fineness(level));
+    Cell const ends = frame.counts(level);
+    return {fineness, generate<3>([&](int a) { return static_cast<double>(ends[a]); }),
+            generate<3>([&](int a) { return product(factor, fineness) / frame.axes[a].spacing; })};
+  }
+
+  /// Calls `visit(place, at)` for each leaf of a run that came from a place in the domain. That is counted in
+  /// the leaves of its own level, and not wrapped. Nothing comes through a wall.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_place(int item, TilePlace const& tile, Scales const& scales,
+                                                  Run run, Visit const& visit) const {
+    Cell const first = map.tiles.leaf(tile, run.start());
+    Point<3> centre = generate<3>([&](int a) { return static_cast<double>(first[a]) + 0.5; });
+    std::int64_t at = first_value(item) + run.first_value();
+    ISOBLOCK_ROLLED
+    for (int n = 0; n < run.length(); ++n, at += Run::value_step) {
+      Point<3> place = generate<3>([&](int a) { return vectors[a] == nullptr ? 0 : vectors[a][at]; });
+      bool is_found = true;
+      ISOBLOCK_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        LeafAxis const& axis = frame.axes[a];
+        place[a] = axis.listed_step == 0 || place[a] == 0
+                       ? centre[a] + product(place[a], scales.factors[a])
+                       : LeafAxis::moved(axis, centre[a], scales.fineness, product(factor, place[a]));
+        centre[a] += a == map.tiles.order.world[1] ? 1 : 0;
+        if (place[a] >= 0 && place[a] < scales.ends[a]) continue;
+        is_found = is_found && Kokkos::fabs(place[a]) < 0x1p31 && (axis.periodic || axis.has_walls);
+        if (!axis.periodic) place[a] = place[a] < 0 ? 0 : scales.ends[a] - 0x1p-20;
+      }
+      if (is_found) visit(place, at);
     }
-    return found;
   }
 };
 
@@ -92,17 +112,12 @@ struct BoundDepartures : Departures {
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& /*unused*/, int item) const {
     TilePlace const tile = map.tiles.places[tiles[item]];
-    std::int64_t const fineness = frame.fineness(tile.level);
+    Scales const scales = scales_of(tile.level);
     Kokkos::Array<Extremes, 3> own{};
     deal_runs(group, item, [&](Run run) {
-      Cell leaf = map.tiles.leaf(tile, run.start());
-      std::int64_t at = first_value(item) + run.first_value();
-      for (int n = 0; n < run.length();
-           ++n, at += Run::value_step, leaf = stepped(leaf, map.tiles.order.world[1], 1)) {
-        Point<3> place{};
-        if (!find(leaf, fineness, at, place)) continue;
+      for_each_place(item, tile, scales, run, [&](Point<3> const& place, std::int64_t /*at*/) {
         for (int a = 0; a < 3; ++a) own[a].cover(place[a]);
-      }
+      });
     });
     for (int a = 0; a < 3; ++a)
       bounds[3 * std::int64_t{tiles[item]} + a].template cover<Group::size == 1>(own[a]);
@@ -121,7 +136,9 @@ struct SumOverlaps : Departures {
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& /*unused*/, int item) const {
     TilePlace const tile = map.tiles.places[tiles[item]];
-    std::int64_t const fineness = frame.fineness(tile.level);
+    Scales const scales = scales_of(tile.level);
+    int const first_piece = map.first_piece(tiles[item]);
+    double const even_volume = leaf_volumes == nullptr ? volumes[tile.level] : 0;
     KnownLabels::Cursor cursor;
     std::uint64_t key = 0;
     Slices slices(top);
@@ -131,48 +148,44 @@ struct SumOverlaps : Departures {
       slices = Slices(top);
     };
     deal_runs(group, item, [&](Run run) {
-      Cell leaf = map.tiles.leaf(tile, run.start());
-      std::int64_t at = first_value(item) + run.first_value();
-      ISOBLOCK_ROLLED
-      for (int n = 0; n < run.length();
-           ++n, at += Run::value_step, leaf = stepped(leaf, map.tiles.order.world[1], 1)) {
-        Point<3> place{};
-        int const body =
-            find(leaf, fineness, at, place) ? body_at(place, tile.level, fineness, cursor) : no_body;
-        double const volume = leaf_volumes != nullptr ? leaf_volumes[at] : volumes[tile.level];
-        if (body == no_body || !Kokkos::isfinite(volume)) continue;
-        if (std::uint64_t const next = PairSum::key_of(map.first_piece(tiles[item]) + run.piece(), body);
-            next != key) {
+      for_each_place(item, tile, scales, run, [&](Point<3> const& place, std::int64_t at) {
+        int const body = body_at(place, tile.level, scales, cursor);
+        double const volume = leaf_volumes != nullptr ? leaf_volumes[at] : even_volume;
+        if (body == no_body || !is_finite(volume)) return;
+        if (std::uint64_t const next = PairSum::key_of(first_piece + run.piece(), body); next != key) {
           hand_in();
           key = next;
         }
         slices.add(volume);
-      }
+      });
     });
     hand_in();
   }
 
   /// Leaves do not overlap, so the levels may be asked in any order. The likeliest is the leaf's own.
-  KOKKOS_FORCEINLINE_FUNCTION int body_at(Point<3> const& place, int own_level, std::int64_t fineness,
+  KOKKOS_FORCEINLINE_FUNCTION int body_at(Point<3> const& place, int own_level, Scales const& scales,
                                           KnownLabels::Cursor& cursor) const {
+    Cell const own = generate<3>([&](int a) {
+      if (place[a] >= 0 && place[a] < scales.ends[a])
+        return static_cast<std::int64_t>(static_cast<int>(place[a]));
+      auto const end = static_cast<std::int64_t>(scales.ends[a]);
+      return (static_cast<std::int64_t>(Kokkos::floor(place[a])) % end + end) % end;
+    });
+    Cell cell = own;
+    int level = own_level;
     ISOBLOCK_ROLLED
-    for (auto levels = static_cast<Word>(old.levels()); levels != 0;) {
-      int const level = (levels >> own_level & 1) != 0 ? own_level : highest_bit(levels);
-      levels &= ~(Word{1} << level);
-      std::int64_t const finer = frame.fineness(level - own_level);
-      auto const coarser = static_cast<int>(frame.fineness(own_level - level));
-      Cell cell{};
-      ISOBLOCK_UNROLL
-      for (int a = 0; a < 3; ++a) {
-        cell[a] = static_cast<std::int64_t>(Kokkos::floor(product(place[a], static_cast<double>(finer))));
-        std::int64_t const end = frame.axes[a].count(fineness * finer);
-        if (cell[a] < 0 || cell[a] >= end)
-          cell[a] = frame.axes[a].periodic ? (cell[a] % end + end) % end : end - 1;
-        if (coarser != 1) cell[a] = static_cast<int>(cell[a]) / coarser;
-      }
-      if (int const body = old.label_at(cell, level, cursor); body != no_body) return body;
+    for (auto others = static_cast<Word>(old.levels()) & ~(Word{1} << level);; others ^= Word{1} << level) {
+      int const body = old.label_at(cell, level, cursor);
+      if (body != no_body || cursor.own.is_full || others == 0) return body;
+      level = highest_bit(others);
+      auto const ratio = static_cast<int>(frame.fineness(Kokkos::abs(level - own_level)));
+      cell = generate<3>([&](int a) -> std::int64_t {
+        if (level < own_level || a >= frame.dimension) return static_cast<int>(own[a]) / ratio;
+        auto const within =
+            static_cast<int>(product(place[a] - Kokkos::floor(place[a]), static_cast<double>(ratio)));
+        return own[a] * ratio + least(within, ratio - 1);
+      });
     }
-    return no_body;
   }
 };
 

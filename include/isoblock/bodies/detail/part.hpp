@@ -173,7 +173,7 @@ PartDomain describe(ExecutionSpace const& exec, Blocks<Dim, Coordinates> const& 
   require(layout.seams == Seams::stitched || levels.coarsest >= levels.finest,
           "bodies need refinement levels to be stitched, and these have option seams = open");
   part.frame.finest = levels.finest;
-  auto const kept = make_guarded<Blocks<Dim, Coordinates>>(domain);
+  auto const kept = detail::make_guarded<Blocks<Dim, Coordinates>>(domain);
   part.identity = {kept, &domain.blocks()};
   part.blocks = [kept, shared_nodes] {
     std::vector<LevelBox> boxes;

@@ -13,7 +13,8 @@ using analysis::Scratch;
 struct TilePlace {
   Local<3> place;  ///< In tiles, along the storage axes.
   int level;
-  Local<3> upper;  ///< The next tile along each storage axis, or `no_tile`.
+  Local<3> upper;        ///< The next tile along each storage axis, or `no_tile`.
+  bool is_full = false;  ///< All its cells are known to be leaves, so no other level has one there.
 };
 
 /// Tiles on the device, which can be found by their place.
@@ -72,6 +73,7 @@ struct OwnedTiles {
     require(count <= 1 << 30, "domain is too large to look at every sample");
     set.start = box.begin;
     list<Dim>({Tiling<Dim>::of(cut<Dim>(extents)), {}, order<Dim>(), static_cast<int>(count)});
+    upload();
   }
 
   template <int Dim>
@@ -91,6 +93,14 @@ struct OwnedTiles {
       listed.tiling.tiles[s] = std::numeric_limits<int>::max();  // The plan knows where samples end.
     listed.tiling.records = plan.records.data();
     list(listed);
+    auto const is_leaf = [](Bin<Dim> const& bin) { return bin.kind() == SiteKind::sample; };
+    for (int id = 0; id < listed.count; ++id) {
+      int bins = 1;
+      for (int s = 0; s < Dim; ++s) bins *= count_bits(plan.tile_bins[id].cuts[s]);
+      auto const first = plan.bins.begin() + plan.tile_bins[id].first_bin;
+      places[id].is_full = std::all_of(first, first + bins, is_leaf);
+    }
+    upload();
     listed.plan = {memory.copy_of(plan.records), nullptr, memory.copy_of(plan.tile_bins),
                    memory.copy_of(plan.bins)};
     listed.tiling.records = listed.plan.records;
@@ -139,7 +149,6 @@ struct OwnedTiles {
       }
       places.push_back(place);
     }
-    upload();
   }
 };
 

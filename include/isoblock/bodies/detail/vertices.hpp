@@ -73,11 +73,16 @@ struct ShareAreas {
     AreaShare share{0, {no_body, no_body, no_body}};
     Kokkos::Array<Point<3>, 3> corners{};
     bool is_on_wall = false;
+    // Which corner comes first depends on the layout of the field, and would change how the area rounds.
+    Index<3> vertices{};
     for (int n = 0; n < dimension; ++n) {
       std::int64_t const at = simplex * dimension + n;
-      std::int64_t const vertex = mesh.has_wide_indices
-                                      ? static_cast<std::int64_t const*>(mesh.simplices)[at]
-                                      : static_cast<std::int32_t const*>(mesh.simplices)[at];
+      vertices[n] = mesh.has_wide_indices ? static_cast<std::int64_t const*>(mesh.simplices)[at]
+                                          : static_cast<std::int32_t const*>(mesh.simplices)[at];
+      if (edges.ids[vertices[n]] < edges.ids[vertices[0]]) Kokkos::kokkos_swap(vertices[n], vertices[0]);
+    }
+    for (int n = 0; n < dimension; ++n) {
+      std::int64_t const vertex = vertices[n];
       for (int a = 0; a < dimension; ++a) {
         corners[n][a] = mesh.has_doubles ? static_cast<double const*>(mesh.vertices)[vertex * dimension + a]
                                          : static_cast<float const*>(mesh.vertices)[vertex * dimension + a];
