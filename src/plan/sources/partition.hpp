@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../derived_fields.hpp"
 #include "../source.hpp"
 #include "box_grid.hpp"
 
@@ -27,7 +28,7 @@ class Partition {
   /// In the order of the file.
   [[nodiscard]] std::vector<runtime::Block> const& regions() const { return regions_; }
   [[nodiscard]] std::vector<Cutting> around(runtime::Block const& region) const {
-    return grid_.around(region, request_.needs_gradients);
+    return grid_.around(region, request_.needs_gradients, derivative_depth(request_));
   }
 
   /// How many regions' own samples may be held at once.

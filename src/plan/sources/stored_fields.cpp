@@ -2,6 +2,8 @@
 
 #include "read_ahead.hpp"
 
+#include <isoblock/runtime/derived.hpp>
+
 #include <map>
 
 namespace isoblock::plan {
@@ -50,7 +52,7 @@ StoredFields::StoredFields(BoxGrid grid, Request request, std::vector<std::vecto
 Partition::Sizes StoredFields::sizes() const {
   Partition::Sizes sizes{0, 0};
   for (std::vector<Input> const& inputs : inputs_) {
-    double bytes = 0;
+    double bytes = derived_bytes(request_.quantities[&inputs - inputs_.data()]);
     for (Input const& input : inputs) bytes += static_cast<double>(input.sample_bytes);
     if (&inputs == inputs_.data()) {
       sizes.own = bytes;
@@ -179,7 +181,17 @@ runtime::Field StoredFields::thinned(io::SampleBox const& box) {
     read_in_turn(inputs_.front()[stored.size()], 0, box, samples);
     stored.push_back(field_of(samples, box.count));
   }
-  return request_.quantities.front().field(std::move(stored));
+  runtime::Field field = request_.quantities.front().field(std::move(stored));
+  if (!runtime::is_derived(field)) return field;
+  std::vector<runtime::Axis> axes;
+  for (io::Axis const& all : grid_.samples()) {
+    std::size_t const a = axes.size();
+    runtime::Axis& axis = axes.emplace_back(runtime::Axis{box.count[a]});
+    for (std::int64_t n = 0; n < axis.count; ++n)
+      axis.nodes.push_back(all.position(box.first[a] + n * box.step[a]));
+  }
+  field.shared = nullptr;
+  return thinned_field_ = runtime::Deriver().stored({about.exec, axes}, field);
 }
 
 }  // namespace isoblock::plan

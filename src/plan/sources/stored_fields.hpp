@@ -66,6 +66,7 @@ class StoredFields final : public OpenFields {
   std::int64_t first_region_;  ///< This rank's are from here to before `end_region_`.
   std::int64_t end_region_;
   std::vector<io::SampleData> thinned_;
+  runtime::Field thinned_field_;  ///< Keeps the values that were derived from those.
 };
 
 /// Sets what the description says of the grid's shape and place.
