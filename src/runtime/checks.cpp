@@ -11,39 +11,21 @@
 namespace isoblock::runtime {
 namespace {
 
-template <int Dim, class Real>
-struct StoreHashes {
-  detail::PositionHash<Dim, Real> hash;
-  detail::VertexHash* hashes;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t vertex) const { hashes[vertex] = hash(vertex); }
-};
-
-/// A vertex is in about six triangles, so its hash is worked out once and stored.
-template <class ExecutionSpace, int Dim>
-std::uint64_t hash_mesh(ExecutionSpace const& exec, Dimension<Dim> /*dimension*/, Mesh const& mesh) {
-  auto const table = allocate(mesh.exec.space, mesh.vertex_count() * sizeof(detail::VertexHash));
-  auto* const hashes = static_cast<detail::VertexHash*>(table.get());
-  char const* const label = "isoblock::fingerprint";
-  if (mesh.vertices.type == io::Number::float32) {
-    run_and_wait(exec, label, mesh.vertex_count(),
-                 StoreHashes<Dim, float>{{data_of<float>(mesh.vertices)}, hashes});
-  } else {
-    run_and_wait(exec, label, mesh.vertex_count(),
-                 StoreHashes<Dim, double>{{data_of<double>(mesh.vertices)}, hashes});
-  }
-  detail::SimplexHash<Dim, double, std::int32_t, detail::StoredTerm<detail::VertexHash>> const simplex_hash{
-      {nullptr, data_of<std::int32_t>(mesh.simplices), nullptr, mesh.vertex_count(), mesh.simplex_count()},
-      {hashes},
-      data_of<std::int8_t>(mesh.directions)};
-  return detail::ordered_sum<std::uint64_t>(exec, label, mesh.simplex_count(), simplex_hash);
+/// `work(instance, the core's mesh)`, on the vertices as they are stored.
+template <class Work>
+auto on_surface(Mesh mesh, Work const& work) {
+  mesh.normals = {};
+  return with_space(mesh.exec, mesh.dimension, [&](auto const& space, auto dim) {
+    return mesh.vertices.type == io::Number::float32 ? work(space, typed<float>(mesh, space, dim))
+                                                     : work(space, typed<double>(mesh, space, dim));
+  });
 }
 
 }  // namespace
 
 std::uint64_t fingerprint(Mesh const& mesh) {
-  return with_space(mesh.exec, mesh.dimension,
-                    [&](auto const& space, auto dim) { return hash_mesh(space, dim, mesh); });
+  return on_surface(mesh,
+                    [](auto const& space, auto const& views) { return isoblock::fingerprint(space, views); });
 }
 
 std::uint64_t fingerprint([[maybe_unused]] Communicator ranks, [[maybe_unused]] Mesh const& mesh) {
@@ -61,12 +43,8 @@ std::uint64_t fingerprint([[maybe_unused]] Communicator ranks, [[maybe_unused]] 
 }
 
 double mesh_measure(Mesh const& mesh) {
-  Mesh wide = mesh;
-  wide.normals = {};
-  wide = with_precision(wide, io::Number::float64);
-  return with_space(mesh.exec, mesh.dimension, [&](auto const& space, auto dim) {
-    return isoblock::mesh_measure(space, typed<double>(wide, space, dim));
-  });
+  return on_surface(
+      mesh, [](auto const& space, auto const& views) { return isoblock::mesh_measure(space, views); });
 }
 
 }  // namespace isoblock::runtime
