@@ -1,74 +1,17 @@
-// Measures of the whole domain. Integrals and fluxes are summed over a mesh, since the core would need a
-// kernel for each list of them.
+// Measures of the whole domain.
 
 #include "agreement.hpp"
 #include "extractor_interface.hpp"
-#include "maps.hpp"
+#include "integrator.hpp"
 #include "typed_domain.hpp"
-#include "typed_mesh.hpp"
 
-#include <isoblock/detail/passes/measurement.hpp>
+#include <isoblock/formula/formula.hpp>
 
 namespace isoblock::runtime {
 namespace {
 
-/// In place of the axis of a flux's component.
-constexpr int whole_area = -1;
-
-/// A simplex's area, or one component of its outward normal times that, times the mean of its vertices'
-/// values.
-template <int Dim>
-struct SimplexIntegral {
-  isoblock::Point<Dim> const* vertices;
-  std::int32_t const* simplices;
-  std::int8_t const* directions;
-  double const* values;
-  int axis;
-  std::int64_t const* cell_ids;  ///< Null if all cells count.
-  detail::CellRange<Dim> region;
-  Lattice<Dim> lattice;
-  std::int64_t first = 0;  ///< The level's first simplex.
-
-  KOKKOS_FUNCTION double operator()(std::int64_t in_level) const {
-    std::int64_t const simplex = first + in_level;
-    if (cell_ids != nullptr && !region.holds(lattice, cell_ids[simplex])) return 0;
-    std::int32_t const* const corners = simplices + Dim * simplex;
-    Kokkos::Array<isoblock::Point<Dim>, Dim> positions{};
-    double sum = 0;
-    for (int v = 0; v < Dim; ++v) {
-      positions[v] = vertices[corners[v]];
-      sum += values[corners[v]];
-    }
-    auto const facet = detail::Facet<Dim>::of(positions, Dim == 1 ? directions[corners[0]] : 1);
-    return ((axis < 0 ? facet.size : facet.normal[axis]) * sum * (1.0 / Dim)).value;
-  }
-};
-
-/// For each of the mesh's levels.
-std::vector<double> integrals_over(Mesh const& mesh, Domain const& domain, std::optional<Block> const& region,
-                                   Array const& values, int axis) {
-  return with_space(mesh.exec, mesh.dimension, [&](auto const& space, auto dim) {
-    constexpr int Dim = decltype(dim)::value;
-    auto const& parts = Parts::of(domain, space, dim);
-    SimplexIntegral<Dim> term{reinterpret_cast<isoblock::Point<Dim> const*>(data_of<double>(mesh.vertices)),
-                              data_of<std::int32_t>(mesh.simplices),
-                              data_of<std::int8_t>(mesh.directions),
-                              data_of<double>(values),
-                              axis,
-                              data_of<std::int64_t>(mesh.cell_ids),
-                              parts.cells_in(region),
-                              parts.lattice()};
-    std::vector<double> sums;
-    for (io::LevelData const& level : mesh.levels) {
-      sums.push_back(
-          detail::ordered_sum<double>(space, "isoblock::runtime::integral", level.simplex_count, term));
-      term.first += level.simplex_count;
-    }
-    return sums;
-  });
-}
-
-void check(Domain const& domain, Field const& field, MeasureOptions const& options) {
+void check_measure(Domain const& domain, Field const& field, MeasureOptions const& options,
+                   Bins const* bins) {
   for (std::vector<Field> const& flux : options.fluxes)
     require(static_cast<int>(flux.size()) == domain.dimension(), "fluxes must have a field for each axis");
   std::vector<Carried> others;
@@ -79,25 +22,35 @@ void check(Domain const& domain, Field const& field, MeasureOptions const& optio
       others.push_back({"flux " + std::to_string(others.size()), component});
   }
   Block const box = options.region.value_or(Block{{}, {}, -1});
-  std::vector<std::int64_t> region{box.level};
-  for (int a = 0; a < domain.dimension(); ++a) region.insert(region.end(), {box.lower[a], box.cells[a]});
-  require_same_call(domain, "measure", region, field, others);
+  std::vector<std::int64_t> choices{box.level};
+  for (int a = 0; a < domain.dimension(); ++a) choices.insert(choices.end(), {box.lower[a], box.cells[a]});
+  if (bins != nullptr) {
+    std::vector<double> const& edges = bins->edges;
+    if (edges.size() < 2 || edges.size() > Bins::most + 1)
+      throw std::invalid_argument("isoblock: edges must give 1 to " + std::to_string(Bins::most) + " bins");
+    for (std::size_t n = 0; n < edges.size(); ++n) {
+      require(std::isfinite(edges[n]) && (n == 0 || edges[n - 1] < edges[n]),
+              "edges must be finite and rise");
+      choices.push_back(Kokkos::bit_cast<std::int64_t>(edges[n] + 0.0));  // -0 is 0
+    }
+    others.push_back({"by", bins->by});
+  }
+  require_same_call(domain, "measure", choices, field, others);
+}
+
+template <class SomeMeasures>
+void list_surface_sums(SomeMeasures& measures, std::vector<double*>& numbers) {
+  numbers.insert(numbers.end(), {&measures.area, &measures.wall_area});
+  for (double& number : measures.integrals) numbers.push_back(&number);
+  for (double& number : measures.fluxes) numbers.push_back(&number);
 }
 
 void sum_over_ranks([[maybe_unused]] Domain const& domain,
-                    [[maybe_unused]] std::vector<LevelMeasures>& measures) {
+                    [[maybe_unused]] std::vector<double*> const& numbers) {
 #ifdef ISOBLOCK_HAS_MPI
   detail::Collective* const ranks = ranks_of(domain);
-  if (ranks == nullptr) return;
-  std::vector<double*> numbers;
-  for (LevelMeasures& level : measures) {
-    numbers.insert(numbers.end(), {&level.area, &level.volume});
-    for (double& number : level.moment) numbers.push_back(&number);
-    for (double& number : level.integrals) numbers.push_back(&number);
-    for (double& number : level.fluxes) numbers.push_back(&number);
-  }
-  constexpr std::size_t at_once = 64;
-  for (std::size_t first = 0; first < numbers.size(); first += at_once) {
+  constexpr std::size_t at_once = 128;
+  for (std::size_t first = 0; ranks != nullptr && first < numbers.size(); first += at_once) {
     std::size_t const count = std::min(at_once, numbers.size() - first);
     std::array<double, at_once> sums{};
     for (std::size_t n = 0; n < count; ++n) sums[n] = *numbers[first + n];
@@ -107,37 +60,43 @@ void sum_over_ranks([[maybe_unused]] Domain const& domain,
 #endif
 }
 
-void integrate(Extractor& extractor, Domain const& domain, Field const& field,
-               std::vector<double> const& levels, MeasureOptions const& options,
-               std::vector<LevelMeasures>& measures) {
+}  // namespace
+
+std::vector<std::vector<SurfaceMeasures>> Extractor::sum_over_mesh(Domain const& domain, Field const& field,
+                                                                   std::vector<double> const& levels,
+                                                                   MeasureOptions const& options,
+                                                                   Bins const* bins) {
+  Integrator::Request request{options.region, options.integrals.size(), options.fluxes.size()};
+  for (Field const& integrand : options.integrals) request.fields.push_back({&integrand});
+  for (std::vector<Field> const& flux : options.fluxes) {
+    for (Field const& component : flux) request.fields.push_back({&component});
+  }
+  if (bins != nullptr) {
+    request.fields.push_back({&bins->by});
+    request.edges = bins->edges;
+  }
+
   Options needed;
   needed.inside = options.inside;
-  needed.cells = options.region.has_value();
+  needed.cells = Integrator::needs_cells(domain, request);
   needed.real = io::Number::float64;
-  needed.interpolation = true;
-  auto const has_formula = [](std::vector<Field> const& fields) {
-    return std::any_of(fields.begin(), fields.end(),
-                       [](Field const& some) { return some.formula != nullptr; });
-  };
-  needed.carries_formulas = has_formula(options.integrals) ||
-                            std::any_of(options.fluxes.begin(), options.fluxes.end(), has_formula);
-  Mesh const mesh = extractor.extract(domain, field, levels, needed);
-  for (Field const& integrand : options.integrals) {
-    std::vector<double> const sums =
-        integrals_over(mesh, domain, options.region, extractor.interpolate(integrand), whole_area);
-    for (std::size_t n = 0; n < sums.size(); ++n) measures[n].integrals.push_back(sums[n]);
+  for (VertexValues const& other : request.fields) {
+    if (is_of_position(*other.field)) continue;
+    needed.interpolation = true;
+    needed.carries_formulas |= other.field->formula && other.field->formula->dimension() > 0;
   }
-  for (std::vector<Field> const& flux : options.fluxes) {
-    for (LevelMeasures& level : measures) level.fluxes.push_back(0);
-    for (int a = 0; a < domain.dimension(); ++a) {
-      std::vector<double> const sums =
-          integrals_over(mesh, domain, options.region, extractor.interpolate(flux[a]), a);
-      for (std::size_t n = 0; n < sums.size(); ++n) measures[n].fluxes.back() += sums[n];
+  if (!integrator_ || !integrator_->serves(domain.execution()))
+    integrator_ = std::make_shared<Integrator>(domain.execution());
+  std::vector<std::vector<SurfaceMeasures>> parts;
+  typed_for(domain).keeping_last([&] {
+    Mesh const mesh = extract(domain, field, levels, needed);
+    for (VertexValues& other : request.fields) {
+      if (!is_of_position(*other.field)) other.values = interpolate(*other.field);
     }
-  }
+    parts = integrator_->sum(mesh, domain, request);
+  });
+  return parts;
 }
-
-}  // namespace
 
 std::vector<LevelMeasures> Extractor::measure(Domain const& domain, Field const& field,
                                               std::vector<double> const& levels,
@@ -145,21 +104,49 @@ std::vector<LevelMeasures> Extractor::measure(Domain const& domain, Field const&
   CallScope const scope(domain.execution());
   std::vector<LevelMeasures> measures;
   together(domain, [&] {
-    check(domain, field, options);
-    Typed& typed = typed_for(domain);
-    measures = typed.measure(domain, field, levels, options);
+    check_measure(domain, field, options, nullptr);
+    measures = typed_for(domain).measure(domain, field, levels, options);
     for (LevelMeasures const& level : measures)
       require(domain.nodes() == nullptr || std::isfinite(level.area),
               "nodes must be finite where the surface is");
-    if (!options.integrals.empty() || !options.fluxes.empty())
-      typed.keeping_last([&] { integrate(*this, domain, field, levels, options, measures); });
-    sum_over_ranks(domain, measures);
+    if (!options.integrals.empty() || !options.fluxes.empty()) {
+      auto const parts = sum_over_mesh(domain, field, levels, options, nullptr);
+      for (std::size_t n = 0; n < parts.size(); ++n) {
+        measures[n].integrals = parts[n].front().integrals;
+        measures[n].fluxes = parts[n].front().fluxes;
+      }
+    }
+    std::vector<double*> numbers;
+    for (LevelMeasures& level : measures) {
+      list_surface_sums(level, numbers);
+      numbers.push_back(&level.volume);
+      for (double& number : level.moment) numbers.push_back(&number);
+    }
+    sum_over_ranks(domain, numbers);
   });
   return measures;
 }
 
 Measures Extractor::measure(Domain const& domain, Field const& field, double level, Inside inside) {
   return measure(domain, field, {level}, MeasureOptions{inside}).front();
+}
+
+std::vector<std::vector<SurfaceMeasures>> Extractor::measure_bins(Domain const& domain, Field const& field,
+                                                                  std::vector<double> const& levels,
+                                                                  MeasureOptions const& options,
+                                                                  Bins const& bins) {
+  CallScope const scope(domain.execution());
+  std::vector<std::vector<SurfaceMeasures>> parts;
+  together(domain, [&] {
+    check_measure(domain, field, options, &bins);
+    parts = sum_over_mesh(domain, field, levels, options, &bins);
+    std::vector<double*> numbers;
+    for (std::vector<SurfaceMeasures>& of_level : parts) {
+      for (SurfaceMeasures& part : of_level) list_surface_sums(part, numbers);
+    }
+    sum_over_ranks(domain, numbers);
+  });
+  return parts;
 }
 
 }  // namespace isoblock::runtime

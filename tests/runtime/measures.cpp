@@ -236,6 +236,34 @@ TEST(RuntimeMeasures, LeaveTheLastMeshToBeInterpolatedOn) {
                std::invalid_argument);
 }
 
+TEST(RuntimeMeasures, BinsHaveTheSameBitsOnTheHostAndTheDevice) {
+  auto const binned = [](int dimension, rt::Space space, bool by_position, std::vector<double> const& edges) {
+    TwoLevels const refined(dimension);
+    rt::DomainDescription described = refined.domain().description();
+    described.exec = {space};
+    rt::Bins const bins{by_position ? of_position(dimension > 1 ? "x - 30 * y" : "x") : refined.field, edges};
+    std::vector<double> all;
+    for (auto const& level :
+         rt::Extractor().measure_bins(rt::Domain::from(described), refined.field, {30, 60},
+                                      integrands(dimension, refined.field), bins)) {
+      for (rt::SurfaceMeasures const& part : level)
+        all.insert(all.end(),
+                   {part.area, part.wall_area, part.integrals[0], part.integrals[1], part.fluxes[0]});
+    }
+    return all;
+  };
+  std::vector<double> many(2000);
+  for (std::size_t n = 0; n < many.size(); ++n) many[n] = 0.03 * static_cast<double>(n);
+  for (int kind = 0; kind < 12; ++kind) {
+    std::vector<double> const edges = kind < 6 ? std::vector<double>{0, 9, 30, 31} : many;
+    std::vector<double> const on_host = binned(1 + kind % 3, rt::Space::host, kind % 2 == 0, edges);
+    EXPECT_GT(*std::max_element(on_host.begin(), on_host.end()), 0);
+    EXPECT_EQ(binned(1 + kind % 3, rt::Space::device, kind % 2 == 0, edges), on_host);
+  }
+  for (auto const& edges : std::vector<std::vector<double>>{{}, {1}, {1, 1}, {0, HUGE_VAL}, {NAN, 1}})
+    EXPECT_THROW(binned(2, rt::Space::host, true, edges), std::invalid_argument);
+}
+
 TEST(OnNodes, WindowsAndBlocksGiveTheSurfaceOfTheGrid) {
   Noise const noise(2);
   PlaneNodes const nodes(noise, sheared);
