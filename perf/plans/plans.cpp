@@ -90,6 +90,8 @@ BENCHMARK_CAPTURE(plan_step, measure_to_table, "[[measure]]", "write = 'm.csv'")
 BENCHMARK_CAPTURE(plan_step, integral_and_flux, "[[measure]]",
                   "integrals.i = 'f'\nfluxes.o = ['f', 'f', 'f']")
     ->Apply(sizes);
+BENCHMARK_CAPTURE(plan_step, profile, "[[measure]]", "bins = { by = 'z', count = 64, range = [0, 512] }")
+    ->Apply(sizes);
 BENCHMARK_CAPTURE(plan_step, surface, "[[surface]]", "")->Apply(sizes);
 BENCHMARK_CAPTURE(plan_step, components, "[[surface]]", "components = true")->Apply(sizes);
 BENCHMARK_CAPTURE(plan_step, series, "[[surface]]", "write = 's.pvd'")->Apply(sizes);

@@ -1,6 +1,6 @@
 // A plan at work, and one of its steps by itself.
 
-#include "../plan/step.hpp"
+#include "../plan/steps/measure.hpp"
 #include "bindings.hpp"
 
 #include <isoblock/plan/analysis.hpp>
@@ -28,12 +28,21 @@ class GivenFields final : public plan::OpenFields {
 };
 
 /// `toml` has the options of a `[[measure]]`, and `fields` a field for each that those name, in their order.
-Columns measure_table(std::string const& toml, runtime::Domain const& domain, plan::Description const& about,
-                      std::vector<HeldField const*> const& fields, plan::Ranks const& ranks) {
-  plan::StepKind const& kind = plan::measure_kind();
+Columns measure_table(runtime::Extractor& extractor, std::string const& toml, runtime::Domain const& domain,
+                      plan::Description const& about, std::vector<HeldField const*> const& fields,
+                      plan::Ranks const& ranks) {
   std::unique_ptr<plan::Step> step;
-  ranks.together([&] { step = kind.make({plan::parse_toml(toml), kind.options}, plan::Client::simulation); });
+  ranks.together([&] {
+    step = plan::measure_with(extractor, {plan::parse_toml(toml), plan::measure_kind().options});
+  });
   return columns_of(run_alone(*step, domain, about, fields, ranks).table);
+}
+
+auto measure_level(runtime::Extractor& extractor, runtime::Domain const& domain, HeldField const& field,
+                   double level, Inside inside) {
+  runtime::LevelMeasures const found =
+      extractor.measure(domain, field.field, {level}, runtime::MeasureOptions{inside}).front();
+  return std::tuple(found.area, found.wall_area, found.volume, found.moment);
 }
 
 auto execute(Analysis& analysis, std::int64_t step, double time) {
@@ -69,6 +78,7 @@ Columns columns_of(Table const& table) {
 }
 
 void bind_plans(nb::module_& module) {
+  module.def("measure_level", measure_level, InTurn());
   module.def("measure_table", measure_table, InTurn());
   class_with_memory<Analysis>(module, "Analysis")
       .def(

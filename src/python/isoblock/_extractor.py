@@ -5,13 +5,14 @@ import operator
 import time
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any, Literal, NamedTuple, Unpack
+from typing import Any, Literal, Unpack
 
 from . import _core
-from ._arguments import choice, each, in_units, is_single, toml
+from ._arguments import choice, each, in_units, is_single
 from ._fields import Field, Numbers, Placement, as_field
 from ._geometry import Geometry, grid_geometry
 from ._libraries import Array, library_of
+from ._measures import Measures, named, options_of, terms_of
 from ._mesh import Mesh, Provenance
 from ._places import ALONE, Place, interruptibly, place_for
 from ._table import Table
@@ -24,25 +25,11 @@ BELOW = _core.Inside.below
 NO_LABELS: tuple[tuple[str, Any], ...] = (("", None),)
 
 
-class Measures(NamedTuple):
-    """Of a surface and its inside. In 2D they are a length and an area; in 1D, a count and a length."""
-
-    area: float  # NaN where the axes are in unlike units
-    volume: float
-    centroid: tuple[float, ...]  # NaN where nothing is inside
-
-
 def placed(field: Any, placement: Placement) -> tuple[Field, Geometry]:
     field = as_field(field, placement)
     if field._geometry is None:
         raise ValueError("isoblock: a formula needs a shape or an array, unless it is only carried")
     return field, field._geometry
-
-
-def named(given: Any, keyword: str) -> Mapping[str, Any]:
-    if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given):
-        raise TypeError(f"isoblock: {keyword} must map names to values")
-    return given
 
 
 def prepared(field: Field, levels: Any, inside: Any, space: Any, carry: Any, name: str = "levels") -> Any:
@@ -63,17 +50,8 @@ def prepared(field: Field, levels: Any, inside: Any, space: Any, carry: Any, nam
     return values, side, place, samples, others, labels
 
 
-def measured(field: Field, level: Any, inside: Any, space: Any, integrals: Any, fluxes: Any) -> Any:
-    terms = None
-    if integrals is not None or fluxes is not None:
-        assert field._geometry is not None
-        given = {} if integrals is None else named(integrals, "integrals")
-        terms = {f"integral {name}": values for name, values in given.items()}
-        for name, parts in () if fluxes is None else named(fluxes, "fluxes").items():
-            if isinstance(parts, Field) or is_single(parts) or len(parts) != len(field._geometry.axes):
-                raise ValueError(f"isoblock: the flux '{name}' needs a component for each axis")
-            terms.update({f"flux {name} {axis}": part for axis, part in zip("xyz", parts, strict=False)})
-    found = prepared(field, level, inside, space, terms, "level")
+def measured(field: Field, level: Any, inside: Any, space: Any, *statistics: Any) -> Any:
+    found = prepared(field, level, inside, space, terms_of(field, *statistics), "level")
     if inside is None and any(found[0]):
         raise ValueError('isoblock: at a level other than 0, measure needs inside="below" or inside="above"')
     return found
@@ -171,6 +149,7 @@ class Extractor:
         inside: Inside | None = None,
         integrals: Mapping[str, Values] | None = None,
         fluxes: Mapping[str, Sequence[Values]] | None = None,
+        bins: Mapping[str, Any] | None = None,
         space: Space | None = None,
         **placement: Unpack[Placement],
     ) -> Any:
@@ -179,28 +158,37 @@ class Extractor:
         inside: "below" or "above". It may be left out at the level 0, where it is "below".
         integrals: by name, values on the same samples to integrate over the surface.
         fluxes: by name, the x, y and z components of a vector whose outward flux is wanted.
+        bins: `{"by": values, "edges": [...]}`, or with `count` and `range` for `edges`, divides the surface
+            by those values. A text such as "z" is a formula, there and in `integrals` and `fluxes`.
 
         The other arguments are those of `extract`. One level by itself gives `Measures`. Several levels,
-        integrals or fluxes give the `Table` of a plan's [[measure]], with a row for each level. Across ranks,
-        each gets the measures of the whole surface.
+        integrals, fluxes or bins give the `Table` of a plan's [[measure]], with a row for each level. With
+        bins each level has a row for what is below them, one for each bin, one for what is above, and one for
+        NaN. Across ranks, each gets the measures of the whole surface.
         """
         field, geometry = placed(field, placement)
         ranks = geometry.ranks
         prepare = measured if ranks is ALONE else partial(on_ranks, ranks, measured)
-        values, side, place, samples, others, _ = prepare(field, level, inside, space, integrals, fluxes)
+        values, side, place, samples, others, _ = prepare(
+            field, level, inside, space, integrals, fluxes, bins
+        )
         domain = geometry.domain(place)
-        run = runner(field, geometry, place, len(values))
-        if integrals is not None or fluxes is not None or not (type(level) is float or is_single(level)):
-            columns = {
-                "integrals": integrals and dict.fromkeys(integrals, "given") or None,
-                "fluxes": fluxes and dict.fromkeys(fluxes, ["given"] * len(geometry.axes)) or None,
-            }
+        run, extractor = runner(field, geometry, place, len(values)), self._in(place, geometry)
+        is_plain = integrals is None and fluxes is None and bins is None
+        if not is_plain or not (type(level) is float or is_single(level)):
+            write = partial(options_of, {side.name: values}, integrals, fluxes, bins)
+            text = write() if ranks is ALONE else ranks.together(write)
             fields = [samples, *(other for _, other in others)]
-            text = toml({side.name: values, **columns})
-            return Table(run(_core.measure_table, text, domain, geometry.about, fields, ranks))
-        area, volume, moment = run(self._in(place, geometry).measure, domain, samples, values[0], side)
+            return Table(run(_core.measure_table, extractor, text, domain, geometry.about, fields, ranks))
+        area, wall_area, volume, moment = run(
+            _core.measure_level, extractor, domain, samples, values[0], side
+        )
+        if not geometry.about.has_one_unit:
+            area = wall_area = math.nan
         centroid = tuple([part / volume if volume else math.nan for part in moment[: len(geometry.axes)]])
-        return Measures(area if geometry.about.has_one_unit else math.nan, volume, centroid)
+        measures = Measures(area, volume, centroid)
+        measures.wall_area = wall_area
+        return measures
 
     def release(self) -> None:
         """Gives up the buffers. What a mesh still uses goes with that mesh."""
