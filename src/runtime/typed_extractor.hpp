@@ -5,6 +5,8 @@
 #include "kernels.hpp"
 #include "typed_mesh.hpp"
 
+#include <isoblock/runtime/derived.hpp>
+
 namespace isoblock::runtime {
 
 template <int Dim, class ExecutionSpace>
@@ -13,13 +15,14 @@ class TypedExtractor final : public Extractor::Typed {
   TypedExtractor(Domain const& domain, ExecutionSpace const& exec)
       : Typed(domain), memory_(exec), copier_(exec) {}
 
-  Mesh extract(Domain const& domain, Field const& field, std::vector<double> const& levels,
+  Mesh extract(Domain const& domain, Field const& given, std::vector<double> const& levels,
                Options const& options) override {
     bool const exact = options.real == io::Number::float64;
     bool const is_placed = exact || is_curved(domain);
     require(is_placed || parts(domain).fits_float,
             "domain has coordinates beyond the range of float; ask for double vertices");
     last_.reset();
+    Field const field = deriver_.stored(domain, given);
     bool const of_blocks = parts(domain).blocks.has_value();
     std::optional<Field> const other = in_place_of(field, domain, Task::extract, options.inside);
     Field const& read = other ? *other : field;
@@ -58,8 +61,9 @@ class TypedExtractor final : public Extractor::Typed {
     return mesh;
   }
 
-  Array interpolate(Field const& field) override {
+  Array interpolate(Field const& given) override {
     require(last_.has_value(), "interpolate must follow an extraction with Options::interpolation");
+    Field const field = deriver_.stored(last_->domain, given);
     require(
         last_->has_places || !field.formula || field.formula->dimension() == 0,
         "interpolate must follow an extraction with Options::carries_formulas, for a formula of x, y or z");
@@ -69,9 +73,10 @@ class TypedExtractor final : public Extractor::Typed {
     return values;
   }
 
-  std::vector<LevelMeasures> measure(Domain const& domain, Field const& field,
+  std::vector<LevelMeasures> measure(Domain const& domain, Field const& given,
                                      std::vector<double> const& levels,
                                      MeasureOptions const& options) override {
+    Field const field = deriver_.stored(domain, given);
     std::optional<Field> const other = in_place_of(field, domain, Task::measure, options.inside);
     return with_kernels(domain, other ? *other : field, Task::measure,
                         [&](auto const& kernels) { return kernels.measure(levels, options); });
@@ -79,7 +84,8 @@ class TypedExtractor final : public Extractor::Typed {
 
   detail::census::LeafField leaf_field(Domain const& domain, Field const& field,
                                        std::optional<Inside> compared) override {
-    return with_kernels(domain, field, Task::extract,
+    // The deriver keeps its array until the next call.
+    return with_kernels(domain, deriver_.stored(domain, field), Task::extract,
                         [&](auto const& kernels) { return kernels.leaf_field(compared); });
   }
 
@@ -185,6 +191,7 @@ class TypedExtractor final : public Extractor::Typed {
 
   KernelMemory<Dim, ExecutionSpace> memory_;
   Copier<Dim, ExecutionSpace> copier_;
+  Deriver deriver_;
   std::optional<Last> last_;
 };
 
