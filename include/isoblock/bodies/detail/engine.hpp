@@ -20,11 +20,9 @@ inline Parts one_part(Part const& part) {
 template <class ExecutionSpace>
 class Engine {
  public:
-  PartCensus<ExecutionSpace> passes;
-
   explicit Engine(ExecutionSpace const& exec, MemoryResource<ExecutionSpace> const& resource = {})
-      : passes(exec, resource),
-        memory_{exec, resource, {}},
+      : memory_{exec, resource, {}},
+        passes_(exec, resource),
         scratch_(exec, resource),
         work_(exec, resource),
         last_(exec, resource),
@@ -93,6 +91,7 @@ class Engine {
   void require_grid(Frame const& frame) const;
 
   Memory<ExecutionSpace> memory_;
+  PartCensus<ExecutionSpace> passes_;
   Scratch<ExecutionSpace> scratch_;
   Storage<ExecutionSpace> table_{"bodies"};
   Kept work_, last_;
@@ -200,18 +199,18 @@ void Engine<ExecutionSpace>::look_first(Call& call, Part const& part) {
   if (call.options.overlaps) require_grid(outline.frame);
   call.outline = outline;
   call.names = packed(part.names);
-  passes.label(part, call.level, call.options.inside, call.options.rest, call.is_whole, work_.own);
-  call.clumps = passes.tally(outline, call.largest_volume);
+  passes_.label(part, call.level, call.options.inside, call.options.rest, call.is_whole, work_.own);
+  call.clumps = passes_.tally(outline, call.largest_volume);
   int const first = call.first_clumps.back();
-  require(passes.clump_count() <= std::numeric_limits<int>::max() - first,
+  require(passes_.clump_count() <= std::numeric_limits<int>::max() - first,
           "bodies are too many for 32-bit numbers");
-  call.first_clumps.push_back(first + passes.clump_count());
+  call.first_clumps.push_back(first + passes_.clump_count());
   if (call.is_whole) return;
   send_later(call, call.clumps);
-  passes.list_skins(first, call.skins);
+  passes_.list_skins(first, call.skins);
   if (call.peers.size() == 1) return;
-  if (call.options.overlaps) passes.list_departures(call.options.elapsed, call.departures);
-  for (Face const& face : passes.foreign_faces().faces) {
+  if (call.options.overlaps) passes_.list_departures(call.options.elapsed, call.departures);
+  for (Face const& face : passes_.foreign_faces().faces) {
     CellBox beyond = face.leaves.grown(1, 1);
     beyond.begin[face.axis] += 2 * face.side;
     beyond.end[face.axis] = beyond.begin[face.axis] + 1;
@@ -272,7 +271,7 @@ Tallies Engine<ExecutionSpace>::gathered(Call& call, Tallies shape) {
 template <class ExecutionSpace>
 void Engine<ExecutionSpace>::join(Call& call) {
   if (call.is_whole) {
-    auto const [links, count] = passes.periodic_links();
+    auto const [links, count] = passes_.periodic_links();
     call.all = assemble(scratch_, call.outline, call.clumps, links, count);
     return;
   }
@@ -292,7 +291,7 @@ template <class ExecutionSpace>
 Verdict const* Engine<ExecutionSpace>::judge(Call& call) {
   auto* const verdicts = scratch_.template take<Verdict>(call.clumps.rows);
   analysis::for_each(exec(), "isoblock::bodies::judge", call.clumps.rows,
-                     JudgeClumps{call.all, call.outline.frame.periods(), verdicts});
+                     JudgeClumps{call.all, call.outline.periods(), call.outline.counts_cells, verdicts});
   if (call.peers.size() == 1) return verdicts;
   std::vector<Verdict> const all = analysis::download(exec(), verdicts, call.clumps.rows);
   Post<Verdict> post;
@@ -312,15 +311,15 @@ void Engine<ExecutionSpace>::look_again(Call& call, Verdict const* verdicts, int
   char const* const complaint = "parts must be the same each time that they are visited";
   call.parts.for_each([&](Part const& part) {
     require(++number < call.first_clumps.size(), complaint);
-    if (!call.parts.stays) passes.label(part, call.level, options.inside, false, false, work_.own);
-    require(passes.clump_count() == call.first_clumps[number] - call.first_clumps[number - 1], complaint);
+    if (!call.parts.stays) passes_.label(part, call.level, options.inside, false, false, work_.own);
+    require(passes_.clump_count() == call.first_clumps[number] - call.first_clumps[number - 1], complaint);
     Verdict const* const of_part = verdicts + call.first_clumps[number - 1];
-    if (options.moments) call.moments = passes.moments(call.outline, of_part);
+    if (options.moments) call.moments = passes_.moments(call.outline, of_part);
     if (options.moments && !call.is_whole) send_later(call, call.moments);
     if (!call.needs_labels()) return;
-    passes.name_bodies(of_part, work_.own);
+    passes_.name_bodies(of_part, work_.own);
     if (options.overlaps && old.levels() != 0)
-      passes.add_overlaps(old, work_.own.map.labels, options.elapsed, top, call.overlaps);
+      passes_.add_overlaps(old, work_.own.map.labels, options.elapsed, top, call.overlaps);
     if (!call.parts.stays) work_.own.append_runs(work_.own.occupied(), runs);
   });
   require(number + 1 == call.first_clumps.size(), complaint);

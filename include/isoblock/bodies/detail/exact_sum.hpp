@@ -28,6 +28,14 @@ KOKKOS_FORCEINLINE_FUNCTION int top_for(std::uint64_t magnitude) {
   return exponent == 2047 ? infinite_top : greatest(1, (exponent + 18) / 40);
 }
 
+/// The same for a list of terms.
+inline int top_of_all(double const* terms, int count) {
+  std::int16_t exponent = 0;  // The widest type whose maximum every host's vectors have.
+  for (int n = 0; n < count; ++n)
+    exponent = greatest(exponent, static_cast<std::int16_t>(magnitude_bits(terms[n]) >> 52U));
+  return top_for(static_cast<std::uint64_t>(exponent) << 52U);
+}
+
 /// 2 to the power of 40 times `bins`.
 KOKKOS_FORCEINLINE_FUNCTION double bin_factor(int bins) {
   return Kokkos::bit_cast<double>(static_cast<std::uint64_t>(1023 + 40 * bins) << 52U);
@@ -64,22 +72,29 @@ KOKKOS_FORCEINLINE_FUNCTION void set_bits_in(T& word, T bits) {
 /// One thread's sum of up to 2^13 terms, whose top is known.
 class Slices {
  public:
+  Slices() = default;
   KOKKOS_FORCEINLINE_FUNCTION explicit Slices(int top)
       : scale_(top == infinite_top ? 0 : bin_factor(whole_top - top)) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void add(double term) {
     if (scale_ == 0) return add_infinite(term);
-    // Adding and subtracting these rounds to a multiple of a bin's unit.
-    constexpr double first = 0x1.8p52;
-    constexpr double second = 0x1.8p12;
-    constexpr double third = 0x1.8p-28;
-    double rest = product(term, scale_);
-    double slice = (rest + first) - first;
-    sums_[0] += slice;
-    rest -= slice;
-    slice = (rest + second) - second;
-    sums_[1] += slice;
-    sums_[2] += ((rest - slice) + third) - third;
+    slice(term, sums_[0], sums_[1], sums_[2]);
+  }
+
+  /// The same for a list. The sums are exact, so it may go in lanes that a host adds side by side.
+  void add_all(double const* terms, int count) {
+    int n = 0;
+    if (scale_ != 0) {
+      std::array<std::array<double, lanes>, bin_count> parts{};
+      for (; n + lanes <= count; n += lanes) {
+        for (int lane = 0; lane < lanes; ++lane)
+          slice(terms[n + lane], parts[0][lane], parts[1][lane], parts[2][lane]);
+      }
+      for (int bin = 0; bin < bin_count; ++bin) {
+        for (double const part : parts[bin]) sums_[bin] += part;
+      }
+    }
+    for (; n < count; ++n) add(terms[n]);
   }
 
   /// In units of bin `n`.
@@ -88,14 +103,36 @@ class Slices {
   }
 
  private:
+  static constexpr int lanes = 2;
+
+  KOKKOS_FORCEINLINE_FUNCTION void slice(double term, double& high, double& middle, double& low) const {
+    // Adding and subtracting these rounds to a multiple of a bin's unit.
+    constexpr double first = 0x1.8p52;
+    constexpr double second = 0x1.8p12;
+    constexpr double third = 0x1.8p-28;
+    double rest = product(term, scale_);
+    double part = (rest + first) - first;
+    high += part;
+    rest -= part;
+    part = (rest + second) - second;
+    middle += part;
+    low += ((rest - part) + third) - third;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void add_infinite(double term) {
     if (!(term <= DBL_MAX)) sums_[0] += 1;
     if (!(term >= -DBL_MAX)) sums_[1] += 0x1p-40;
   }
 
-  double scale_;
+  double scale_ = 1;
   Kokkos::Array<double, bin_count> sums_{};
 };
+
+/// `times` must be below 2^31.
+KOKKOS_FORCEINLINE_FUNCTION FixedSum multiple(FixedSum sum, std::uint64_t times) {
+  sum = sum.carried();
+  return FixedSum{sum.high * times, sum.low * times}.carried();
+}
 
 /// A sum of any number of terms. All zero bits are an empty one. Threads first raise its top, and then add.
 struct ExactSum {
@@ -120,10 +157,14 @@ struct ExactSum {
   template <bool Alone>
   KOKKOS_FORCEINLINE_FUNCTION void add_sum(ExactSum const& other, std::uint64_t times = 1) {
     for (int n = 0; n < bin_count; ++n) {
-      FixedSum const sum = other.bins[n].carried();
-      add_bin<Alone>(static_cast<std::int64_t>(top - other.top) + n,
-                     FixedSum{sum.high * times, sum.low * times}.carried());
+      add_bin<Alone>(static_cast<std::int64_t>(top - other.top) + n, multiple(other.bins[n], times));
     }
+  }
+
+  /// For a sum of whole numbers alone, whose top is known.
+  KOKKOS_FORCEINLINE_FUNCTION void add_whole(FixedSum const& number) {
+    raise_to<false>(top, std::uint64_t{whole_top});
+    add_bin<false>(0, number);
   }
 
   /// Both steps at once, for a sum that one thread has to itself.

@@ -138,12 +138,12 @@ struct Frame {
     return dimension == 2 ? area : product(area, axes[2].width(0, factor));
   }
 
-  /// Whether 62 bits hold a sum of twice an index over all cells of the finest level.
+  /// Whether whole numbers hold the moments of even cells, in half cells of the finest level.
   [[nodiscard]] bool has_small_indices() const {
     Cell const count = counts(finest);
-    auto bound = static_cast<double>(2 * greatest(count[0], greatest(count[1], count[2])));
-    for (int a = 0; a < 3; ++a) bound *= static_cast<double>(count[a]);
-    return bound < 0x1p62;
+    auto const longest = static_cast<double>(greatest(count[0], greatest(count[1], count[2])));
+    auto const widest = static_cast<double>(fineness(finest));
+    return std::pow(longest, dimension + 2) <= 0x1p80 && std::pow(widest, dimension) <= 0x1p30;
   }
 
   [[nodiscard]] bool is_periodic() const { return axes[0].periodic || axes[1].periodic || axes[2].periodic; }

@@ -88,7 +88,7 @@ struct FindPieces : Batch {
     Word const* const inside = bits.inside + first_word;
     std::uint16_t* const before = runs_before + first_word;
     Run* const runs = list.runs + list.first_runs[tile];
-    int const run_count = list.inside_runs[tile];
+    int const inside_runs = list.inside_runs[tile];
     Local<2> const own_words = share_of(group, words);
     Forest<int> const forest{shared.parents.data()};
 
@@ -103,7 +103,7 @@ struct FindPieces : Batch {
     }
     group.sync();
 
-    for (int n = group.rank; n < run_count; n += Group::size) {
+    for (int n = group.rank; n < inside_runs; n += Group::size) {
       Run const run = runs[n];
       Word const own = run.bits();
       auto const meet = [&](int other) {
@@ -115,7 +115,7 @@ struct FindPieces : Batch {
     }
     group.sync();
 
-    Local<2> const own_runs = share_of(group, run_count);
+    Local<2> const own_runs = share_of(group, inside_runs);
     int roots = 0;
     for (int n = own_runs[0]; n < own_runs[1]; ++n) roots += shared.parents[n] == n ? 1 : 0;
     int pieces = 0;
@@ -123,11 +123,11 @@ struct FindPieces : Batch {
       if (shared.parents[n] == n) shared.numbers[n] = static_cast<std::uint16_t>(number++);
     }
     group.sync();
-    for (int n = group.rank; n < run_count; n += Group::size)
+    for (int n = group.rank; n < inside_runs; n += Group::size)
       runs[n] = runs[n].in_piece(shared.numbers[forest.root(n)]);
 
     if (group.rank == 0) piece_counts[tile] = pieces + (with_rest ? 1 : 0);
-    for (int word = own_words[0], run = run_count + (earlier >> 16); with_rest && word < own_words[1];
+    for (int word = own_words[0], run = inside_runs + (earlier >> 16); with_rest && word < own_words[1];
          ++word) {
       for (Word left = bits.rest(first_word + word); left != 0; ++run)
         runs[run] = Run::take(left, word).in_piece(pieces);

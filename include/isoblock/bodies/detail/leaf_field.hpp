@@ -1,15 +1,15 @@
 #pragma once
 
 #include <isoblock/base/options.hpp>
-#include <isoblock/bodies/detail/runs.hpp>
+#include <isoblock/bodies/detail/tile_values.hpp>
 #include <isoblock/detail/field/field.hpp>
 #include <isoblock/detail/passes/classify.hpp>
 
 #include <functional>
 #include <variant>
 
-// The only kernels of a census that depend on a field's type: the pipeline's classification, and a copy of
-// the samples on runs.
+// The only kernels of a census that depend on a field's type: the pipeline's classification, and one that
+// finds the samples on runs.
 namespace isoblock::detail::census {
 
 /// The tiles of a census, as the pipeline's kernels find their samples.
@@ -34,39 +34,62 @@ struct Bits {
 struct LeafField {
   Order<3> order{};  ///< Its own fastest way through the samples. In 2D the last axis is z.
   std::function<void(AnyTileSupply const&, double level, Inside, Bits const&)> classify;
-  /// Missing samples become NaN.
-  std::function<void(AnyTileSupply const&, Batch const&, double* values)> fetch;
+  /// With room for a copy it makes one, in which missing samples are NaN.
+  std::function<void(AnyTileSupply const&, Batch const&, ValueRoom const&)> fetch;
+  bool is_plain = false;  ///< It is floats or doubles in memory, and needs no copy of a tile from one block.
 
   explicit operator bool() const { return fetch != nullptr; }
 };
 
 template <int Dim, class Locator, class Reader>
 struct FetchRuns : Batch {
+  using Sample = typename Reader::value_type;
+  static constexpr bool is_plain =
+      std::is_floating_point_v<Sample> && is_in_memory<SampledField<Dim, Locator, int, Reader>>;
+
   Tiling<Dim> tiling;
   Order<Dim> order;
   Locator locator;
   Reader reader;
-  double* values;
+  ValueRoom room;
 
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& /*unused*/, int item) const {
     TileFrame<Dim> const frame(tiling.tile(tiles[item]), order);
-    double* const of_tile = values + first_value(item);
     if constexpr (Group::size == 1 && !Reader::is_computed) ask_cache(frame, item);
+    if constexpr (is_plain) {
+      if (room.copy == nullptr && group.rank == 0) point_at_field(frame, item);
+      if (room.copy == nullptr) return;
+    }
+    if (group.rank == 0) room.point_at_copy(*this, item);
     deal_runs(group, item, [&](Run run) {
       // A run may pass through several blocks.
       for (int done = 0; done < run.length();) {
         Site<Dim> const site = locator.locate(frame, Shape<Dim>::sample(run.word(), run.first_bit() + done));
         int const length = least(site.run[1], run.length() - done);
-        copy(reader.line(site, order.world[1]), length, of_tile + run.first_value() + done * Run::value_step);
+        copy(reader.line(site, order.world[1]), length,
+             room.in_copy(*this, item, run.word()) + (run.first_bit() + done) * ValueRoom::bit_step);
         done += length;
       }
     });
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void point_at_field(TileFrame<Dim> const& frame, int item) const {
+    Run const run = list.runs[list.first_runs[tiles[item]]];
+    Local<Dim> const at = Shape<Dim>::sample(run.word(), run.first_bit());
+    Site<Dim> const site = locator.locate(frame, at);
+    TileValues found{
+        reinterpret_cast<std::intptr_t>(reader.line(site, 0).first), {}, std::is_same_v<Sample, float>};
+    for (int s = 0; s < Dim; ++s) {
+      found.strides[s] = reader.line(site, order.world[s]).stride * std::int64_t{sizeof(Sample)};
+      found.first -= at[s] * found.strides[s];
+    }
+    room.tiles[item] = found;
+  }
+
   /// Runs cross the lines of a host's cache, which would not foresee them. Each line is asked for once.
   KOKKOS_FORCEINLINE_FUNCTION void ask_cache(TileFrame<Dim> const& frame, int item) const {
-    constexpr int in_line = least<int>(word_bits, 64 / sizeof(typename Reader::value_type));
+    constexpr int in_line = least<int>(word_bits, 64 / sizeof(Sample));
     Kokkos::Array<Word, Shape<Dim>::words / in_line> asked{};
     deal_runs(Solo{}, item, [&](Run run) {
       Word fresh = run.bits() & ~asked[run.word() / in_line];
@@ -84,7 +107,7 @@ struct FetchRuns : Batch {
     // A GPU's thread asks for several samples before it waits for the first.
     constexpr int at_once = ISOBLOCK_ON_DEVICE && !Reader::is_computed ? 8 : 1;
     copy_by<at_once>(length, to, [&](int first) {
-      Kokkos::Array<typename Reader::value_type, at_once> samples{};
+      Kokkos::Array<Sample, at_once> samples{};
       ISOBLOCK_UNROLL
       for (int n = 0; n < at_once; ++n) samples[n] = line(least(first + n, length - 1));
       return samples;
@@ -104,7 +127,7 @@ struct FetchRuns : Batch {
       auto const samples = read_from(first);
       ISOBLOCK_UNROLL
       for (int n = 0; n < Count; ++n) {
-        if (first + n < length) to[std::ptrdiff_t{first + n} * Run::value_step] = to_double(samples[n]);
+        if (first + n < length) to[(first + n) * ValueRoom::bit_step] = to_double(samples[n]);
       }
     }
   }
@@ -124,12 +147,12 @@ LeafField leaf_field(ExecutionSpace const& exec, Domain const& domain, Field con
   Sampled const sampled{Access::locator(domain), Access::geometry(domain),
                         reader_for<ExecutionSpace>(field, domain)};
 
-  LeafField erased{Order<3>::fastest(0), {}, {}};
+  LeafField erased{Order<3>::fastest(0), {}, {}, FetchRuns<Dim, Locator, Reader>::is_plain};
   for (int s = 0; s < Dim; ++s) erased.order.world[s] = sampled.reader.order().world[s];
-  erased.fetch = [exec, sampled](AnyTileSupply const& any, Batch const& batch, double* values) {
+  erased.fetch = [exec, sampled](AnyTileSupply const& any, Batch const& batch, ValueRoom const& room) {
     auto const& supply = std::get<TileSupply<Dim>>(any);
     FetchRuns<Dim, Locator, Reader> kernel{batch,           supply.tiling,  supply.order,
-                                           sampled.locator, sampled.reader, values};
+                                           sampled.locator, sampled.reader, room};
     kernel.locator.attach(supply.plan);
     launch_on_tiles("isoblock::bodies::fetch", exec, kernel);
   };

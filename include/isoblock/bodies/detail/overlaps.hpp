@@ -1,7 +1,6 @@
 #pragma once
 
-#include <isoblock/bodies/detail/label_map.hpp>
-#include <isoblock/bodies/detail/tallies.hpp>
+#include <isoblock/bodies/detail/sum_pieces.hpp>
 #include <isoblock/detail/support/scramble.hpp>
 
 // Looks up the old body at each leaf's departure point. Volumes are added up in a hash table for each piece
@@ -60,8 +59,8 @@ struct PairTable {
 struct Departures : Batch {
   Frame frame;
   LabelMap map;
-  Kokkos::Array<double*, 3> vectors;  ///< Null if nothing moves.
-  double factor;                      ///< From a vector to the step along the axes.
+  Kokkos::Array<TileValues const*, 3> vectors;  ///< Null if nothing moves.
+  double factor;                                ///< From a vector to the step along the axes.
 
   /// What is the same for all leaves of a level.
   struct Scales {
@@ -77,17 +76,24 @@ struct Departures : Batch {
             generate<3>([&](int a) { return product(factor, fineness) / frame.axes[a].spacing; })};
   }
 
-  /// Calls `visit(place, at)` for each leaf of a run that came from a place in the domain. That is counted in
-  /// the leaves of its own level, and not wrapped. Nothing comes through a wall.
+  /// Calls `visit(place, bit)` for each leaf of a run that came from a place in the domain. That is counted
+  /// in the leaves of its own level, and not wrapped. Nothing comes through a wall.
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_place(int item, TilePlace const& tile, Scales const& scales,
                                                   Run run, Visit const& visit) const {
     Cell const first = map.tiles.leaf(tile, run.start());
+    auto const lines = generate<3>(
+        [&](int a) { return vectors[a] != nullptr ? vectors[a][item].along(run.word()) : WordValues{}; });
+    auto const vector_at = [&](int bit) {
+      return generate<3>([&](int a) { return vectors[a] != nullptr ? lines[a][bit] : 0; });
+    };
     Point<3> centre = generate<3>([&](int a) { return static_cast<double>(first[a]) + 0.5; });
-    std::int64_t at = first_value(item) + run.first_value();
+    int const last = run.first_bit() + run.length() - 1;
+    Point<3> next = vector_at(run.first_bit());
     ISOBLOCK_ROLLED
-    for (int n = 0; n < run.length(); ++n, at += Run::value_step) {
-      Point<3> place = generate<3>([&](int a) { return vectors[a] == nullptr ? 0 : vectors[a][at]; });
+    for (int bit = run.first_bit(); bit <= last; ++bit) {
+      Point<3> place = next;
+      next = vector_at(least(bit + 1, last));  // It arrives while this leaf is looked up.
       bool is_found = true;
       ISOBLOCK_UNROLL
       for (int a = 0; a < 3; ++a) {
@@ -100,7 +106,7 @@ struct Departures : Batch {
         is_found = is_found && Kokkos::fabs(place[a]) < 0x1p31 && (axis.periodic || axis.has_walls);
         if (!axis.periodic) place[a] = place[a] < 0 ? 0 : scales.ends[a] - 0x1p-20;
       }
-      if (is_found) visit(place, at);
+      if (is_found) visit(place, bit);
     }
   }
 };
@@ -115,7 +121,7 @@ struct BoundDepartures : Departures {
     Scales const scales = scales_of(tile.level);
     Kokkos::Array<Extremes, 3> own{};
     deal_runs(group, item, [&](Run run) {
-      for_each_place(item, tile, scales, run, [&](Point<3> const& place, std::int64_t /*at*/) {
+      for_each_place(item, tile, scales, run, [&](Point<3> const& place, int /*bit*/) {
         for (int a = 0; a < 3; ++a) own[a].cover(place[a]);
       });
     });
@@ -128,8 +134,7 @@ struct SumOverlaps : Departures {
   static constexpr int groups_per_core = 4;
 
   KnownLabels old;
-  double const* leaf_volumes;  ///< If null, a leaf's is its level's entry in `volumes`.
-  double const* volumes;
+  Masses masses;  ///< With no weights.
   int top;
   PairTable table;
 
@@ -138,7 +143,7 @@ struct SumOverlaps : Departures {
     TilePlace const tile = map.tiles.places[tiles[item]];
     Scales const scales = scales_of(tile.level);
     int const first_piece = map.first_piece(tiles[item]);
-    double const even_volume = leaf_volumes == nullptr ? volumes[tile.level] : 0;
+    double const even_volume = masses.volumes == nullptr ? masses.even_volumes[tile.level] : 0;
     KnownLabels::Cursor cursor;
     std::uint64_t key = 0;
     Slices slices(top);
@@ -148,9 +153,10 @@ struct SumOverlaps : Departures {
       slices = Slices(top);
     };
     deal_runs(group, item, [&](Run run) {
-      for_each_place(item, tile, scales, run, [&](Point<3> const& place, std::int64_t at) {
+      for_each_place(item, tile, scales, run, [&](Point<3> const& place, int bit) {
         int const body = body_at(place, tile.level, scales, cursor);
-        double const volume = leaf_volumes != nullptr ? leaf_volumes[at] : even_volume;
+        double const volume =
+            masses.volumes != nullptr ? masses.volumes[item].along(run.word())[bit] : even_volume;
         if (body == no_body || !is_finite(volume)) return;
         if (std::uint64_t const next = PairSum::key_of(first_piece + run.piece(), body); next != key) {
           hand_in();

@@ -2,6 +2,8 @@
 
 #include <isoblock/bodies/detail/rows.hpp>
 #include <isoblock/bodies/detail/skins.hpp>
+#include <isoblock/bodies/detail/sum_on_teams.hpp>
+#include <isoblock/bodies/detail/sum_on_threads.hpp>
 #include <isoblock/bodies/detail/vertices.hpp>
 
 namespace isoblock::detail::census {
@@ -10,17 +12,14 @@ namespace isoblock::detail::census {
 template <class ExecutionSpace>
 class PartCensus {
  public:
-  /// How many 3D tiles are fetched at once: what a host thread's cache holds, or enough to fill a GPU.
-  int batch_tiles;
-
   PartCensus(ExecutionSpace const& exec, MemoryResource<ExecutionSpace> const& resource)
-      : batch_tiles(is_device<ExecutionSpace> ? 2048 : 8 * core_count(exec)),
-        exec_(exec),
+      : exec_(exec),
         resource_(resource),
         flat_(leaf_geometry(exec, NoMap{})),
         scratch_(exec, resource),
-        buffers_(exec, resource),
-        planned_(exec, resource) {}
+        planned_(exec, resource) {
+    for (int n = 0; n < room_count; ++n) copies_.emplace_back(exec, resource);
+  }
 
   /// Classifies the field, and joins its bits into clumps. `footprint` gets all but their bodies.
   void label(Part const& part, double level, Inside inside, bool with_rest, bool is_whole,
@@ -40,6 +39,7 @@ class PartCensus {
     clumps_ = find_clumps(footprint.memory, scratch_, frame(), tiles,
                           {bits.inside, bits.present, tiles.words}, coarser_);
     footprint.map = clumps_.map;
+    shapes_ = nullptr;
   }
 
   [[nodiscard]] int clump_count() const { return clumps_.count; }
@@ -47,40 +47,41 @@ class PartCensus {
 
   /// All but the moments. `largest_volume`, on the device, is raised to the top of each leaf's.
   Tallies tally(Outline const& outline, std::uint64_t* largest_volume) {
-    int const dimension = frame().dimension;
     bool const is_curved = frame().map != MapKind::none;
     PieceColumns const columns =
         piece_columns(is_curved ? 0 : Tallies::box_extremes, outline.extreme_count(),
                       outline.counts_cells ? Tallies::geometric_sums : 0, outline.wall_sum());
-    auto* const shapes = zeroed<PieceShape>(scratch_, clumps_.piece_count);
-    launch_on_tiles("isoblock::bodies::shapes", exec_, ShapePieces{clumps_.active, clumps_.map, shapes});
-    Buffers const buffers = take_buffers(!outline.counts_cells, !outline.counts_cells ? dimension : 1);
     for_each_batch(clumps_.active.with_rest, [&](Batch const& batch) {
+      Masses const masses = weigh(batch);
       if (!outline.counts_cells) {
-        Placement placement = weighed(batch, buffers);
+        Placement placement = placing(batch, /*with_centres=*/true);
         for (int a = 0; is_curved && a < 3; ++a) placement.boxes[a] = columns.extremes(a);
         placement.largest_volume = largest_volume;
         geometry().place(placement);
-        sum(batch, buffers.masses, nullptr, nullptr, columns.sums(0));
-        for (int a = 0; a < dimension; ++a)
-          sum(batch, buffers.masses, buffers.vectors[a], nullptr, columns.sums(1 + a));
+        sum(SumPieces<first_moments>{batch,
+                                     clumps_.map,
+                                     masses,
+                                     vectors(),
+                                     nullptr,
+                                     {columns.sums(0), columns.sums(1), columns.sums(2),
+                                      frame().dimension == 3 ? columns.sums(3) : nullptr}});
       }
-      double* const values = buffers.vectors[0];
       int column = Tallies::geometric_sums;
       for (auto const* integrands : {&part_->integrals, &part_->means}) {
-        for (LeafField const& integrand : *integrands) {
-          integrand.fetch(tiles_->supply, batch, values);
-          sum(batch, buffers.masses, values, nullptr, columns.sums(column++));
-        }
+        for (LeafField const& integrand : *integrands)
+          sum(SumPieces<one_factor>{
+              batch, clumps_.map, masses, {fetch(integrand, batch, 0)}, nullptr, {columns.sums(column++)}});
       }
       column = Tallies::box_extremes;
       for (LeafField const& field : part_->extremes) {
-        field.fetch(tiles_->supply, batch, values);
         launch_on_tiles("isoblock::bodies::extremes", exec_,
-                        BoundPieces{batch, clumps_.map, values, columns.extremes(column++)});
+                        BoundPieces{batch, clumps_.map, fetch(field, batch, 0), columns.extremes(column++)});
       }
     });
-    Tallies const tallies = merged(shapes, columns, outline.extreme_count(), outline.sum_count());
+    Tallies const tallies =
+        empty_tallies(scratch_, clumps_.count, outline.extreme_count(), outline.sum_count());
+    merge_pieces(columns, tallies);
+    merge_shapes(outline, nullptr, tallies);
     if (outline.has_wall_area)
       geometry().sum_walls({frame(), clumps_.map, walls_, tallies, outline.wall_sum()});
     return tallies;
@@ -107,10 +108,9 @@ class PartCensus {
   void list_departures(double elapsed, std::vector<LevelBox>& boxes) {
     int const count = tiles_->set.count;
     auto* const bounds = zeroed<Extremes>(scratch_, 3 * std::int64_t{count});
-    Buffers const buffers = take_buffers(false, moves(elapsed) ? frame().dimension : 0);
     for_each_batch(false, [&](Batch const& batch) {
       launch_on_tiles("isoblock::bodies::bound_departures", exec_,
-                      BoundDepartures{departures(batch, buffers, elapsed), bounds});
+                      BoundDepartures{departures(batch, elapsed), bounds});
     });
     std::vector<Extremes> const found = analysis::download(exec_, bounds, 3 * std::int64_t{count});
     for (int tile = 0; tile < count; ++tile) {
@@ -126,18 +126,21 @@ class PartCensus {
 
   /// Each clump's, about the centroid of its body.
   Tallies moments(Outline const& outline, Verdict const* verdicts) {
+    Tallies const tallies = empty_tallies(scratch_, clumps_.count, 0, outline.moment_count());
+    if (outline.counts_cells) {
+      merge_shapes(outline, verdicts, tallies);
+      return tallies;
+    }
     PieceColumns const columns = piece_columns(0, 0, 0, outline.moment_count());
-    Buffers const buffers = take_buffers(true, frame().dimension);
+    Kokkos::Array<PieceSum*, second_moments> sums{columns.sums(0), columns.sums(1), nullptr, columns.sums(2)};
+    for (int n = 0; frame().dimension == 3 && n < second_moments; ++n) sums[n] = columns.sums(n);
     for_each_batch(false, [&](Batch const& batch) {
-      Placement placement = weighed(batch, buffers);
-      placement.verdicts = verdicts;
-      geometry().place(placement);
-      for (int a = 0, column = 0; a < frame().dimension; ++a) {
-        for (int b = a; b < frame().dimension; ++b)
-          sum(batch, buffers.masses, buffers.vectors[a], buffers.vectors[b], columns.sums(column++));
-      }
+      Masses const masses = weigh(batch);
+      geometry().place(placing(batch, /*with_centres=*/true));
+      sum(SumPieces<second_moments>{batch, clumps_.map, masses, vectors(), verdicts, sums});
     });
-    return merged(nullptr, columns, 0, outline.moment_count());
+    merge_pieces(columns, tallies);
+    return tallies;
   }
 
   /// Completes the footprint that `label` began.
@@ -151,28 +154,22 @@ class PartCensus {
   /// `top` is that of the largest leaf of the whole domain.
   void add_overlaps(KnownLabels const& old, int const* piece_bodies, double elapsed, int top,
                     std::vector<PairSum>& found) {
-    bool const is_even = frame().is_even();
-    Buffers const buffers = take_buffers(!is_even, moves(elapsed) ? frame().dimension : 0);
     for (std::uint64_t size = Kokkos::bit_ceil(3 * static_cast<std::uint64_t>(clumps_.piece_count) + 1000);;
          size *= 4) {
       PairTable const table{zeroed<PairSum>(scratch_, static_cast<std::int64_t>(size)), size,
                             zeroed<std::uint64_t>(scratch_, 2)};
       for_each_batch(false, [&](Batch const& batch) {
-        if (!is_even) geometry().place({batch, frame(), clumps_.map, buffers.masses});
-        launch_on_tiles(
-            "isoblock::bodies::overlaps", exec_,
-            SumOverlaps{departures(batch, buffers, elapsed), old, buffers.masses, volumes_, top, table});
+        if (!frame().is_even()) geometry().place(placing(batch, /*with_centres=*/false));
+        launch_on_tiles("isoblock::bodies::overlaps", exec_,
+                        SumOverlaps{departures(batch, elapsed), old, unweighted(), top, table});
       });
       if (collect_overlaps(scratch_, table, piece_bodies, top, found)) return;
     }
   }
 
  private:
-  /// For a batch's leaves. Those that are not needed are null.
-  struct Buffers {
-    double* masses = nullptr;
-    Kokkos::Array<double*, 3> vectors{};
-  };
+  /// A batch has room for these, after the three components of a vector.
+  enum Room : int { weight_room = 3, volume_room, room_count };
 
   /// What the tiles and the faces were planned for.
   struct PlanKey {
@@ -184,7 +181,6 @@ class PartCensus {
   [[nodiscard]] LeafGeometry const& geometry() const {
     return frame().map == MapKind::none ? flat_ : part_->domain.curved;
   }
-  [[nodiscard]] bool moves(double elapsed) const { return elapsed != 0 && !part_->velocity.empty(); }
 
   void plan(bool is_whole) {
     PartDomain const& domain = part_->domain;
@@ -224,25 +220,50 @@ class PartCensus {
     tiles_ = tiles;
   }
 
-  [[nodiscard]] int tiles_at_once() const {
-    return least(clumps_.active.count, batch_tiles * (Shape<3>::words / tiles_->set.words));
+  [[nodiscard]] bool needs_copy(LeafField const& field) const {
+    return !field.is_plain || tiles_->mixes_blocks;
   }
 
-  Buffers take_buffers(bool masses, int vectors) {
-    std::int64_t const count = clumps_.active.first_value(tiles_at_once());
-    buffers_.start_over();
-    Buffers taken;
-    for (int a = 0; a < vectors; ++a) taken.vectors[a] = buffers_.template take<double>(count);
-    if (masses) taken.masses = buffers_.template take<double>(count);
-    return taken;
+  /// As many as a host thread's cache holds. A GPU takes all, unless it needs copies.
+  [[nodiscard]] int tiles_at_once() const {
+    bool copies = !frame().is_even() || (part_->weight && needs_copy(part_->weight));
+    for (auto const* fields : {&part_->integrals, &part_->means, &part_->extremes, &part_->velocity}) {
+      for (LeafField const& field : *fields) copies = copies || needs_copy(field);
+    }
+    if (is_device<ExecutionSpace> && !copies) return clumps_.active.count;
+    int const in_3d = is_device<ExecutionSpace> ? 2048 : 8 * core_count(exec_);
+    return least(clumps_.active.count, in_3d * (Shape<3>::words / tiles_->set.words));
   }
 
   template <class Work>
-  void for_each_batch(bool with_rest, Work const& work) const {
+  void for_each_batch(bool with_rest, Work const& work) {
     Batch const& all = clumps_.active;
-    for (int first = 0; first < all.count; first += tiles_at_once())
-      work(Batch{all.list, all.tiles + first, least(tiles_at_once(), all.count - first), all.words,
-                 with_rest});
+    batch_size_ = tiles_at_once();
+    tile_values_ = scratch_.template take<TileValues>(std::int64_t{room_count} * batch_size_);
+    for (int first = 0; first < all.count; first += batch_size_)
+      work(Batch{all.list, all.tiles + first, least(batch_size_, all.count - first), all.words, with_rest});
+  }
+
+  [[nodiscard]] TileValues* values_in(int number) const {
+    return tile_values_ + std::int64_t{number} * batch_size_;
+  }
+
+  /// With a copy of this many doubles for each tile, if any.
+  ValueRoom room(int number, int doubles) {
+    if (doubles == 0) return {values_in(number), nullptr};
+    copies_[number].start_over();
+    return {values_in(number), copies_[number].template take<double>(std::int64_t{doubles} * batch_size_)};
+  }
+
+  [[nodiscard]] int tile_samples() const { return tiles_->set.words * word_bits; }
+
+  TileValues const* fetch(LeafField const& field, Batch const& batch, int number) {
+    field.fetch(tiles_->supply, batch, room(number, needs_copy(field) ? tile_samples() : 0));
+    return values_in(number);
+  }
+
+  [[nodiscard]] Kokkos::Array<TileValues const*, 3> vectors() const {
+    return {values_in(0), values_in(1), frame().dimension == 3 ? values_in(2) : nullptr};
   }
 
   PieceColumns piece_columns(int first_extremes, int extremes_end, int first_sum, int sums_end) {
@@ -255,44 +276,73 @@ class PartCensus {
             zeroed<PieceSum>(scratch_, pieces * (sums_end - first_sum))};
   }
 
-  /// Fetches the weights, and asks for masses and centres.
-  [[nodiscard]] Placement weighed(Batch const& batch, Buffers const& buffers) const {
-    if (part_->weight) part_->weight.fetch(tiles_->supply, batch, buffers.masses);
-    return {batch, frame(), clumps_.map, buffers.masses, static_cast<bool>(part_->weight), buffers.vectors};
+  /// Uneven volumes are there once the leaves have been placed.
+  [[nodiscard]] Masses unweighted() const {
+    return {nullptr, frame().is_even() ? nullptr : values_in(volume_room), volumes_};
   }
 
-  void sum(Batch const& batch, double const* masses, double const* factor, double const* second_factor,
-           PieceSum* sums) const {
-    launch_on_tiles("isoblock::bodies::sum", exec_,
-                    SumPieces{batch, clumps_.map, masses, volumes_, factor, second_factor, sums});
+  Masses weigh(Batch const& batch) {
+    Masses masses = unweighted();
+    if (part_->weight) masses.weights = fetch(part_->weight, batch, weight_room);
+    return masses;
   }
 
-  Tallies merged(PieceShape const* shapes, PieceColumns const& columns, int extreme_count, int sum_count) {
-    Tallies const tallies = empty_tallies(scratch_, clumps_.count, extreme_count, sum_count);
-    for (bool const adds : {false, true}) {
-      analysis::for_each(
-          exec_, "isoblock::bodies::merge_pieces", clumps_.piece_count,
-          MergePieces{frame(), tiles_->set, clumps_.map.labels, shapes, columns, tallies, adds});
+  Placement placing(Batch const& batch, bool with_centres) {
+    Placement placement{batch, frame(), clumps_.map};
+    if (!frame().is_even()) placement.volumes = room(volume_room, tile_samples());
+    for (int a = 0; with_centres && a < frame().dimension; ++a)
+      placement.vectors[a] =
+          room(a, frame().map == MapKind::none ? Placement::centres_in_tile : tile_samples());
+    return placement;
+  }
+
+  template <Terms Count>
+  void sum(SumPieces<Count> const& kernel) const {
+    char const* const label =
+        Count == one_factor ? "isoblock::bodies::integral" : "isoblock::bodies::moments";
+    if constexpr (may_run_teams<ExecutionSpace>) {
+      if (runs_teams<ExecutionSpace>())
+        return launch_on_teams(label, exec_, SumOnTeams<Count>{kernel}, kernel.count, 0);
     }
-    return tallies;
+    if constexpr (!is_device<ExecutionSpace>)
+      launch_on_threads(label, exec_, SumOnThreads<Count>{kernel}, kernel.count, 1);
   }
 
-  /// Fetches the velocity, if there are buffers for it.
-  [[nodiscard]] Departures departures(Batch const& batch, Buffers const& buffers, double elapsed) const {
-    Departures found{batch, frame(), clumps_.map, buffers.vectors, -elapsed};
-    if (buffers.vectors[0] == nullptr) return found;
-    for (int a = 0; a < frame().dimension; ++a)
-      part_->velocity[a].fetch(tiles_->supply, batch, buffers.vectors[a]);
-    if (frame().map == MapKind::none) return found;
-    geometry().place({batch, frame(), clumps_.map, nullptr, false, buffers.vectors, nullptr, true, elapsed});
-    found.factor = 1;
-    return found;
+  void merge_pieces(PieceColumns const& columns, Tallies const& tallies) const {
+    for (bool const adds : {false, true}) {
+      analysis::for_each(exec_, "isoblock::bodies::merge_pieces", clumps_.piece_count,
+                         MergePieces{clumps_.map.labels, columns, tallies, adds});
+    }
+  }
+
+  void merge_shapes(Outline const& outline, Verdict const* verdicts, Tallies const& tallies) {
+    if (shapes_ == nullptr) {
+      bool const needs_squares = outline.counts_cells && outline.has_moments;
+      shapes_ = zeroed<PieceShape>(scratch_, clumps_.piece_count);
+      squares_ = needs_squares ? zeroed<PieceSquares>(scratch_, clumps_.piece_count) : nullptr;
+      launch_on_tiles("isoblock::bodies::shapes", exec_,
+                      ShapePieces{clumps_.active, clumps_.map, shapes_, squares_});
+    }
+    analysis::for_each(
+        exec_, "isoblock::bodies::merge_shapes", clumps_.piece_count,
+        MergeShapes{frame(), clumps_.map, shapes_, squares_, verdicts, outline.counts_cells, tallies});
+  }
+
+  /// Fetches the velocity, if the leaves have moved.
+  Departures departures(Batch const& batch, double elapsed) {
+    if (elapsed == 0 || part_->velocity.empty()) return {batch, frame(), clumps_.map, {}, 0};
+    for (int a = 0; a < frame().dimension; ++a) fetch(part_->velocity[a], batch, a);
+    if (frame().map == MapKind::none) return {batch, frame(), clumps_.map, vectors(), -elapsed};
+    geometry().place(
+        {batch, frame(), clumps_.map, {}, placing(batch, /*with_centres=*/true).vectors, true, elapsed});
+    return {batch, frame(), clumps_.map, vectors(), 1};
   }
 
   ExecutionSpace exec_;
   MemoryResource<ExecutionSpace> resource_;
   LeafGeometry flat_;
-  Scratch<ExecutionSpace> scratch_, buffers_, planned_;
+  Scratch<ExecutionSpace> scratch_, planned_;
+  std::vector<Scratch<ExecutionSpace>> copies_;  ///< For each room.
 
   PlanKey key_;
   std::shared_ptr<OwnedTiles<ExecutionSpace>> tiles_;
@@ -302,6 +352,10 @@ class PartCensus {
 
   Part const* part_ = nullptr;
   Clumps clumps_;
+  PieceShape* shapes_ = nullptr;  ///< Null until they are needed.
+  PieceSquares* squares_ = nullptr;
+  int batch_size_ = 0;
+  TileValues* tile_values_ = nullptr;
 };
 
 }  // namespace isoblock::detail::census

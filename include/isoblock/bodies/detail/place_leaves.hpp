@@ -7,23 +7,17 @@
 // The only kernels of a census that depend on the type of a map.
 namespace isoblock::detail::census {
 
-/// What a clump turns out to be part of.
-struct Verdict {
-  Point<3> centroid;  ///< The body's, moved by as many periods as bring it to the clump.
-  std::int64_t body;
-};
-
-/// Asks for the masses and the positions of a batch's leaves, as if they were fields.
+/// Asks for the volumes and the positions of a batch's leaves, as if they were fields.
 struct Placement : Batch {
   static constexpr int groups_per_core = 4;
+  /// With no map, a tile's centres take this many doubles of each axis' copy.
+  static constexpr int centres_in_tile = 32;
 
   Frame frame;
   LabelMap map;
-  double* masses = nullptr;             ///< If not null, it gets the volumes.
-  bool has_weights = false;             ///< Then it holds weights, which are multiplied by them.
-  Kokkos::Array<double*, 3> vectors{};  ///< If not null, they get the centres.
-  Verdict const* verdicts = nullptr;    ///< If not null, each less its clump's centroid.
-  /// Otherwise, if this is set, they hold velocities. Times `-elapsed`, each becomes a step along the axes.
+  ValueRoom volumes{};                    ///< It may be empty.
+  Kokkos::Array<ValueRoom, 3> vectors{};  ///< If not empty, they get the centres.
+  /// Unless this is set: then they hold velocities. Times `-elapsed`, each becomes a step along the axes.
   bool departs = false;
   double elapsed = 0;
   Kokkos::Array<Extremes*, 3> boxes{};      ///< If not null, those of the pieces' corners.
@@ -40,30 +34,56 @@ struct PlaceLeaves : Placement {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& /*unused*/, int item) const {
     TilePlace const tile = map.tiles.places[tiles[item]];
     auto const fineness = static_cast<double>(frame.fineness(tile.level));
+    bool const has_vectors = vectors[0].tiles != nullptr;
+    if (!is_curved && has_vectors) list_centres(group, item, tile, fineness);
+    if (!is_curved && volumes.tiles == nullptr) return;
     int const along = map.tiles.order.world[1];
     std::uint64_t largest = 0;
     deal_runs(group, item, [&](Run run) {
-      int const piece = map.first_piece(tiles[item]) + run.piece();
-      Point<3> const origin = verdicts == nullptr ? Point<3>{} : verdicts[map.labels[piece]].centroid;
       Cell leaf = map.tiles.leaf(tile, run.start());
       LeafShape shape;
       Kokkos::Array<Extremes, 3> box{};
-      std::int64_t at = first_value(item) + run.first_value();
       ISOBLOCK_ROLLED
-      for (int n = 0; n < run.length(); ++n, at += Run::value_step, leaf = stepped(leaf, along, 1)) {
+      for (int n = 0; n < run.length(); ++n, leaf = stepped(leaf, along, 1)) {
+        int const bit = run.first_bit() + n;
         shape.move(frame, leaf, fineness, n == 0 ? 7 : 1 << along);
-        if (masses != nullptr) {
+        if (volumes.tiles != nullptr) {
           double const volume = volume_of(shape, box);
-          largest = greatest(largest, magnitude_bits(Kokkos::isfinite(volume) ? volume : 0));
-          masses[at] = has_weights ? product(masses[at], volume) : volume;
+          largest = greatest(largest, magnitude_bits(is_finite(volume) ? volume : 0));
+          volumes.in_copy(*this, item, run.word())[bit * ValueRoom::bit_step] = volume;
         }
-        if (vectors[0] != nullptr) write_vector(shape, origin, at);
+        if constexpr (is_curved) {
+          if (has_vectors) write_vector(shape, item, run.word(), bit);
+        }
       }
       for (int a = 0; is_curved && boxes[0] != nullptr && a < 3; ++a)
-        pick(boxes, a)[piece].template cover<Group::size == 1>(pick(box, a));
+        pick(boxes, a)[map.first_piece(tiles[item]) + run.piece()].template cover<Group::size == 1>(
+            pick(box, a));
     });
     if (largest_volume != nullptr)
       raise_to<false>(*largest_volume, static_cast<std::uint64_t>(top_for(largest)));
+    group.sync();  // The velocities have been read.
+    if (group.rank != 0) return;
+    if (volumes.tiles != nullptr) volumes.point_at_copy(*this, item);
+    for (int a = 0; is_curved && has_vectors && a < frame.dimension; ++a)
+      pick(vectors, a).point_at_copy(*this, item);
+  }
+
+  /// Each coordinate changes along one axis only.
+  template <class Group>
+  KOKKOS_FORCEINLINE_FUNCTION void list_centres(Group const& group, int item, TilePlace const& tile,
+                                                double fineness) const {
+    Cell const first = map.tiles.leaf(tile, {});
+    ISOBLOCK_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      if (a >= frame.dimension) break;
+      double* const centres = vectors[a].copy + std::int64_t{item} * centres_in_tile;
+      for (int n = group.rank; n < centres_in_tile; n += Group::size)
+        centres[n] = frame.axes[a].centre(first[a] + n, fineness);
+      if (group.rank != 0) continue;
+      vectors[a].tiles[item] = {reinterpret_cast<std::intptr_t>(centres),
+                                stepped(Cell{}, map.tiles.order.storage_axis(a), sizeof(double)), false};
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION double volume_of(LeafShape const& shape,
@@ -80,19 +100,15 @@ struct PlaceLeaves : Placement {
     return shape.measure(frame);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void write_vector(LeafShape const& shape, Point<3> const& origin,
-                                                std::int64_t at) const {
-    Point<3> vector{};
-    if (!departs) {
-      vector = to_world(shape.centre);
-    } else if constexpr (is_curved) {
-      vector = step_along_axes(frame, to_world, shape, generate<3>([&](int a) {
-                                 return a < frame.dimension ? product(-elapsed, vectors[a][at]) : 0.0;
-                               }));
-    }
+  KOKKOS_FORCEINLINE_FUNCTION void write_vector(LeafShape const& shape, int item, int word, int bit) const {
+    auto const step = [&](int a) {
+      return a < frame.dimension ? product(-elapsed, vectors[a].tiles[item].along(word)[bit]) : 0.0;
+    };
+    Point<3> const vector =
+        departs ? step_along_axes(frame, to_world, shape, generate<3>(step)) : to_world(shape.centre);
     ISOBLOCK_UNROLL
     for (int a = 0; a < 3; ++a) {
-      if (a < frame.dimension) vectors[a][at] = vector[a] - origin[a];
+      if (a < frame.dimension) vectors[a].in_copy(*this, item, word)[bit * ValueRoom::bit_step] = vector[a];
     }
   }
 };

@@ -18,6 +18,15 @@ struct Outline {
   bool has_moments = false;
   bool has_wall_area = false;
 
+  /// As positions are counted.
+  [[nodiscard]] KOKKOS_FUNCTION Point<3> periods() const {
+    Cell const cells = frame.counts(frame.finest);
+    return generate<3>([&](int a) {
+      return counts_cells && frame.axes[a].periodic ? 2 * static_cast<double>(cells[a])
+                                                    : frame.axes[a].period;
+    });
+  }
+
   [[nodiscard]] KOKKOS_FUNCTION int extreme_count() const { return Tallies::box_extremes + extremes; }
   [[nodiscard]] KOKKOS_FUNCTION int wall_sum() const { return Tallies::geometric_sums + integrals + means; }
   [[nodiscard]] KOKKOS_FUNCTION int sum_count() const { return wall_sum() + (has_wall_area ? 1 : 0); }
@@ -72,7 +81,7 @@ struct Assembled {
   Membership const* memberships;  ///< Of each clump.
   analysis::Topology<3> const* topologies;
   int* rows;            ///< Of each body in the columns.
-  Point<3>* centroids;  ///< Where its clumps were moved to, which may be periods away from the table's.
+  Point<3>* centroids;  ///< As positions are counted, and perhaps periods away from the table's.
 
   [[nodiscard]] KOKKOS_FUNCTION std::uint64_t key(std::int64_t body) const {
     return body == 0 ? 0 : ~bodies.head(body).first_complement + 1;
@@ -119,14 +128,35 @@ struct WriteRows {
       write(extremes[n].lower());
       write(extremes[n].upper());
     }
-    Point<3> const centroid = all.centroids[body];
+    Point<3> const counted = all.centroids[body];
+    auto const fineness = static_cast<double>(outline.frame.fineness(outline.frame.finest));
+    Point<3> const centroid = generate<3>([&](int a) {
+      LeafAxis const& axis = outline.frame.axes[a];
+      return outline.counts_cells ? axis.position(axis.in_nodes(counted[a] / 2, fineness)) : counted[a];
+    });
     Point<3> const back = generate<3>([&](int a) { return whole_periods(body, a, centroid[a]); });
     for (int a = 0; a < dimension; ++a) write(pick(centroid, a) - pick(back, a));
-    for (int n = 0; n < outline.moment_count(); ++n) write(moments.sums(body)[n].value(), false);
+    for (int a = 0, n = 0; outline.has_moments && a < dimension; ++a) {
+      for (int b = a; b < dimension; ++b, ++n) {
+        double const moment = moments.sums(body)[n].value();
+        write(outline.counts_cells ? from_half_cells(moment, sums[0].value(), counted, a, b) : moment, false);
+      }
+    }
     for (int a = 0; a < dimension; ++a) write(extremes[a].lower() - pick(back, a));
     for (int a = 0; a < dimension; ++a) write(extremes[a].upper() - pick(back, a));
     for (int a = 0; a < dimension; ++a) write(all.topologies[body].wraps[a], false);
     if (outline.has_wall_area) write(sums[outline.wall_sum()].value(), false);
+  }
+
+  /// `moment` is about the whole half cell that is nearest to the centroid.
+  [[nodiscard]] KOKKOS_FUNCTION double from_half_cells(Strict moment, Strict cells, Point<3> const& centroid,
+                                                       int a, int b) const {
+    Frame const& frame = outline.frame;
+    auto const miss = [&](int axis) { return pick(centroid, axis) - Kokkos::round(pick(centroid, axis)); };
+    auto const unit = [&](int axis) {
+      return pick(frame.axes, axis).spacing / static_cast<double>(2 * frame.fineness(frame.finest));
+    };
+    return ((moment - cells * miss(a) * miss(b)) * unit(a) * unit(b) * frame.even_volume(frame.finest)).value;
   }
 
   /// How far a body must move back for its centroid to lie in the domain.
@@ -152,20 +182,18 @@ struct PlaceBodies {
     ExactSum const* const sums = all.bodies.sums(body);
     double const volume = sums[0].value();
     Point<3> centroid{};
+    Point<3> const periods = outline.periods();
     bool is_unknown = false;
     ISOBLOCK_UNROLL
     for (int a = 0; a < 3; ++a) {
       if (a >= frame.dimension) break;
       LeafAxis const& axis = frame.axes[a];
       centroid[a] = sums[1 + a].value() / volume;
-      if (outline.counts_cells)
-        centroid[a] =
-            axis.position(axis.in_nodes(centroid[a] / 2, static_cast<double>(frame.fineness(frame.finest))));
       bool const wraps = all.topologies[body].wraps[a] != 0;
       if (axis.period == 0 || !(wraps || (all.bodies.head(body).shifted_axes >> a & 1) != 0)) continue;
       is_unknown = is_unknown || Kokkos::isnan(axis.period);
       centroid[a] += wraps ? double{WriteRows::none}
-                           : product(sums[outline.sum_count() + a].value() / volume, axis.period);
+                           : product(sums[outline.sum_count() + a].value() / volume, periods[a]);
     }
     all.centroids[body] =
         generate<3>([&](int a) { return is_unknown ? double{WriteRows::none} : centroid[a]; });
@@ -175,12 +203,14 @@ struct PlaceBodies {
 struct JudgeClumps {
   Assembled all;
   Point<3> periods;
+  bool counts_cells;
   Verdict* verdicts;
 
   KOKKOS_FUNCTION void operator()(std::int64_t clump) const {
     Membership const member = all.memberships[clump];
     Verdict verdict{all.centroids[member.row], all.rows[member.row] - 1};
     for (int a = 0; a < 3; ++a) {
+      if (counts_cells) verdict.centroid[a] = Kokkos::round(verdict.centroid[a]);
       if (member.shift[a] != 0)
         verdict.centroid[a] -= product(static_cast<double>(member.shift[a]), periods[a]);
     }

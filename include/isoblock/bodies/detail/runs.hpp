@@ -39,12 +39,6 @@ struct Run {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Local<3> start() const {
     return Shape<3>::sample(word(), first_bit());
   }
-
-  /// Where that leaf's value is among its tile's. The next one's is `value_step` further on.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int first_value() const {
-    return (word() >> 5) * 1024 + first_bit() * value_step + (word() & 31);
-  }
-  static constexpr int value_step = 32;
 };
 
 /// The first bit of each run.
@@ -62,8 +56,8 @@ struct RunList {
   int const* inside_runs = nullptr;          ///< How many each tile has.
 };
 
-/// Some tiles that have runs. Fields are fetched a batch at a time, into arrays that have a double for each
-/// sample of these tiles. Kernels derive from it, and give each tile to one group.
+/// Some tiles that have runs. Fields are read a batch at a time. Kernels derive from it, and give each tile
+/// to one group.
 struct Batch {
   static constexpr int threads = 128;
   static constexpr int groups_per_core = 8;
@@ -77,9 +71,9 @@ struct Batch {
 
   [[nodiscard]] KOKKOS_FUNCTION int items() const { return count; }
 
-  /// Where the values of the batch's tile `item` start.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::int64_t first_value(int item) const {
-    return std::int64_t{item} * words * word_bits;
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int run_count(int tile) const {
+    return with_rest ? static_cast<int>(list.first_runs[tile + 1] - list.first_runs[tile])
+                     : list.inside_runs[tile];
   }
 
   /// Calls `visit(run)` for this thread's share of the runs of the batch's tile `item`.
@@ -87,8 +81,7 @@ struct Batch {
   KOKKOS_FORCEINLINE_FUNCTION void deal_runs(Group const& group, int item, Visit const& visit) const {
     int const tile = tiles[item];
     Run const* const runs = list.runs + list.first_runs[tile];
-    int const end = with_rest ? static_cast<int>(list.first_runs[tile + 1] - list.first_runs[tile])
-                              : list.inside_runs[tile];
+    int const end = run_count(tile);
     for (int n = group.rank; n < end; n += Group::size) visit(Run{runs[n]});
   }
 };

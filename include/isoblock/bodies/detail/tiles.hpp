@@ -54,6 +54,7 @@ struct OwnedTiles {
   std::vector<TilePlace> places;
   TileSet set;
   AnyTileSupply supply;
+  bool mixes_blocks = false;  ///< Some tile has leaves of several.
 
   OwnedTiles(ExecutionSpace const& exec, MemoryResource<ExecutionSpace> const& resource, int dimension,
              Order<3> const& order)
@@ -99,6 +100,7 @@ struct OwnedTiles {
       for (int s = 0; s < Dim; ++s) bins *= count_bits(plan.tile_bins[id].cuts[s]);
       auto const first = plan.bins.begin() + plan.tile_bins[id].first_bin;
       places[id].is_full = std::all_of(first, first + bins, is_leaf);
+      mixes_blocks = mixes_blocks || std::count_if(first, first + bins, is_leaf) > 1;
     }
     upload();
     listed.plan = {memory.copy_of(plan.records), nullptr, memory.copy_of(plan.tile_bins),

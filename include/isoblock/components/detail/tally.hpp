@@ -32,11 +32,12 @@ struct FixedSum {
     return {static_cast<std::uint64_t>(units >> 32), static_cast<std::uint64_t>(units) & low_bits};
   }
 
-  KOKKOS_FUNCTION void add(Strict term) {
-    FixedSum const more = of_units(static_cast<std::int64_t>(term.value * 0x1p56));
-    high += more.high;
-    low += more.low;
+  KOKKOS_FUNCTION void operator+=(FixedSum const& other) {
+    high += other.high;
+    low += other.low;
   }
+
+  KOKKOS_FUNCTION void add(Strict term) { *this += of_units(static_cast<std::int64_t>(term.value * 0x1p56)); }
 
   [[nodiscard]] KOKKOS_FUNCTION FixedSum carried() const { return {high + (low >> 32U), low & low_bits}; }
 
