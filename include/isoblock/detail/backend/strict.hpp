@@ -32,13 +32,16 @@ KOKKOS_FORCEINLINE_FUNCTION Real product(Real a, Real b) {
 #endif
 }
 
-/// The same for a host's loop that should vectorise, which `product` would prevent. It may turn -0 into 0.
-KOKKOS_FORCEINLINE_FUNCTION double product_in_vectors(double a, double b) {
-#if !ISOBLOCK_ON_DEVICE && (defined(__FMA__) || defined(__FP_FAST_FMA) || defined(__ARM_FEATURE_FMA))
-  return Kokkos::fma(a, b, 0.0);  // What is fused with one addition cannot be with another.
+#if defined(__FMA__) || defined(__FP_FAST_FMA) || defined(__ARM_FEATURE_FMA)
+inline constexpr bool host_fuses_products = true;
 #else
-  return product(a, b);
+inline constexpr bool host_fuses_products = false;
 #endif
+
+/// `product` for a host's loop that should vectorise. It may turn -0 into 0.
+KOKKOS_FORCEINLINE_FUNCTION double product_in_vectors(double a, double b) {
+  // What is fused with one addition cannot be with another.
+  return host_fuses_products ? Kokkos::fma(a, b, 0.0) : a * b;
 }
 
 /// From `a` to `b`, and exactly one of them at the ends even if the other is infinite.

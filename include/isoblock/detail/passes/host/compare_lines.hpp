@@ -54,15 +54,12 @@ ISOBLOCK_LOOP bool compare_contiguous(T const* first, std::int64_t stride, std::
   };
   // Memory serves lines that lie close together fastest in the order of their addresses.
   bool const are_close = stride > 0 && stride <= 2 * std::int64_t{to.length};
-  int const per_chunk = are_close ? divide_up(8 * chunk * static_cast<int>(stride), to.length) : 0;
   std::int64_t asked = 0;
   Bits gone = 0;
   for (int begin = 0; begin < to.length; begin += chunk) {
     int const end = least(begin + chunk, to.length);
     if (are_close) {
-      for (auto const stop = least<std::int64_t>(asked + per_chunk, 8 * stride); asked < stop;
-           asked += in_cache_line)
-        ask(asked);
+      for (; asked < 8 * (end + stride - to.length); asked += in_cache_line) ask(asked);
     } else {
       for (int x = begin; x < end; x += in_cache_line) {
         for (int line = 0; line < 8; ++line) ask(line * stride + x);

@@ -81,9 +81,12 @@ ISOBLOCK_LOOP int list_bits(Kokkos::Array<Word, Words> const& words, std::uint16
 }
 
 /// The set bits of `ones`, plus `Second` times those of `twos`, plus `Third` times those of `fours`. Few
-/// processors can count the bits in a vector, so this adds them up by halves.
+/// processors can count the bits in a vector; the others add them up by halves.
 template <Word Second, Word Third>
 KOKKOS_FORCEINLINE_FUNCTION Word weighted_bits(Word ones, Word twos, Word fours) {
+#if defined(__AVX512VPOPCNTDQ__)
+  return count_bits(ones) + Second * count_bits(twos) + Third * count_bits(fours);
+#else
   static_assert(Second <= 2 && Third <= 4, "or a sum would overflow its nibble or byte");
   auto const by_nibble = [](Word word) {
     word -= word >> 1 & 0x55555555U;
@@ -93,6 +96,7 @@ KOKKOS_FORCEINLINE_FUNCTION Word weighted_bits(Word ones, Word twos, Word fours)
   Word sum = by_byte(by_nibble(ones) + Second * by_nibble(twos)) + Third * by_byte(by_nibble(fours));
   sum += sum >> 16;
   return (sum + (sum >> 8)) & 255;
+#endif
 }
 
 /// `condition ? a : b` on the bits. GCC would move the arithmetic for `a` or `b` into a branch, and then not

@@ -8,7 +8,7 @@ namespace isoblock::detail::host {
 /// The sums of `LaneSums`, in its order, with the lanes of each number side by side.
 template <int Lanes, int Count>
 struct LaneColumns {
-  Kokkos::Array<double, std::size_t{Lanes} * Count> values{};
+  alignas(64) Kokkos::Array<double, std::size_t{Lanes} * Count> values{};
 
   /// Calls `add(the sums of a term's lane)`.
   template <class Add>
@@ -111,9 +111,8 @@ struct Measure : TileMeasures<SomeMeasurement> {
     auto const& batch = surface.batch;
     double const handedness = Base::handedness_of(tile);
     if constexpr (is_in_vectors) {
-      shared.triangles.fill(surface, begin, end, *measurement.cases, shared.columns, has_all_cells,
-                            measurement.orientation * handedness);
-      shared.triangles.add_to(lanes.values.data());
+      shared.triangles.add(surface, begin, end, cases, *measurement.cases, shared.columns, has_all_cells,
+                           measurement.orientation * handedness, lanes.values.data());
       if constexpr (SomeMeasurement::counts_walls) add_walls(shared, begin, end, lanes);
     } else {
       for (int cell = begin; cell < end; ++cell) {

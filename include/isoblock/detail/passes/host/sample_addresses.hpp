@@ -18,12 +18,6 @@ inline constexpr bool has_addresses =
     Dim > 1 && std::is_same_v<decltype(std::declval<Reader>().line(Site<Dim>{}, 0)),
                               StridedLine<typename Reader::value_type>>;
 
-/// The sample beside another, and the step to it. Where there is none, it is that other and 0.
-struct Beside {
-  Address address;
-  int step;
-};
-
 /// Samples of one array, by their place in a tile.
 template <int Dim>
 struct ArrayAddresses {
@@ -48,43 +42,42 @@ struct ArrayAddresses {
 
 /// For a field in one array.
 template <int Dim>
-class GridAddresses {
- public:
+struct GridAddresses : ArrayAddresses<Dim> {
+  /// The first and last samples that there are. They are filled only with a margin.
+  Local<Dim> lowest{};
+  Local<Dim> highest{};
+
   /// Covers the samples of the tile's cells, and `margin` more all round.
   template <class Sampled, class Reader>
   KOKKOS_FORCEINLINE_FUNCTION bool fill(SampledTile<Sampled> const& tile, Reader const& reader, int margin,
                                         int /*uses*/) {
-    array_ = ArrayAddresses<Dim>::through(reader, tile.near({}), {}, tile.frame.order);
+    *this = {ArrayAddresses<Dim>::through(reader, tile.near({}), {}, tile.frame.order)};
     for (int s = 0; margin > 0 && s < Dim; ++s) {
       auto const has = [&](int step) {
         return tile.near(stepped(Local<Dim>{}, s, step)).kind != SiteKind::absent;
       };
-      lowest_[s] = has(-1) ? -1 : 0;
-      highest_[s] = least(tile.frame.tile.reach[s] - 1, Shape<Dim>::extent(s));
-      if (has(highest_[s] + 1)) ++highest_[s];
+      lowest[s] = has(-1) ? -1 : 0;
+      highest[s] = least(tile.frame.tile.reach[s] - 1, Shape<Dim>::extent(s));
+      if (has(highest[s] + 1)) ++highest[s];
     }
     return true;
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Address of(Local<Dim> const& at) const { return array_.of(at); }
-
-  /// Of the sample after `at`, which is at `lower`.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Address after(Local<Dim> const& /*at*/, Address lower,
-                                                          int axis) const {
-    return lower + array_.strides[axis];
+  /// Calls `use` with the simplest addresses that will do.
+  template <class Use>
+  KOKKOS_FORCEINLINE_FUNCTION void visit(Use const& use) const {
+    use(*this);
   }
 
-  /// It needs a margin.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Beside beside(Local<Dim> const& at, Address centre, int axis,
-                                                          int step) const {
-    if (at[axis] == (step < 0 ? lowest_[axis] : highest_[axis])) return {centre, 0};
-    return {centre + step * array_.strides[axis], step};
+  /// Of both ends of the edge from `at`, which is `step` along `axis`.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Address, 2> of_edge(Local<Dim> const& at, int axis,
+                                                                              int /*step*/) const {
+    Address upper = this->of(at);
+    for (int s = 0; s < Dim; ++s) upper += this->strides[s] & -static_cast<Address>(axis == s);
+    return {this->of(at), upper};
   }
 
- private:
-  ArrayAddresses<Dim> array_;
-  Local<Dim> lowest_{};
-  Local<Dim> highest_{};
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index<Dim> const& usual_strides() const { return this->strides; }
 };
 
 /// For a field in blocks. Their borders cut each axis into intervals, and one interval of each axis is a box
@@ -112,26 +105,40 @@ class BlockAddresses {
     return true;
   }
 
+  template <class Use>
+  KOKKOS_FORCEINLINE_FUNCTION void visit(Use const& use) const {
+    if (!is_one_array_) return use(*this);
+    use(GridAddresses<Dim>{boxes_[0], generate<Dim>([&](int s) { return borders_[s][0]; }),
+                           generate<Dim>([&](int s) { return borders_[s][intervals_[s]] - 1; })});
+  }
+
   /// It is 0 for a sample that is not there.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Address of(Local<Dim> const& at) const {
-    auto const term = [&](int s) { return terms_[s][at[s] + 1]; };
-    return boxes_[term(0) + term(1) + (Dim == 3 ? term(Dim - 1) : 0)].of(at);
+    return boxes_[box_of(at)].of(at);
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Address after(Local<Dim> const& at, Address /*lower*/,
-                                                          int axis) const {
-    return of(stepped(at, axis, 1));
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Address, 2> of_edge(Local<Dim> const& at, int axis,
+                                                                              int step) const {
+    std::int64_t const box = box_of(at);
+    ArrayAddresses<Dim> const& next = boxes_[box + term(axis, step + 1) - term(axis, step)];
+    return {boxes_[box].of(at), next.of(at) + next.strides[axis]};
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Beside beside(Local<Dim> const& at, Address centre, int axis,
-                                                          int step) const {
-    Address const address = of(stepped(at, axis, step));
-    return address == 0 ? Beside{centre, 0} : Beside{address, step};
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index<Dim> const& usual_strides() const {
+    return boxes_[box_of({})].strides;
   }
 
  private:
   static constexpr int most_boxes = 256;
   static constexpr int most_samples = 35;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::int64_t term(std::int64_t axis, std::int64_t step) const {
+    return terms_[axis][step + 1];
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::int64_t box_of(Local<Dim> const& at) const {
+    return term(0, at[0]) + term(1, at[1]) + (Dim == 3 ? term(Dim - 1, at[Dim - 1]) : 0);
+  }
 
   /// The tiles all round have borders of their own.
   ISOBLOCK_STAGE void begin(int margin) {
@@ -169,7 +176,10 @@ class BlockAddresses {
   }
 
   ISOBLOCK_STAGE void number_boxes() {
-    for (int s = 0, step = 1; s < Dim; step *= intervals_[s++]) {
+    is_one_array_ = true;
+    for (int box = 1; is_one_array_ && box < box_count_; ++box)
+      is_one_array_ = std::memcmp(&boxes_[box], &boxes_[0], sizeof boxes_[0]) == 0;
+    for (int s = 0, step = 1; !is_one_array_ && s < Dim; step *= intervals_[s++]) {
       for (int n = 0; n < intervals_[s]; ++n) {
         for (int at = borders_[s][n]; at < borders_[s][n + 1]; ++at) terms_[s][at + 1] = n * step;
       }
@@ -180,8 +190,9 @@ class BlockAddresses {
   Local<Dim> intervals_;
   Local<Dim> current_;  ///< The intervals of the box that is being filled.
   int box_count_;
+  bool is_one_array_;  ///< Then the next is not filled.
   /// What each place along an axis, from -1 on, adds to the number of a sample's box.
-  Kokkos::Array<Kokkos::Array<int, most_samples>, Dim> terms_;
+  Kokkos::Array<Kokkos::Array<std::int64_t, most_samples>, Dim> terms_;
   Kokkos::Array<ArrayAddresses<Dim>, most_boxes> boxes_;
 };
 

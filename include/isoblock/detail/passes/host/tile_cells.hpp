@@ -14,17 +14,22 @@ struct CellCases {
   /// For each corner of each simplex, its edge's place less that of the cell's first edge.
   Kokkos::Array<Steps, CaseTable<Dim>::cases> steps{};
   Kokkos::Array<std::uint16_t, CaseTable<Dim>::cases> simplices{};
+  /// A bit for each triangle that has a side in the cell's top. A face holds at most two sides.
+  Kokkos::Array<std::uint8_t, CaseTable<Dim>::cases> in_top{};
 
   explicit CellCases(CaseTable<Dim> const& table) {
     for (std::size_t number = 0; number < table.cases; ++number) {
       simplices[number] = static_cast<std::uint16_t>(table.simplices(number));
       for (int n = 0; n < simplices[number]; ++n) {
         CaseEntry const entry = table.entries[number * S::most_simplices + n];
+        int top_corners = 0;
         for (int v = 0; v < Dim; ++v) {
           int const corner = entry.corner(v);
+          top_corners += corner >> 2;
           steps[number][Dim * n + v] =
               PlacedEdge<Dim>::place(S::corner_rows(corner), S::corner_shift(corner), entry.axis(v));
         }
+        if (top_corners >= 2) in_top[number] |= 1U << n;
       }
     }
   }

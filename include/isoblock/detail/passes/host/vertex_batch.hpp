@@ -80,7 +80,15 @@ struct VertexBatch {
     if constexpr (has_addresses<Dim, Reader>) {
       AddressesFor<Sampled> memory;  // NOLINT(cppcoreguidelines-pro-type-member-init)
       is_located = memory.fill(tile, reader, 0, count);
-      if (is_located) list_addresses(memory);
+      if (is_located) memory.visit([this](auto const& found) { list_addresses(found); });
+    }
+  }
+
+  template <class Addresses>
+  ISOBLOCK_LOOP void list_addresses(Addresses const& __restrict__ memory) {
+    for (int n = 0; n < count; ++n) {
+      auto const ends = memory.of_edge(start(n), axes[n], starts[axes[n]][n]);
+      for (int end = 0; end < 2; ++end) addresses[end][n] = ends[end];
     }
   }
 
@@ -131,19 +139,12 @@ struct VertexBatch {
   }
 
  private:
-  template <class Addresses>
-  ISOBLOCK_LOOP void list_addresses(Addresses const& __restrict__ memory) {
-    for (int n = 0; n < count; ++n) {
-      Address const lower = addresses[0][n] = memory.of(start(n));
-      addresses[1][n] = memory.after(start(n), lower, axes[n]);
-    }
-  }
-
+  /// `volatile` keeps a compiler from using gather instructions, which are slower.
   template <class T>
   ISOBLOCK_LOOP void load() {
     for (int n = 0; n < count; ++n) {
       for (int end = 0; end < 2; ++end)
-        samples[end][n] = static_cast<double>(*pointer_to<T>(addresses[end][n]));
+        samples[end][n] = static_cast<double>(*pointer_to<T volatile>(addresses[end][n]));
     }
   }
 
