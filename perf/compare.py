@@ -13,7 +13,7 @@ from pathlib import Path
 from comparison import isoblock_runs, report, results
 from comparison.results import Result, Run
 
-MODULES = {"cupmb": "cupmb", "vtk": "vtk", "scikit-image": "skimage"}
+MODULES = {"cupmb": "cupmb", "vtk": "vtk", "scikit-image": "skimage", "contourpy": "contourpy"}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -31,7 +31,10 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--filter", type=re.compile, help="the workloads, as a regex")
     parser.add_argument(
-        "--threads", type=int, default=len(os.sched_getaffinity(0)), help="for isoblock and VTK alike"
+        "--threads",
+        type=int,
+        default=len(os.sched_getaffinity(0)),
+        help="for each tool that takes them",
     )
     parser.add_argument(
         "--label", default=platform.machine(), help="the hardware, for the table and the chart"

@@ -4,6 +4,7 @@
 #include "../examples/fields/tori.hpp"
 #include "timing.hpp"
 
+#include <isoblock/measure.hpp>
 #include <isoblock/pyramid.hpp>
 #include <isoblock/streamed.hpp>
 #include <isoblock/tuning.hpp>
@@ -51,6 +52,33 @@ void tori(benchmark::State& state, std::int64_t points, bool z_is_fastest) {
 void gyroid(benchmark::State& state, std::int64_t points) {
   Grid<3> const grid = gyroid_grid(points - 1);
   time_stored(state, grid, sample(Exec(), grid, gyroid_field()), axes::xyz, 0.0);
+}
+
+enum class Wanted { mesh, normals, carried_field, measures };
+
+void warped(benchmark::State& state, std::int64_t points, Wanted wanted) {
+  Grid<3> const grid = gyroid_grid(points - 1);
+  auto const view = sample(Exec(), grid, analytic<float>(workloads::WarpedGyroid<>{}));
+  if (wanted == Wanted::mesh) return time_stored(state, grid, view, axes::xyz, 0.0);
+  Extractor<3> extractor;
+  auto const field = samples(view, axes::xyz);
+  if (wanted == Wanted::measures) {
+    time_calls(state, [&] { state.counters["area"] = measure(extractor, grid, field, 0.0).area; });
+  } else if (wanted == Wanted::normals) {
+    time_stored(state, grid, view, axes::xyz, 0.0, normals());
+  } else {
+    time_stored(state, grid, view, axes::xyz, 0.0,
+                interpolated("other", samples(sample(Exec(), grid, gyroid_field()), axes::xyz)));
+  }
+}
+
+void warped_plane(benchmark::State& state, std::int64_t points) {
+  Grid<2> const grid({points, points}, Point<2>{}, {workloads::gyroid_spacing, workloads::gyroid_spacing});
+  auto const view = sample(Exec(), grid, analytic<double>(workloads::WarpedGyroid<double>{}));
+  Extractor<2> extractor;
+  time_extraction(
+      state, extractor, [&] { return extractor.extract(grid, samples(view, axes::xy), 0.0); },
+      bytes_of(view));
 }
 
 /// Levels round 0, each with a surface of much the same size.
@@ -159,6 +187,17 @@ bool const registered = [] {
     std::string const size = std::to_string(points);
     add_benchmark("sampled/tori/f32/" + size, [=](State& state) { tori<float>(state, points, false); });
     add_benchmark("sampled/gyroid/f32/" + size, [=](State& state) { gyroid(state, points); });
+    add_benchmark("sampled/warped/f32/" + size, [=](State& state) { warped(state, points, Wanted::mesh); });
+  }
+  for (auto const& [name, wanted] : {std::pair{"normals", Wanted::normals},
+                                     {"carried", Wanted::carried_field},
+                                     {"measure", Wanted::measures}}) {
+    add_benchmark(std::string("sampled/warped_") + name + "/f32/513",
+                  [wanted = wanted](State& state) { warped(state, 513, wanted); });
+  }
+  for (std::int64_t const points : {1025, 4097}) {
+    add_benchmark("sampled/warped_plane/f64/" + std::to_string(points),
+                  [=](State& state) { warped_plane(state, points); });
   }
   std::int64_t const points = on_device ? 1025 : 513;
   std::string const size = std::to_string(points);

@@ -1,7 +1,6 @@
 """The whole job: from a .npy file in the page cache to the command's exit, and to a synced output."""
 
 import importlib
-import json
 import os
 import re
 import statistics
@@ -24,11 +23,11 @@ REPEATS = 5
 def command_line(program: Path, threads: int) -> Job:
     def job(field: Path, variant: str) -> tuple[int, int]:
         extras = {"none": [], "vtp": ["-o", str(field.with_suffix(".vtp"))], "components": ["--components"]}
-        command = [str(program), "extract", str(field), "--level", "0", "--json", *extras[variant]]
-        line = json.loads(
-            subprocess.check_output(command, env={**os.environ, "OMP_NUM_THREADS": str(threads)})
-        )
-        return line["vertices"], line["simplices"]
+        command = [str(program), "extract", str(field), "--level", "0", *extras[variant]]
+        environment = {**os.environ, "OMP_NUM_THREADS": str(threads)}
+        summary = subprocess.check_output(command, env=environment, text=True)
+        vertices, triangles = re.findall(r"(\d+) vertices, (\d+) triangles", summary)[0]
+        return int(vertices), int(triangles)
 
     return job
 

@@ -12,6 +12,7 @@ COLOURS = {
     "cupmb": "#e08a1e",
     "vtk": "#3d9970",
     "scikit-image": "#a05fb4",
+    "contourpy": "#c8553d",
 }
 
 
