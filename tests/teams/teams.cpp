@@ -106,6 +106,29 @@ TEST(Teams, GiveTheSameMeshesAndMeasuresOfRefinedBlocks) {
   expect_the_same_of_hierarchies<1>(5);
 }
 
+TEST(Teams, RootsInVectorsAreTakenOnlyIfTheyAreThoseOfSqrt) {
+  using detail::host::is_rounded_root;
+  Dice dice(1);
+  int guessed = 0;
+  constexpr int trials = 20000;
+  for (int n = 0; n < trials; ++n) {
+    // Every other square is next to that of a power of two, where the gaps between doubles change.
+    double const digits =
+        n % 2 == 0 ? dice.between(1, 4) * dice.between(1, 2) : 1 + (dice.below(9) - 4) * 0x1p-53;
+    double const square = std::ldexp(digits, 2 * (dice.below(1040) - 535));
+    double const root = std::sqrt(square);
+    ASSERT_FALSE(is_rounded_root(std::nextafter(root, 0), square)) << square;
+    ASSERT_FALSE(is_rounded_root(std::nextafter(root, INFINITY), square)) << square;
+    double const guess = detail::host::guess_root(square);
+    if (!is_rounded_root(guess, square)) continue;
+    ASSERT_EQ(guess, root);
+    ++guessed;
+  }
+  EXPECT_GT(guessed, trials / 2);
+  EXPECT_EQ(detail::host::guess_root(0), 0);
+  EXPECT_FALSE(is_rounded_root(detail::host::guess_root(INFINITY), INFINITY));
+}
+
 struct Circle {
   template <class T>
   KOKKOS_FUNCTION T operator()(T x, T y) const {

@@ -27,8 +27,16 @@ struct ClassifyRows : Classification<Sampled, MostLevels> {
   struct Patch {
     Site<Dim> site;
     int x;
+    int y;
     int length;
     int lines;
+  };
+
+  /// The patches of a row of tiles.
+  struct Patches {
+    Kokkos::Array<Patch, Sampled::is_one_block ? 1 : 64> list;
+    int count;
+    int end_slice;  ///< Up to which they go on in the same blocks.
   };
 
   /// A row of a grid, or an equal part of one. A short list goes in shorter pieces, so that all threads get
@@ -48,16 +56,18 @@ struct ClassifyRows : Classification<Sampled, MostLevels> {
     if (item == 0) this->clear_report();
     int const begin = this->round.classified_begin + item * tiles_per_item();
     int const end = begin + least(tiles_per_item(), this->round.classified_end - begin);
-    Strips strips;  // NOLINT(cppcoreguidelines-pro-type-member-init): only the part in use is cleared
+    Strips strips;    // NOLINT(cppcoreguidelines-pro-type-member-init): only the part in use is cleared
+    Patches patches;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (int id = begin, tiles = 0; id < end; id += tiles) {
       Tile<Dim> const tile = this->round.tiling.tile(id);
       tiles = Dim == 1 ? 1 : tiles_in_row(tile, end - id);
+      patches.end_slice = 0;
       for (int slice = 0; slice < S::slices; ++slice) {
         clear(strips, 32 * tiles);
         if constexpr (Dim == 1) {
           read_line(tile, strips);
         } else if (Dim == 2 || slice < tile.reach[Dim - 1]) {
-          read(tile, slice, least(32 * tiles, tile.reach[0]), strips);
+          read(tile, slice, least(32 * tiles, tile.reach[0]), patches, strips);
         }
         for (int n = 0; n < tiles; ++n) store(tile, n, slice, strips);
       }
@@ -121,31 +131,50 @@ struct ClassifyRows : Classification<Sampled, MostLevels> {
     }
   }
 
-  /// A patch waits, by its first line, until it is known that the next tile does not go on with it.
-  KOKKOS_FUNCTION void read(Tile<Dim> const& first, int slice, int width, Strips& strips) const {
+  KOKKOS_FUNCTION void read(Tile<Dim> const& first, int slice, int width, Patches& patches,
+                            Strips& strips) const {
+    if (slice >= patches.end_slice) find_patches(first, slice, width, patches, strips);
+    int const up = this->sampled.reader.order().world[Dim - 1];
+    for (int n = 0; n < patches.count; ++n) {
+      Patch& patch = patches.list[n];
+      mark(patch, strips);
+      ++patch.site.index[up];
+      ++patch.site.global[up];
+    }
+  }
+
+  /// Those that the list has no room for are marked at once.
+  KOKKOS_FUNCTION void find_patches(Tile<Dim> const& first, int slice, int width, Patches& patches,
+                                    [[maybe_unused]] Strips& strips) const {
     int const height = least(word_bits, first.reach[1]);
     Local<Dim> at = S::sample(32 * slice, 0);
-    if constexpr (Sampled::is_one_block) return mark({locate(first, at), 0, width, height}, 0, strips);
-    Kokkos::Array<Patch, word_bits> waiting;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-    Word is_waiting = 0;
-    for (int start = 0; !Sampled::is_one_block && start < width; start += 32) {
-      int const end = least(start + 32, width);
-      Patch patch{};
-      for (at[1] = 0; at[1] < height; at[1] += patch.lines) {
-        for (at[0] = start; at[0] < end; at[0] += patch.length) {
-          Site<Dim> const site = locate(first, at);
-          patch = {site, at[0], least(site.run[0], end - at[0]), least(site.run[1], height - at[1])};
-          if ((is_waiting >> at[1] & 1) != 0) {
-            if (extend(waiting[at[1]], patch)) continue;
-            mark(waiting[at[1]], at[1], strips);
+    patches.count = 0;
+    patches.end_slice = S::slices;
+    if constexpr (Sampled::is_one_block) {
+      patches.list[patches.count++] = {locate(first, at), 0, 0, width, height};
+    } else {
+      Kokkos::Array<std::uint8_t, word_bits>
+          latest{};  // One more than the last patch that starts at each line.
+      for (int start = 0; start < width; start += 32) {
+        int const end = least(start + 32, width);
+        Patch patch{};
+        for (at[1] = 0; at[1] < height; at[1] += patch.lines) {
+          for (at[0] = start; at[0] < end; at[0] += patch.length) {
+            Site<Dim> const site = locate(first, at);
+            patch = {site, at[0], at[1], least(site.run[0], end - at[0]), least(site.run[1], height - at[1])};
+            patches.end_slice = least(patches.end_slice, slice + site.run[Dim - 1]);
+            if (latest[at[1]] != 0 && extend(patches.list[latest[at[1]] - 1], patch)) continue;
+            if (patches.count < static_cast<int>(patches.list.size())) {
+              patches.list[patches.count++] = patch;
+              latest[at[1]] = static_cast<std::uint8_t>(patches.count);
+            } else {
+              mark(patch, strips);
+              patches.end_slice = 0;
+            }
           }
-          waiting[at[1]] = patch;
-          is_waiting |= Word{1} << at[1];
         }
       }
     }
-    for (; is_waiting != 0; is_waiting &= is_waiting - 1)
-      mark(waiting[lowest_bit(is_waiting)], lowest_bit(is_waiting), strips);
   }
 
   KOKKOS_FUNCTION bool extend(Patch& patch, Patch const& next) const {
@@ -157,19 +186,21 @@ struct ClassifyRows : Classification<Sampled, MostLevels> {
     return follows;
   }
 
-  /// Sets the bits of a patch whose first line is `y`.
-  ISOBLOCK_STAGE void mark(Patch const& patch, int y, Strips& strips) const {
+  /// Sets the bits of a patch.
+  ISOBLOCK_STAGE void mark(Patch const& patch, Strips& strips) const {
     if (patch.site.kind != SiteKind::sample) {
-      Strip& marks = patch.site.kind == SiteKind::cap ? strips.cap : strips.missing;
-      for (int x = 0; x < patch.length; ++x) marks[patch.x + x] |= low_bits(patch.lines) << y;
+      Word* const marks = &(patch.site.kind == SiteKind::cap ? strips.cap : strips.missing)[patch.x];
+      Word const bits = low_bits(patch.lines) << patch.y;
+      for (int x = 0, length = patch.length; x < length; ++x) marks[x] |= bits;
     }
     if (patch.site.kind < SiteKind::sample) return;
-    // Several lines side by side make fewer updates of each word, and stay in the cache for the next level.
-    for (int line = 0; line < patch.lines; line += 8) {
+    // A few lines stay in the cache for the next level.
+    int const at_once = MostLevels > 1 && this->has_level(1) ? 8 : word_bits;
+    for (int line = 0; line < patch.lines; line += at_once) {
       for (int level_index = 0; level_index < MostLevels && this->has_level(level_index); ++level_index) {
         compare(patch, line, this->thresholds[level_index].value,
-                {&strips.at_most[level_index][patch.x], &strips.missing[patch.x], y + line,
-                 least(8, patch.lines - line), patch.length});
+                {&strips.at_most[level_index][patch.x], &strips.missing[patch.x], patch.y + line,
+                 least(at_once, patch.lines - line), patch.length});
       }
     }
   }
@@ -185,16 +216,20 @@ struct ClassifyRows : Classification<Sampled, MostLevels> {
       site.global = stepped(site.global, axes[1], n);
       return reader.line(site, axes[0]);
     };
+    int const end = first + to.lines;
+    Word left = low_bits(to.lines);
     if constexpr (std::is_same_v<decltype(line(0)), StridedLine<T>>) {
-      auto const stride = [&](int s) { return reader.line(patch.site, axes[s]).stride; };
+      StridedLine<T> const across = reader.line(patch.site, axes[1]);
       // After a slice's last lines come the first of the next.
-      std::int64_t const ahead =
-          Dim == 3 && first + 8 >= patch.lines ? stride(Dim - 1) - first * stride(1) : 8 * stride(1);
-      if (stride(0) == 1 &&
-          !host::compare_contiguous(line(0).first + first * stride(1), stride(1), ahead, threshold, to))
-        return;
+      std::int64_t const next = Dim == 3 && end == patch.lines
+                                    ? reader.line(patch.site, axes[Dim - 1]).stride - first * across.stride
+                                    : to.lines * across.stride;
+      if (reader.line(patch.site, axes[0]).stride == 1)
+        left = host::compare_contiguous(across.first + first * across.stride, across.stride, next, threshold,
+                                        to);
     }
-    for (int const end = first + to.lines; first < end; first += 4, to.first_bit += 4) {
+    for (; left != 0; left >>= 4, first += 4, to.first_bit += 4) {
+      if ((left & 1) == 0) continue;
       to.lines = least(4, end - first);
       Kokkos::Array<decltype(line(0)), 4> const lines{line(first), line(least(first + 1, end - 1)),
                                                       line(least(first + 2, end - 1)),

@@ -35,49 +35,73 @@ ISOBLOCK_LOOP void compare_lines(Kokkos::Array<Line, 4> const lines, T threshold
   }
 }
 
-/// For up to eight contiguous lines that lie `stride` apart. It leaves `to.missing` alone, and says whether a
-/// sample is missing. Meanwhile it asks the cache for the eight lines from `first + ahead` on.
+/// Asks the cache for eight lines, one after the other: memory serves them fastest so.
+class LinesAhead {
+ public:
+  /// All is in bytes.
+  KOKKOS_FORCEINLINE_FUNCTION LinesAhead(Address first, Address stride, Address length)
+      : next_(first), end_(first + (stride == length ? 8 : 1) * length), length_(length), stride_(stride) {}
+
+  /// Goes on by as much as eight lines of `bytes` hold.
+  KOKKOS_FORCEINLINE_FUNCTION void ask(Address bytes) {
+    for (Address asked = 0; asked < 8 * bytes;
+         asked += least<Address>(64, stride_ == length_ ? 64 : length_)) {
+      prefetch_at(next_);
+      next_ += 64;
+      if (next_ < end_) continue;
+      end_ += stride_;
+      next_ = end_ - length_;
+    }
+  }
+
+ private:
+  Address next_;
+  Address end_;
+  Address length_;
+  Address stride_;
+};
+
+/// For contiguous lines that lie `stride` apart, and after which the lines from `first + next` on will be
+/// read. It leaves `to.missing` alone, and gives a bit for each line that may have a missing sample.
 template <class T>
-ISOBLOCK_LOOP bool compare_contiguous(T const* first, std::int64_t stride, std::int64_t ahead, T threshold,
+ISOBLOCK_LOOP Word compare_contiguous(T const* first, std::int64_t stride, std::int64_t next, T threshold,
                                       LineBits const to) {
-  // As wide as a sample, so that the eight comparisons need no conversion.
+  // As wide as a sample, so that eight lines' comparisons need no conversion.
   using Bits = std::conditional_t<
       sizeof(T) == 1, std::uint8_t,
       std::conditional_t<sizeof(T) == 2, std::uint16_t, std::conditional_t<sizeof(T) == 4, Word, WordPair>>>;
-  constexpr int in_cache_line = 64 / sizeof(T);
+  constexpr Address bytes = sizeof(T);
   constexpr int chunk = 64;
-  Kokkos::Array<T const*, 8> lines{};
-  for (int line = 0; line < 8; ++line) lines[line] = first + least(line, to.lines - 1) * stride;
-  auto const wanted = static_cast<Bits>(low_bits(to.lines));
-  auto const ask = [&](std::int64_t element) {
-    prefetch_at(reinterpret_cast<Address>(first) + (ahead + element) * Address{sizeof(T)});
-  };
-  // Memory serves lines that lie close together fastest in the order of their addresses.
-  bool const are_close = stride > 0 && stride <= 2 * std::int64_t{to.length};
-  std::int64_t asked = 0;
-  Bits gone = 0;
-  for (int begin = 0; begin < to.length; begin += chunk) {
-    int const end = least(begin + chunk, to.length);
-    if (are_close) {
-      for (; asked < 8 * (end + stride - to.length); asked += in_cache_line) ask(asked);
-    } else {
-      for (int x = begin; x < end; x += in_cache_line) {
-        for (int line = 0; line < 8; ++line) ask(line * stride + x);
+  Word with_missing = 0;
+  for (int done = 0; done < to.lines; done += 8) {
+    // Where fewer lines are left, the last is read again and gets no bit.
+    int const count = least(8, to.lines - done);
+    auto const wanted = static_cast<Bits>(low_bits(count));
+    Kokkos::Array<T const*, 8> lines{};
+    for (int line = 0; line < 8; ++line) lines[line] = first + (done + least(line, count - 1)) * stride;
+    LinesAhead ahead(
+        reinterpret_cast<Address>(first) + bytes * (done + 8 < to.lines ? (done + 8) * stride : next),
+        bytes * stride, bytes * to.length);
+    Bits gone = 0;
+    for (int begin = 0; begin < to.length; begin += chunk) {
+      int const end = least(begin + chunk, to.length);
+      ahead.ask(bytes * (end - begin));
+      Kokkos::Array<Bits, chunk> low;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+      for (int x = begin; x < end; ++x) {
+        Bits bits = 0;
+        for (int line = 0; line < 8; ++line) {
+          T const sample = lines[line][x];
+          bits |= static_cast<Bits>(sample <= threshold ? 1U << line : 0);
+          gone |= static_cast<Bits>(is_missing(sample) ? ~Bits{0} : 0);
+        }
+        low[x - begin] = bits & wanted;
       }
+      for (int x = begin; x < end; ++x)
+        to.at_most[x] |= static_cast<Word>(low[x - begin]) << (to.first_bit + done);
     }
-    Kokkos::Array<Bits, chunk> low;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-    for (int x = begin; x < end; ++x) {
-      Bits bits = 0;
-      for (int line = 0; line < 8; ++line) {
-        T const sample = lines[line][x];
-        bits |= static_cast<Bits>(sample <= threshold ? 1U << line : 0);
-        gone |= static_cast<Bits>(is_missing(sample) ? ~Bits{0} : 0);
-      }
-      low[x - begin] = bits & wanted;
-    }
-    for (int x = begin; x < end; ++x) to.at_most[x] |= static_cast<Word>(low[x - begin]) << to.first_bit;
+    if (gone != 0) with_missing |= low_bits(count) << done;
   }
-  return gone != 0;
+  return with_missing;
 }
 
 /// In 1D a word runs along the line. Each sample gets a byte first, and a product packs eight of those.

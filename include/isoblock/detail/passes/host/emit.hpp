@@ -32,7 +32,7 @@ struct Emit {
 
   [[nodiscard]] KOKKOS_FUNCTION int items() const { return round.report->jobs; }
 
-  KOKKOS_FUNCTION void operator()(Solo group, Shared& shared, int item) const {
+  KOKKOS_FUNCTION void operator()(Solo /*unused*/, Shared& shared, int item) const {
     Job<Dim> const& job = round.jobs[item];
     if (job.tile.id >= round.end) return;
     TileState const& state = round.states[round.slot(job.level_index, job.tile.id)];
@@ -40,8 +40,8 @@ struct Emit {
     auto& mesh = shared.mesh;
     mesh.list(round, item);
     SampledTile<Sampled> const tile(emission.sampled, job.tile, shared.table);
-    tile.fill_table(group);
     shared.coordinates.fill(tile);
+    if (emission.evaluators.size > 0) tile.fill_lines(Solo{});
 
     std::int64_t next_simplex = state.first.simplices;
     for (int first = 0; first < greatest(mesh.edges.own, mesh.cells.count); first += Batch::most) {

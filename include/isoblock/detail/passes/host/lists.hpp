@@ -39,6 +39,13 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch_at(Address address) {
   prefetch_address(reinterpret_cast<void const*>(address));
 }
 
+/// Keeps a loop from being vectorised with gather instructions, which are slower than single loads.
+KOKKOS_FORCEINLINE_FUNCTION void load_one_by_one() {
+#if !ISOBLOCK_ON_DEVICE
+  asm volatile("");
+#endif
+}
+
 /// Two words in one load, with the first in the lower half.
 KOKKOS_FORCEINLINE_FUNCTION WordPair pair_at(Word const* words) {
   WordPair pair = 0;

@@ -58,7 +58,7 @@ struct Measure : TileMeasures<SomeMeasurement> {
     Job<Dim> const& job = round.jobs[item];
     if (job.tile.id >= round.end) return;
     InTile const tile = this->tile_of(job, shared.table);
-    tile.fill_table(group);
+    shared.surface.coordinates.fill(tile);
     bool const has_all_cells = job.complete && !measurement.cells.is_given;
     if (!Base::is_mapped && has_all_cells && !job.cut) return this->store_full_tile(tile, this->row_of(job));
 
@@ -74,7 +74,7 @@ struct Measure : TileMeasures<SomeMeasurement> {
     if (job.cut) {
       TileSurface<Dim>& surface = shared.surface;
       surface.list(masks);
-      surface.coordinates.fill(tile);
+      if (SomeMeasurement::has_integrals) tile.fill_lines(group);
       while (surface.advance(tile, tile.level, cases)) {
         for (int begin = 0; begin < surface.batch.cell_count; begin += SumOrder<Dim>::batch) {
           add_cells(tile, shared, has_all_cells, begin,

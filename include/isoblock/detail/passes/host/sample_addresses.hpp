@@ -119,6 +119,7 @@ class BlockAddresses {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Address, 2> of_edge(Local<Dim> const& at, int axis,
                                                                               int step) const {
+    load_one_by_one();
     std::int64_t const box = box_of(at);
     ArrayAddresses<Dim> const& next = boxes_[box + term(axis, step + 1) - term(axis, step)];
     return {boxes_[box].of(at), next.of(at) + next.strides[axis]};

@@ -9,12 +9,25 @@ namespace isoblock::detail::host {
 template <int Dim>
 class TileCoordinates {
  public:
+  /// Fills the tile's table too, which must be the one of the last call. Tiles that follow each other mostly
+  /// differ along one axis.
   template <class Sampled>
-  KOKKOS_FORCEINLINE_FUNCTION void fill(SampledTile<Sampled> const& tile) {
+  ISOBLOCK_STAGE void fill(SampledTile<Sampled> const& tile) {
+    auto const& geometry = tile.sampled.geometry;
+    int const sheet = tile.frame.tile.sheet;
+    Index<Dim> const origin = tile.sampled.locator.global(tile.frame, {});
     for (int s = 0; Dim > 1 && s < Dim; ++s) {
-      for (int step = -1; step <= Shape<Dim>::extent(s) + 1; ++step)
-        values_[slot(s, step)] = tile.coordinate(tile.frame.order.world[s], step);
+      if (sheet == sheet_ && tile.frame.tile.place[s] == place_[s]) continue;
+      int const axis = tile.frame.order.world[s];
+      for (int step = -1; step <= Shape<Dim>::extent(s) + 1; ++step) {
+        tile.table.coordinates[slot(axis, step)] = values_[slot(s, step)] =
+            geometry.coordinate(axis, geometry.nearest(axis, origin[axis] + step), sheet) +
+            0.0;  // -0 becomes 0
+      }
     }
+    sheet_ = sheet;
+    place_ = tile.frame.tile.place;
+    static_assert(Dim == 1 || TileTable<Sampled>::length == length);
   }
 
   /// One number for a place along any axis. The next place has the next number.
@@ -31,6 +44,8 @@ class TileCoordinates {
 
  private:
   Kokkos::Array<double, std::size_t{Dim} * length> values_;
+  int sheet_ = -1;
+  Local<Dim> place_{};
 };
 
 /// Some of a tile's crossed edges, on their way to becoming vertices.
@@ -107,6 +122,7 @@ struct VertexBatch {
       if (is_located) load<typename Reader::value_type>();
     }
     if constexpr (!has_addresses<Dim, Reader> || !Sampled::is_one_block) {
+      if (!is_located) tile.fill_lines(Solo{});
       for (int n = 0; !is_located && n < count; ++n) {
         auto const ends = edge(tile, n).samples();
         for (int end = 0; end < 2; ++end) samples[end][n] = static_cast<double>(number_of(ends[end]));
@@ -139,12 +155,12 @@ struct VertexBatch {
   }
 
  private:
-  /// `volatile` keeps a compiler from using gather instructions, which are slower.
   template <class T>
   ISOBLOCK_LOOP void load() {
     for (int n = 0; n < count; ++n) {
+      load_one_by_one();
       for (int end = 0; end < 2; ++end)
-        samples[end][n] = static_cast<double>(*pointer_to<T volatile>(addresses[end][n]));
+        samples[end][n] = static_cast<double>(*pointer_to<T>(addresses[end][n]));
     }
   }
 
