@@ -3,6 +3,8 @@
 #include <isoblock/detail/field/tile_edge.hpp>
 #include <isoblock/detail/passes/host/lists.hpp>
 
+#include <climits>
+
 // Where a stored field's samples round one tile are in memory. Loops over addresses need neither the locator
 // nor the reader, and can ask the cache for samples ahead of time.
 namespace isoblock::detail::host {
@@ -63,6 +65,13 @@ struct GridAddresses : ArrayAddresses<Dim> {
     return true;
   }
 
+  /// Whether the bytes from the tile's first sample to any other fit an `int`.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool has_short_strides() const {
+    std::int64_t span = 0;
+    for (int s = 0; s < Dim; ++s) span += Kokkos::abs(this->strides[s]) * (Shape<Dim>::extent(s) + 1);
+    return span <= INT_MAX;
+  }
+
   /// Calls `use` with the simplest addresses that will do.
   template <class Use>
   KOKKOS_FORCEINLINE_FUNCTION void visit(Use const& use) const {
@@ -72,9 +81,7 @@ struct GridAddresses : ArrayAddresses<Dim> {
   /// Of both ends of the edge from `at`, which is `step` along `axis`.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Address, 2> of_edge(Local<Dim> const& at, int axis,
                                                                               int /*step*/) const {
-    Address upper = this->of(at);
-    for (int s = 0; s < Dim; ++s) upper += this->strides[s] & -static_cast<Address>(axis == s);
-    return {this->of(at), upper};
+    return {this->of(at), this->of(at) + this->strides[axis]};
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index<Dim> const& usual_strides() const { return this->strides; }
@@ -119,7 +126,6 @@ class BlockAddresses {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Address, 2> of_edge(Local<Dim> const& at, int axis,
                                                                               int step) const {
-    load_one_by_one();
     std::int64_t const box = box_of(at);
     ArrayAddresses<Dim> const& next = boxes_[box + term(axis, step + 1) - term(axis, step)];
     return {boxes_[box].of(at), next.of(at) + next.strides[axis]};
@@ -178,8 +184,11 @@ class BlockAddresses {
 
   ISOBLOCK_STAGE void number_boxes() {
     is_one_array_ = true;
-    for (int box = 1; is_one_array_ && box < box_count_; ++box)
-      is_one_array_ = std::memcmp(&boxes_[box], &boxes_[0], sizeof boxes_[0]) == 0;
+    for (int box = 1; is_one_array_ && box < box_count_; ++box) {
+      is_one_array_ = boxes_[box].origin == boxes_[0].origin;
+      for (int s = 0; s < Dim; ++s)
+        is_one_array_ = is_one_array_ && boxes_[box].strides[s] == boxes_[0].strides[s];
+    }
     for (int s = 0, step = 1; !is_one_array_ && s < Dim; step *= intervals_[s++]) {
       for (int n = 0; n < intervals_[s]; ++n) {
         for (int at = borders_[s][n]; at < borders_[s][n + 1]; ++at) terms_[s][at + 1] = n * step;

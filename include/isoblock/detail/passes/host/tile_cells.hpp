@@ -127,13 +127,13 @@ struct CellBatch {
       std::size_t const number = cells.case_number(quarters[n], codes[n]);
       // A cell writes as much as any could hold, and the next overwrites the excess.
       // One addition moves four places.
-      using Steps = typename CellCases<Dim>::Steps;
-      Kokkos::Array<std::uint64_t, sizeof(Steps) / 8>
-          fours;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-      std::memcpy(&fours, &table.steps[number], sizeof(Steps));
-      for (std::size_t k = 0; k < fours.size(); ++k)
-        fours[k] += places[n] * std::uint64_t{0x0001000100010001};
-      std::memcpy(&corners[Dim * listed], &fours, sizeof(Steps));
+      constexpr int parts = sizeof table.steps[0] / 8;
+      Kokkos::Array<std::uint64_t, parts> fours{};
+      for (int k = 0; k < parts; ++k) std::memcpy(&fours[k], &table.steps[number][4 * k], 8);
+      for (int k = 0; k < parts; ++k) {
+        std::uint64_t const moved = fours[k] + places[n] * std::uint64_t{0x0001000100010001};
+        std::memcpy(&corners[Dim * listed] + 4 * k, &moved, 8);
+      }
       firsts[n] = static_cast<std::uint16_t>(listed);
       listed += table.simplices[number];
       cases[n] = static_cast<std::uint16_t>(number);

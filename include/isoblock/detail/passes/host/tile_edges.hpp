@@ -4,6 +4,14 @@
 
 namespace isoblock::detail::host {
 
+/// `number / Divisor` as the upper half of a product, for which every kind of vector has an instruction.
+template <Word Divisor>
+KOKKOS_FORCEINLINE_FUNCTION std::uint16_t quotient(std::uint16_t number) {
+  constexpr Word factor = divide_up<Word>(1 << 16, Divisor);
+  static_assert(factor * Divisor - (1 << 16) <= 2, "it is exact below 32768");
+  return static_cast<std::uint16_t>(number * factor >> 16);
+}
+
 /// An edge that a tile's cells touch. Its place numbers it so that each edge of a cell is a fixed step from
 /// the cell's first. All is in 16 bits, of which a vector holds the most.
 template <int Dim>
@@ -21,8 +29,8 @@ struct PlacedEdge {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static PlacedEdge at(Small some_place) {
-    auto const sample = static_cast<Small>(some_place / Dim);
-    auto const in_row = static_cast<Small>(sample / row_samples);
+    auto const sample = quotient<Dim>(some_place);
+    auto const in_row = quotient<row_samples>(sample);
     return {in_row, static_cast<Small>(sample - in_row * row_samples),
             static_cast<Small>(some_place - sample * Dim)};
   }
@@ -30,7 +38,7 @@ struct PlacedEdge {
   /// Its lower end along a storage axis.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Small start(int s) const {
     if (Dim == 1) return static_cast<Small>(row * word_bits + bit);
-    auto const plane = static_cast<Small>(row / Shape<Dim>::plane_rows);
+    auto const plane = quotient<Shape<Dim>::plane_rows>(row);
     return s == 0 ? static_cast<Small>(row - plane * Shape<Dim>::plane_rows) : s == 1 ? bit : plane;
   }
 };
@@ -68,7 +76,7 @@ struct TileEdges {
     }
     count = 0;
     append(runs, [](int /*n*/, std::uint16_t run, int bit) {
-      auto const word = static_cast<std::uint16_t>(run / Dim);
+      auto const word = quotient<Dim>(run);
       return Placed::place(S::row_of(word), bit, run - Dim * word);
     });
     own = count;

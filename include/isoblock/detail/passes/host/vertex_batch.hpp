@@ -101,7 +101,11 @@ struct VertexBatch {
 
   template <class Addresses>
   ISOBLOCK_LOOP void list_addresses(Addresses const& __restrict__ memory) {
+    if constexpr (std::is_same_v<Addresses, GridAddresses<Dim>>) {
+      if (memory.has_short_strides()) return list_near_addresses(memory);
+    }
     for (int n = 0; n < count; ++n) {
+      load_one_by_one();
       auto const ends = memory.of_edge(start(n), axes[n], starts[axes[n]][n]);
       for (int end = 0; end < 2; ++end) addresses[end][n] = ends[end];
     }
@@ -155,6 +159,21 @@ struct VertexBatch {
   }
 
  private:
+  /// Vectors can multiply only numbers of 32 bits.
+  KOKKOS_FORCEINLINE_FUNCTION void list_near_addresses(ArrayAddresses<Dim> const memory) {
+    auto const strides = generate<Dim>([&](int s) { return static_cast<int>(memory.strides[s]); });
+    for (int n = 0, end = padded(count); n < end; ++n) {
+      int offset = 0;
+      int step = 0;
+      for (int s = 0; s < Dim; ++s) {
+        offset += starts[s][n] * strides[s];
+        step |= strides[s] & -static_cast<int>(axes[n] == s);
+      }
+      addresses[0][n] = memory.origin + offset;
+      addresses[1][n] = memory.origin + (offset + step);
+    }
+  }
+
   template <class T>
   ISOBLOCK_LOOP void load() {
     for (int n = 0; n < count; ++n) {
