@@ -131,12 +131,13 @@ struct WordReader : Classification<Sampled, MostLevels> {
     words.present &= ~((missing << shift) & run);
   }
 
-  /// The same for floats whose sum is finite; it says whether it is. A GPU adds twice as fast as it compares.
+  /// The same for floats whose products have a finite sum; it says whether they do. A GPU adds twice as fast
+  /// as it compares.
   KOKKOS_FORCEINLINE_FUNCTION bool compare_by_signs(Kokkos::Array<Sample, batch> const& samples, int shift,
                                                     Word run, Words& words) const {
     Kokkos::Array<float, 4> sums{};
     ISOBLOCK_UNROLL
-    for (int n = 0; n < batch; ++n) sums[n % 4] += samples[n];
+    for (int n = 0; n < batch; n += 2) sums[n / 2 % 4] += samples[n] * samples[least(n + 1, batch - 1)];
     if (0 * (sums[0] + sums[1] + sums[2] + sums[3]) != 0) return false;
     ISOBLOCK_UNROLL
     for (int level_index = 0; level_index < MostLevels; ++level_index) {
