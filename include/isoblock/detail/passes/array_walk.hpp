@@ -20,9 +20,10 @@ struct ArrayWalk {
       return sampled.reader.line(sampled.locator.at_index({}, sheet), axis);
     };
     int const together = sizes::park_layers * round.tiling.tiles[0] * round.tiling.tiles[1];
-    return {line(0, 0).first,
-            generate<3>([&](int s) { return line(0, sampled.reader.order().world[s]).stride; }),
-            line(1, 0).first - line(0, 0).first, divide_up(round.end, together) * together};
+    ArrayWalk walk{
+        line(0, 0).first, {}, line(1, 0).first - line(0, 0).first, divide_up(round.end, together) * together};
+    for (int s = 0; s < 3; ++s) walk.strides[s] = line(0, sampled.reader.order().world[s]).stride;
+    return walk;
   }
 
   /// Items go along the first axis, then through a few layers, and then along the second axis. So the samples
