@@ -1,7 +1,6 @@
 #pragma once
 
 #include <isoblock/base/types.hpp>
-#include <isoblock/detail/backend/compiler.hpp>
 #include <isoblock/detail/support/bits.hpp>
 
 #include <cfloat>
@@ -99,9 +98,6 @@ Threshold<T> make_threshold(double level, Inside inside) {
 KOKKOS_FORCEINLINE_FUNCTION double crossing_weight(double lower, double upper, double level) {
   double span = upper - lower;
   double rise = level - lower;
-  if constexpr (ISOBLOCK_ON_DEVICE) {  // Nothing traps there, and nearly all edges need no more.
-    if (double const weight = rise / span; weight > 0 && weight < 1) return weight;
-  }
   if (!is_finite(span)) {
     if (!is_finite(lower) || !is_finite(upper)) return is_finite(lower) ? 0.0 : is_finite(upper) ? 1.0 : 0.5;
     span = upper / 2 - lower / 2;

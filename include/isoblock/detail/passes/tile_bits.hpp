@@ -45,8 +45,8 @@ struct RowPlace {
   }
 };
 
-/// Deals out `store(row, load(its place))` for all rows. A GPU thread starts all its loads before it waits
-/// for one.
+/// Deals out `store(row, load(place))` for all rows. A GPU thread starts all its loads before it waits for
+/// one.
 template <int Dim, class Group, class Load, class Store>
 KOKKOS_FORCEINLINE_FUNCTION void copy_rows(Group const& group, Load const& load, Store const& store) {
   using Row = RowPlace<Dim>;
@@ -62,16 +62,16 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_rows(Group const& group, Load const& load,
     ISOBLOCK_UNROLL
     for (int n = 0; n < at_once; ++n) values[n] = load(own(n).place);
     ISOBLOCK_UNROLL
-    for (int n = 0; n < at_once; ++n) store(own(n), values[n]);
+    for (int n = 0; n < at_once; ++n) store(own(n).row, values[n]);
   }
-  if (has_outer) store(outer, outer_value);
+  if (has_outer) store(outer.row, outer_value);
   for (int n = Group::size + group.rank; n < Row::outer_rows; n += Group::size)
-    store(Row::outer(n), load(Row::outer(n).place));
+    store(Row::outer(n).row, load(Row::outer(n).place));
 }
 
 /// A row's two halves of `array`, which has a value for each word of the round. Where a tile is not there,
-/// they may be anything.
-template <int Dim, class T>
+/// they are 0 with `Exactly`, and otherwise anything.
+template <bool Exactly = false, int Dim, class T>
 KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Word, 2> load_row(T const* array, Round<Dim> const& round,
                                                             Job<Dim> const& job, int level_index,
                                                             WordPlace<Dim> lower) {
@@ -79,7 +79,7 @@ KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Word, 2> load_row(T const* array, Roun
     int const id = job.upper[place.axes];
     T const* const words =
         array + std::int64_t{round.slot(level_index, greatest(id, round.begin))} * Shape<Dim>::words;
-    return words[place.word];
+    return words[place.word] & (Exactly && id == no_tile ? 0 : all_bits);
   };
   return {half(lower), half(lower.next())};
 }
@@ -100,30 +100,27 @@ struct TileBits {
                                         Load const& load_other, Store const& store_other) {
     int const level_index = job.level_index;
     bool const complete = job.complete;
-    bool const loads_presence = !complete && round.present != nullptr;
-    struct Loaded {
-      Kokkos::Array<Word, 2> inside;
-      Kokkos::Array<Word, 2> present;
-      decltype(load_other(WordPlace<Dim>{})) other;
-    };
     copy_rows<Dim>(
         group,
         [&](WordPlace<Dim> place) {
-          Loaded loaded{load_row(round.inside, round, job, level_index, place), {}, load_other(place)};
-          if (loads_presence) loaded.present = load_row(round.present, round, job, 0, place);
-          return loaded;
+          return Kokkos::make_pair(load_row(round.inside, round, job, level_index, place), load_other(place));
         },
-        [&](RowPlace<Dim> some, Loaded const& loaded) {
-          inside[some.row] = joined(loaded.inside);
-          store_other(some.row, loaded.other);
-          if (complete) return;
-          auto const there = [&](WordPlace<Dim> place) {
-            return job.upper[place.axes] != no_tile ? all_bits : 0;
-          };
-          present[some.row] = loads_presence ? joined({loaded.present[0] & there(some.place),
-                                                       loaded.present[1] & there(some.place.next())})
-                                             : job.tile.within_reach(some.place.start());
+        [&](int row, auto const& loaded) {
+          inside[row] = joined(loaded.first);
+          store_other(row, loaded.second);
         });
+    if (complete) return;
+    // With this branch inside it, a thread would wait for each row in turn.
+    auto const store = [&](int row, WordPair bits) { present[row] = bits; };
+    if (round.present != nullptr) {
+      copy_rows<Dim>(
+          group,
+          [&](WordPlace<Dim> place) { return joined(load_row<true>(round.present, round, job, 0, place)); },
+          store);
+    } else {
+      copy_rows<Dim>(
+          group, [&](WordPlace<Dim> place) { return job.tile.within_reach(place.start()); }, store);
+    }
   }
 
   template <class Group>
