@@ -1,7 +1,6 @@
 // The normals of a grid's finished mesh. One kernel serves every type of sample.
 
 #include "grid_vertices.hpp"
-#include "readers.hpp"
 
 #include <isoblock/detail/field/normal.hpp>
 
@@ -15,12 +14,12 @@ class GridEdge {
   using sampled_type = typename Kernel::Sampled;
 
   KOKKOS_FORCEINLINE_FUNCTION GridEdge(Kernel const& kernel, Edge<Dim> const& edge) : kernel_(kernel) {
-    auto const& locator = kernel.vertices.locator;
+    auto const& locator = kernel.samples.vertices.locator;
     Kokkos::Array<char const*, 2 * in_star> places{};
     ISOBLOCK_UNROLL
     for (int end = 0; end < 2; ++end) {
-      detail::Site<Dim> const site = kernel.vertices.site(edge, end);
-      char const* const centre = kernel.bytes.line(site, 0).first;
+      detail::Site<Dim> const site = kernel.samples.vertices.site(edge, end);
+      char const* const centre = kernel.samples.bytes.line(site, 0).first;
       ends_[end] = site.global;
       places[end * in_star] = centre;
       ISOBLOCK_UNROLL
@@ -28,15 +27,15 @@ class GridEdge {
         int const below = site.index[a] > locator.lowest[a] ? -1 : 0;
         int const above = site.index[a] + 1 < locator.end[a] ? 1 : 0;
         steps_[end][a] = {below, above};
-        places[end * in_star + 1 + 2 * a] = centre + below * kernel.bytes.strides[a];
-        places[end * in_star + 2 + 2 * a] = centre + above * kernel.bytes.strides[a];
+        places[end * in_star + 1 + 2 * a] = centre + below * kernel.samples.strides()[a];
+        places[end * in_star + 2 + 2 * a] = centre + above * kernel.samples.strides()[a];
       }
     }
     values_ =
         gather_numbers<double, 2 * in_star>(kernel.type, Rounding::nearest, [&](int n) { return places[n]; });
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto const& sampled() const { return kernel_.vertices; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto const& sampled() const { return kernel_.samples.vertices; }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool rises() const { return values_[0] < values_[in_star]; }
 
@@ -60,8 +59,8 @@ class GridEdge {
       double const beside = values_[end * in_star + 1 + 2 * axis + side];
       bool const counts = detail::is_finite(beside);
       values[side] = detail::choose(counts, beside, values_[end * in_star]);
-      places[side] =
-          kernel_.vertices.geometry.node(axis, ends_[end][axis] + (counts ? steps_[end][axis][side] : 0));
+      places[side] = kernel_.samples.vertices.geometry.node(
+          axis, ends_[end][axis] + (counts ? steps_[end][axis][side] : 0));
     }
     return detail::slope_between(values, places);
   }
@@ -73,53 +72,142 @@ class GridEdge {
   Kokkos::Array<double, 2 * in_star> values_{};
 };
 
+/// Most vertices have all their neighbours and an ordinary gradient. Those take a short way to the
+/// evaluator's bits, on which a host takes a run of them at a time, in loops that vectorise.
 template <int Dim, class ExecutionSpace>
 struct FindNormal {
   using Vertices = GridVertices<Dim, ExecutionSpace>;
   using Sampled = detail::SampledField<Dim, detail::GridLocator<Dim>, typename Vertices::Geometry,
                                        detail::StridedReader<char, Dim>>;
+  enum : int { run = is_host<ExecutionSpace> ? 64 : 1 };
+  template <class T>
+  using Lanes = Kokkos::Array<T, run>;
+  using Place = std::conditional_t<Dim == 1, std::int64_t, int>;
 
-  Vertices vertices;
-  std::int64_t count;
-  detail::StridedReader<char, Dim> bytes;
+  /// The vertices of a run that have all their neighbours.
+  struct Inner {
+    int count;
+    Lanes<std::int64_t> vertices;
+    Lanes<double> weights;
+    Kokkos::Array<Lanes<Place>, 2 * Dim> places;  ///< For each axis, of both ends.
+    Kokkos::Array<Lanes<double>, 2 * Dim> rises;  ///< From the sample before those to the one after.
+  };
+
+  VertexBytes<Dim, ExecutionSpace> samples;
   io::Number type;
   detail::NormalEvaluator<Dim, double, false> evaluator;
   PointRows<Dim> normals;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t vertex) const {
-    if constexpr (is_host<ExecutionSpace>) prefetch(detail::least<std::int64_t>(vertex + 16, count - 1));
-    Edge<Dim> const edge = vertices.edge(vertex);
-    GridEdge<Dim, FindNormal> const pair(*this, edge);
-    detail::Crossing<GridEdge<Dim, FindNormal>> const crossing{
-        pair, pair.rises() != evaluator.inside_is_above, {{}, edge, vertices.weights[vertex], 0}, {}};
-    normals.store(vertex, evaluator(crossing));
+  [[nodiscard]] std::int64_t runs() const {
+    return detail::divide_up<std::int64_t>(samples.vertices.count, run);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void prefetch(std::int64_t vertex) const {
-    char const* const upper = bytes.line(vertices.site(vertices.edge(vertex), 1), 0).first;
-    for (int a = 0; a < Dim; ++a) {
-      detail::prefetch_address(upper - bytes.strides[a]);
-      detail::prefetch_address(upper + bytes.strides[a]);
+  KOKKOS_FUNCTION void operator()(std::int64_t item) const {
+    std::int64_t const first = item * run;
+    int const count =
+        run == 1 ? 1 : static_cast<int>(detail::least<std::int64_t>(run, samples.vertices.count - first));
+    Inner inner;  // NOLINT(cppcoreguidelines-pro-type-member-init): only the lanes that count are read
+    inner.count = 0;
+    Lanes<bool> is_done{};
+    for (int n = 0; n < count; ++n) add(first + n, inner);
+    store(inner, first, is_done);
+    for (int n = 0; n < count; ++n) {
+      if (!is_done[n]) store_in_any_case(first + n);
     }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t vertex, Inner& inner) const {
+    if constexpr (is_host<ExecutionSpace>) {
+      auto const later = samples.ahead_of(vertex, 48);
+      for (int a = 0; a < Dim; ++a) {
+        detail::prefetch_address(later.first + later.stride - samples.strides()[a]);
+        detail::prefetch_address(later.first + later.stride + samples.strides()[a]);
+      }
+    }
+    Edge<Dim> edge = samples.vertices.edge(vertex);
+    if (!has_all_neighbours(edge)) return;
+    auto ends = samples(vertex);
+    auto values = gather_numbers<double, 4 * Dim>(type, Rounding::nearest, [&](int n) {
+      return ends.first + (n / 2 % 2 * ends.stride + (n % 2 * 2 - 1) * samples.strides()[n / 4]);
+    });
+    int const lane = run == 1 ? 0 : inner.count;
+    ++inner.count;
+    inner.vertices[lane] = vertex;
+    inner.weights[lane] = samples.vertices.weights[vertex];
+    ISOBLOCK_UNROLL
+    for (int n = 0; n < 2 * Dim; ++n) {
+      inner.places[n][lane] = static_cast<Place>(edge.lower[n / 2] + n % 2 * step_along(edge, n / 2));
+      inner.rises[n][lane] = values[2 * n + 1] - values[2 * n];
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void store(Inner const& inner, std::int64_t first, Lanes<bool>& is_done) const {
+    int const count = detail::least<int>(run, inner.count);
+    double const sign = evaluator.inside_is_above ? -1 : 1;
+    Kokkos::Array<Lanes<double>, Dim> gradient;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    ISOBLOCK_UNROLL
+    for (int a = 0; a < Dim; ++a) {
+      auto const differentiate = [&](auto const& coordinates) {
+        for (int n = 0; n < count; ++n) {
+          auto const slope = [&](int end) {
+            Place const place = inner.places[2 * a + end][n];
+            return inner.rises[2 * a + end][n] /
+                   (coordinates.node(a, place + 1) - coordinates.node(a, place - 1));
+          };
+          gradient[a][n] = sign * detail::blend(slope(0), slope(1), inner.weights[n]);
+        }
+      };
+      if (auto const& geometry = samples.vertices.geometry; geometry.in_cell[a] == 0) {
+        differentiate(Uniform<Dim>(geometry.even));
+      } else {
+        differentiate(geometry);
+      }
+    }
+    Lanes<double> inverses;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (int n = 0; n < count; ++n) {
+      double squares = 0;
+      for (int a = 0; a < Dim; ++a) squares += detail::product(gradient[a][n], gradient[a][n]);
+      inverses[n] = 1 / Kokkos::sqrt(squares);
+    }
+    for (int n = 0; n < count; ++n) {
+      if (!(inverses[n] > 0x1p-390 && inverses[n] < 0x1p390)) continue;  // `normalise` would scale it first.
+      normals.store(inner.vertices[n],
+                    detail::generate<Dim>([&](int a) { return gradient[a][n] * inverses[n]; }));
+      is_done[run == 1 ? 0 : inner.vertices[n] - first] = true;
+    }
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool has_all_neighbours(Edge<Dim> const& edge) const {
+    detail::GridLocator<Dim> const& locator = samples.vertices.locator;
+    bool has_all = true;
+    for (int a = 0; a < Dim; ++a) {
+      std::int64_t const index = edge.lower[a] - locator.start[a];
+      has_all &= index > locator.lowest[a];
+      has_all &= index + step_along(edge, a) + 1 < locator.end[a];
+    }
+    return has_all;
+  }
+
+  ISOBLOCK_STEP void store_in_any_case(std::int64_t vertex) const {
+    Edge<Dim> edge = samples.vertices.edge(vertex);
+    GridEdge<Dim, FindNormal> const pair(*this, edge);
+    detail::Crossing<GridEdge<Dim, FindNormal>> const crossing{
+        pair, pair.rises() != evaluator.inside_is_above, {{}, edge, samples.vertices.weights[vertex], 0}, {}};
+    normals.store(vertex, evaluator(crossing));
   }
 };
 
 template <int Dim, class ExecutionSpace>
 void find_normals_in(ExecutionSpace const& exec, Mesh const& mesh, Domain const& domain, Field const& field,
                      Inside inside, Array const& normals) {
-  GridBytes<Dim> bytes = Readers<Dim, ExecutionSpace>(exec)
-                             .template field<char>(field, Parts::of(domain, exec, Dimension<Dim>()).grid,
-                                                   Rounding::nearest, domain.description().batch)
-                             .reader.bytes;
-  bytes.first_problem.block_stride = bytes.problems.stride;
-  run_and_wait(exec, "isoblock::runtime::normals", mesh.vertex_count(),
-               FindNormal<Dim, ExecutionSpace>{
-                   GridVertices<Dim, ExecutionSpace>::of(domain, exec, mesh.edge_ids, mesh.weights),
-                   mesh.vertex_count(),
-                   bytes.first_problem,
-                   field.type,
-                   {inside == Inside::above},
-                   PointRows<Dim>::of(normals)});
+  auto const& grid = Parts::of(domain, exec, Dimension<Dim>()).grid;
+  auto const ready = Readers<Dim, ExecutionSpace>(exec).template field<char>(field, grid, Rounding::nearest,
+                                                                             domain.description().batch);
+  auto const samples = VertexBytes<Dim, ExecutionSpace>::of(
+      GridVertices<Dim, ExecutionSpace>::of(domain, exec, mesh), ready.reader.bytes);
+  FindNormal<Dim, ExecutionSpace> const kernel{
+      samples, field.type, {inside == Inside::above}, PointRows<Dim>::of(normals)};
+  run_and_wait(exec, "isoblock::runtime::normals", kernel.runs(), kernel);
 }
 
 }  // namespace

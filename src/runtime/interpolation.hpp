@@ -104,24 +104,57 @@ struct NotedVertices {
 
 /// What `interpolate` needs of an extraction.
 struct VertexNotes {
-  std::int64_t count = 0;
-  Array edge_ids{}, weights{};  ///< On a grid.
-  Array samples{}, places{};    ///< On blocks: `VertexSamples`, and perhaps `VertexPlaces`.
+  Mesh rows;                  ///< The counts, and on a grid the edge ids and weights.
+  Array samples{}, places{};  ///< On blocks: `VertexSamples`, and perhaps `VertexPlaces`.
+};
+
+template <int Dim, class ExecutionSpace>
+struct InterpolateOnGrid {
+  VertexBytes<Dim, ExecutionSpace> samples;
+  io::Number type;
+  double* values;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t vertex) const {
+    samples.prefetch(vertex);
+    auto const ends = AnyLine{samples(vertex), type, Rounding::nearest}.template at<double, 2>({0, 1, 1});
+    values[vertex] = detail::blend(ends[0], ends[1], samples.vertices.weights[vertex]);
+  }
 };
 
 /// `Reader` gives an `AnyLine`.
-template <class Vertices, class Reader>
-struct InterpolateStored {
-  Vertices vertices;
+template <int Dim, class Reader>
+struct InterpolateOnBlocks {
+  NotedVertices<Dim> vertices;
+  std::int64_t count;
   Reader reader;
   double* values;
 
   KOKKOS_FUNCTION void operator()(std::int64_t vertex) const {
-    auto const ends = vertices.ends(vertex);
+    if constexpr (!ISOBLOCK_ON_DEVICE) {
+      VertexEnds<Dim> const later = vertices.ends(detail::least<std::int64_t>(vertex + 32, count - 1));
+      detail::prefetch(reader.line(later.lower, 0).places, 0);
+      detail::prefetch(reader.line(later.upper, 0).places, 0);
+    }
+    VertexEnds<Dim> const ends = vertices.ends(vertex);
     auto const sample = [&](auto const& site) { return reader.line(site, 0).template at<double, 1>({})[0]; };
     values[vertex] = detail::blend(sample(ends.lower), sample(ends.upper), ends.weight);
   }
 };
+
+/// The kernel for a stored field.
+template <int Dim, class ExecutionSpace>
+InterpolateOnGrid<Dim, ExecutionSpace> interpolation(GridVertices<Dim, ExecutionSpace> const& vertices,
+                                                     std::int64_t /*count*/,
+                                                     AnyReader<GridBytes<Dim>> const& reader,
+                                                     double* values) {
+  return {VertexBytes<Dim, ExecutionSpace>::of(vertices, reader.bytes), reader.type, values};
+}
+
+template <int Dim, class Reader>
+InterpolateOnBlocks<Dim, Reader> interpolation(NotedVertices<Dim> const& vertices, std::int64_t count,
+                                               Reader const& reader, double* values) {
+  return {vertices, count, reader, values};
+}
 
 template <int Dim, class Vertices, class Reader>
 struct InterpolateFormula {

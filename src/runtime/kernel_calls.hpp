@@ -155,7 +155,7 @@ auto vertices_of([[maybe_unused]] Domain const& domain, [[maybe_unused]] Executi
     return NotedVertices<Dim>{static_cast<VertexSamples<Dim> const*>(notes.samples.data.get()),
                               static_cast<VertexPlaces<Dim> const*>(notes.places.data.get())};
   } else {
-    return GridVertices<Dim, ExecutionSpace>::of(domain, exec, notes.edge_ids, notes.weights);
+    return GridVertices<Dim, ExecutionSpace>::of(domain, exec, notes.rows);
   }
 }
 
@@ -167,13 +167,12 @@ void Kernels<Dim, ExecutionSpace, OfBlocks, Sample>::interpolate([[maybe_unused]
     using Vertices = std::decay_t<decltype(vertices)>;
     with_stored(*this, {}, {}, [&](auto const& samples, auto const& inputs) {
       char const* const label = "isoblock::interpolate";
-      if (!field.formula) {
-        auto stored = input_reader(inputs.parts.front());
-        return run_and_wait(memory.exec, label, notes.count,
-                            InterpolateStored<Vertices, decltype(stored)>{vertices, stored, values});
-      }
+      std::int64_t const count = notes.rows.vertex_count();
+      if (!field.formula)
+        return run_and_wait(memory.exec, label, count,
+                            interpolation(vertices, count, input_reader(inputs.parts.front()), values));
       auto reader = memory.computer.finish(samples, inputs).reader;
-      run_and_wait(memory.exec, label, notes.count,
+      run_and_wait(memory.exec, label, count,
                    InterpolateFormula<Dim, Vertices, decltype(reader)>{
                        vertices, reader, values, field.inputs->empty(), field.formula->dimension() > 0,
                        AnyMap<Dim>::of(domain)});

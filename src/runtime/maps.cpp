@@ -58,13 +58,47 @@ struct MoveVertex {
   PointRows<Dim> moved;
 
   KOKKOS_FUNCTION void operator()(std::int64_t vertex) const {
-    isoblock::Point<Dim> position = positions(vertex);
-    if (map.has_nodes()) {
-      position = among<Dim>(map, map.among_nodes(position));
-    } else if (map.map != Map::none) {
-      position = map.turned(map.map, position);
+    if (!map.has_nodes() && map.map == Map::none)
+      return moved.store(vertex, positions.on_grid.position(vertex));
+    isoblock::Point<Dim> const logical = positions(vertex);
+    moved.store(vertex,
+                map.has_nodes() ? among<Dim>(map, map.among_nodes(logical)) : map.turned(map.map, logical));
+  }
+};
+
+/// As `MoveVertex` for a grid with stored nodes, whose edge ids lead straight to them.
+template <int Dim, class ExecutionSpace>
+struct MoveOntoNodes {
+  VertexBytes<Dim, ExecutionSpace> nodes;
+  isoblock::Index<Dim> first_node;
+  PointRows<Dim> moved;
+
+  static MoveOntoNodes of(GridVertices<Dim, ExecutionSpace> const& vertices, AnyMap<Dim> const& map,
+                          Array const& moved) {
+    auto const& box = map.nodes.coordinates[0];
+    detail::StridedReader<char, Dim> reader{reinterpret_cast<char const*>(box.data), 0, {}, 0, {}};
+    for (int a = 0; a < Dim; ++a) {
+      reader.strides[a] = box.strides[a] * std::int64_t{sizeof(double)};
+      reader.offset += (vertices.locator.start[a] - map.first_node[a]) * reader.strides[a];
     }
-    moved.store(vertex, position);
+    return {VertexBytes<Dim, ExecutionSpace>::of(vertices, {reader, {}}), map.first_node,
+            PointRows<Dim>::of(moved)};
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t vertex) const {
+    nodes.prefetch(vertex);
+    Edge<Dim> edge = nodes.vertices.edge(vertex);
+    // The weight is rounded as it is on its way through the vertex's index.
+    std::int64_t index = 0;
+    for (int a = 0; a < Dim; ++a) index += step_along(edge, a) * edge.lower[a];
+    auto const lower = static_cast<double>(index);
+    auto const first = static_cast<double>(detail::pick(first_node, edge.axis));
+    double const weight =
+        (detail::place_between(lower, lower + 1, nodes.vertices.weights[vertex]) - first) - (lower - first);
+    auto const ends = nodes(vertex);
+    auto const* const from = reinterpret_cast<double const*>(ends.first);
+    auto const* const to = reinterpret_cast<double const*>(ends.first + ends.stride);
+    moved.store(vertex, detail::generate<Dim>([&](int w) { return detail::blend(from[w], to[w], weight); }));
   }
 };
 
@@ -141,12 +175,15 @@ void move_rows(ExecutionSpace const& exec, Mesh const& mesh, AnyMap<Dim> const& 
     return reinterpret_cast<isoblock::Point<Dim> const*>(data_of<double>(array));
   };
   LogicalPositions<Dim, ExecutionSpace> logical{points(positions), {}};
-  if (!positions.data)
-    logical.on_grid = GridVertices<Dim, ExecutionSpace>::of(*domain, exec, mesh.edge_ids, mesh.weights);
+  if (!positions.data) logical.on_grid = GridVertices<Dim, ExecutionSpace>::of(*domain, exec, mesh);
   if constexpr (Dim > 1) {
     detail::analysis::for_each(
         exec, "isoblock::runtime::turn", normals.data ? mesh.vertex_count() : 0,
         TurnNormal<Dim, ExecutionSpace>{map, logical, points(normals), PointRows<Dim>::of(mesh.normals)});
+    if (map.has_nodes() && !positions.data) {
+      return run_and_wait(exec, "isoblock::runtime::map", mesh.vertex_count(),
+                          MoveOntoNodes<Dim, ExecutionSpace>::of(logical.on_grid, map, mesh.vertices));
+    }
   }
   run_and_wait(exec, "isoblock::runtime::map", mesh.vertex_count(),
                MoveVertex<Dim, ExecutionSpace>{map, logical, PointRows<Dim>::of(mesh.vertices)});

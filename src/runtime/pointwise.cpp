@@ -60,6 +60,7 @@ template <class Real, int N, int Lanes>
 struct EvaluateSamples {
   using Row = detail::formula::Row<Real, N>;
   static constexpr int group_size = N * Lanes;
+  static constexpr int turns_ahead = 4;
 
   detail::formula::Instruction const* instructions;
   int length;
@@ -87,6 +88,8 @@ struct EvaluateSamples {
       load(cursor, inputs[n].type, count, slots.rows[inputs[n].slot]);
     }
     Real* const result = static_cast<Real*>(box.result) + first;
+    if (Lanes == 1 && box.size - first > (turns_ahead + 1) * N)
+      prefetch_turn<Real>(reinterpret_cast<char const*>(result));
     if (length == 0) return store(slots.rows[inputs[0].slot], count, result);
     store(detail::formula::run<Real>(instructions, length, slots.rows, detail::formula::all_axes), count,
           result);
@@ -126,6 +129,13 @@ struct EvaluateSamples {
     }
   }
 
+  /// A host's own prefetching would stop while the formula runs.
+  template <class Number>
+  KOKKOS_FORCEINLINE_FUNCTION static void prefetch_turn(char const* now) {
+    for (std::size_t byte = 0; byte < N * sizeof(Number); byte += 64)
+      detail::prefetch_address(now + turns_ahead * N * sizeof(Number) + byte);
+  }
+
   /// A host's form, in loops that vectorise.
   template <class Stored>
   KOKKOS_FORCEINLINE_FUNCTION void load_runs(BoxCursor& cursor, int count, Row& row) const {
@@ -134,6 +144,7 @@ struct EvaluateSamples {
       char const* const from = cursor.place();
       Real* __restrict__ const to = &row.lanes[done];
       if (cursor.stride() == sizeof(Stored)) {
+        if (cursor.left_in_row() > (turns_ahead + 1) * N) prefetch_turn<Stored>(from);
         for (int n = 0; n < run; ++n) to[n] = load_as<Real, Stored>(from + n * sizeof(Stored), rounding);
       } else {
         for (int n = 0; n < run; ++n) to[n] = load_as<Real, Stored>(from + n * cursor.stride(), rounding);
@@ -177,10 +188,10 @@ void Pointwise::add_box(void* result, int axes, Extents const& extents, Source c
 
 template <class Real, class ExecutionSpace>
 void Pointwise::run_in(ExecutionSpace const& exec) {
-  // The slots of a row fit a host's first cache, and stay under a kilobyte on a GPU.
-  constexpr int row_bytes = is_host<ExecutionSpace> ? 512 : 32;
+  // The slots of a row fit a host's first cache. A GPU runs out of registers sooner.
+  constexpr int in_row = is_host<ExecutionSpace> ? 512 / sizeof(Real) : 8;
   constexpr int lanes = is_host<ExecutionSpace> ? 1 : 32;
-  using Kernel = EvaluateSamples<Real, row_bytes / sizeof(Real), lanes>;
+  using Kernel = EvaluateSamples<Real, in_row, lanes>;
   std::int64_t groups = 0;
   for (Box& box : boxes_) {
     box.first_group = groups;

@@ -1,14 +1,15 @@
 // Large copies between a GPU and host memory that is not pinned. A driver moves those through a small buffer
-// of its own, on one thread, at a fifth of the bus's speed. Here all the host's threads fill or empty one
+// of its own, on one thread, at a fifth of the bus's speed. Here several threads fill or empty one
 // pinned buffer while the bus works on another.
 
 #include "memory.hpp"
 
 #include <isoblock/detail/backend/device.hpp>
 #include <isoblock/detail/backend/streams.hpp>
-#include <isoblock/detail/support/bits.hpp>
 
+#include <atomic>
 #include <cstring>
+#include <future>
 #include <mutex>
 
 namespace isoblock::runtime {
@@ -18,6 +19,9 @@ using DeviceMemory = Device::memory_space;
 using PinnedMemory = detail::PinnedFor<Device>::type;
 
 constexpr std::size_t relay_bytes = std::size_t{32} << 20;
+
+/// More would fill no bus faster.
+int thread_count() { return std::min(8, Host().concurrency()); }
 
 /// The two buffers, for as long as it lives. It has none where they would not help, or another thread has
 /// them.
@@ -44,35 +48,21 @@ class Relay {
   [[nodiscard]] char* buffer(std::size_t offset) const { return buffers_ + offset % (2 * relay_bytes); }
 
  private:
-  static int thread_count() {
-#ifdef KOKKOS_ENABLE_OPENMP  // Kokkos' other threads may be started from the main one only.
-    return Host().concurrency();
-#else
-    return 1;
-#endif
-  }
-
   std::unique_lock<std::mutex> lock_;
   char* buffers_ = nullptr;
 };
 
-struct CopyShare {
-  static constexpr std::size_t share_bytes = std::size_t{256} << 10;
-
-  char* to;
-  char const* from;
-  std::size_t bytes;
-
-  void operator()(std::int64_t share) const {
-    std::size_t const first = share * share_bytes;
-    std::memcpy(to + first, from + first, std::min(share_bytes, bytes - first));
-  }
-};
-
+/// OpenMP's threads would each get a fixed share and spin at its end, which is ruinous on a busy machine.
 void copy_on_threads(char* to, char const* from, std::size_t bytes) {
-  run_and_wait(Host(), "isoblock::runtime::relay",
-               static_cast<std::int64_t>(detail::divide_up(bytes, CopyShare::share_bytes)),
-               CopyShare{to, from, bytes});
+  constexpr std::size_t share = std::size_t{1} << 20;
+  std::atomic<std::size_t> next{0};
+  auto const work = [&] {
+    for (std::size_t first = next.fetch_add(share); first < bytes; first = next.fetch_add(share))
+      std::memcpy(to + first, from + first, std::min(share, bytes - first));
+  };
+  std::vector<std::future<void>> helpers;
+  for (int n = 1; n < thread_count(); ++n) helpers.push_back(std::async(work));
+  work();
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 
 #include <isoblock/runtime/derived.hpp>
 
+#include <tuple>
+
 namespace isoblock::runtime {
 
 template <int Dim, class ExecutionSpace>
@@ -30,6 +32,8 @@ class TypedExtractor final : public Extractor::Typed {
     Options needed = options;
     needed.real = is_placed ? io::Number::float64 : io::Number::float32;
     needed.edges |= !of_blocks && (is_placed || finds_normals || options.interpolation);
+    // A curved domain's vertices are moved afterwards.
+    tell_of_rows(is_curved(domain) ? nullptr : options.on_rows);
     Extracted found = with_kernels(domain, read, Task::extract,
                                    [&](auto const& kernels) { return kernels.extract(levels, needed); });
 
@@ -54,8 +58,10 @@ class TypedExtractor final : public Extractor::Typed {
       place_in_world(mesh, domain, found.positions, found.normals);
 
     if (options.interpolation) {
-      last_ = Last{domain, {count, {}, {}, found.samples, found.places}, options.carries_formulas};
-      if (!of_blocks) last_->notes = {count, mesh.edge_ids, mesh.weights};
+      last_ = Last{domain, {{}, found.samples, found.places}, options.carries_formulas};
+      Mesh& rows = last_->notes.rows;
+      rows.levels = {{0, count, 0}};
+      if (!of_blocks) std::tie(rows.edge_ids, rows.weights) = std::tie(mesh.edge_ids, mesh.weights);
     }
     if (!options.edges) mesh.edge_ids.data = mesh.weights.data = nullptr;
     return mesh;
@@ -67,7 +73,8 @@ class TypedExtractor final : public Extractor::Typed {
     require(
         last_->has_places || !field.formula || field.formula->dimension() == 0,
         "interpolate must follow an extraction with Options::carries_formulas, for a formula of x, y or z");
-    Array const values = output<double>("carried " + std::to_string(last_->carried++), last_->notes.count);
+    Array const values =
+        output<double>("carried " + std::to_string(last_->carried++), last_->notes.rows.vertex_count());
     with_kernels(last_->domain, field, Task::interpolate,
                  [&](auto const& kernels) { kernels.interpolate(last_->notes, data_of<double>(values)); });
     return values;
@@ -110,6 +117,17 @@ class TypedExtractor final : public Extractor::Typed {
     bool has_places;
     int carried = 0;
   };
+
+  void tell_of_rows(decltype(Options::on_rows) const& on_rows) {
+    auto& told = detail::ExtractorAccess::workspace(memory_.local()).on_rows = nullptr;
+    if (!on_rows) return;
+    told = [this, on_rows](std::vector<LevelRange> const& ranges, detail::Totals done) {
+      auto growing = detail::ExtractorAccess::outputs(memory_.local())
+                         .mesh({}, {ranges.back().vertices.end, ranges.back().simplices.end});
+      growing.levels = ranges;
+      on_rows(erased(execution(), growing), done.vertices, done.simplices);
+    };
+  }
 
   /// One more array in the buffers of the last mesh.
   template <class T>

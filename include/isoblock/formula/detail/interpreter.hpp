@@ -72,7 +72,7 @@ KOKKOS_FORCEINLINE_FUNCTION double quick_hypot(double a, double b) {
 
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION bool is_ordinary(Real length) {
-  return length > Real(1e-30) && length < Real(1e30);
+  return (static_cast<int>(length > Real(1e-30)) & static_cast<int>(length < Real(1e30))) != 0;
 }
 
 template <class T>
@@ -159,6 +159,11 @@ struct Machine {
     } else {
       Row<T, N> const first = accumulator;
       change([&](T a, int lane) { return quick_hypot(a, second.lanes[lane]); });
+      // As wide as a lane, so that the loop vectorises.
+      std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t> odd = 0;
+      for (int n = 0; n < N; ++n)
+        odd |= Kokkos::bit_cast<decltype(odd)>(is_ordinary(accumulator.lanes[n]) ? T(0) : T(1));
+      if (odd == 0) return;
       change([&](T quick, int lane) {
         return is_ordinary(quick) ? quick : math::hypot(first.lanes[lane], second.lanes[lane]);
       });
