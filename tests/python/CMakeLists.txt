@@ -4,7 +4,7 @@ endif()
 
 set(ISOBLOCK_PYTHON ${PROJECT_BINARY_DIR}/bin/python)
 isoblock_add_pytest(python.calls MODULES numpy
-                    FILES test_arrays.py test_blocks.py test_formulas.py test_grids.py test_meshes.py
+                    FILES test_arrays.py test_batches.py test_blocks.py test_formulas.py test_grids.py test_meshes.py
                           test_mistakes.py test_other_ways.py test_processes.py)
 isoblock_add_pytest(python.plans FILES test_analysis.py MODULES pandas)
 isoblock_add_pytest(python.libraries FILES test_libraries.py MODULES numpy)

@@ -97,6 +97,51 @@ def test_number_types(library, kind):
     )
 
 
+@pytest.mark.parametrize("batch", [0, (1, 2), (0, 2)])
+def test_batches(library, batch):
+    samples, other = WHOLE.astype("f4"), noise(seed=2).astype("f4")
+    given = library.put(samples)
+    mesh = isoblock.extract(given, 49.5, batch=batch, carry={"a": library.put(other)}, **EVERYTHING)
+    expected = isoblock.extract(samples, 49.5, batch=batch, carry={"a": other}, **EVERYTHING)
+    assert_same(library, given, mesh, expected)
+    np.testing.assert_array_equal(library.get(mesh.problems.offsets), expected.problems.offsets)
+    assert mesh.problems[3].fingerprint() == expected.problems[3].fingerprint()
+
+
+@pytest.mark.parametrize("shape", [(700,), (9, 300), (7, 9, 11)], ids=["1d", "2d", "3d"])
+def test_formulas_of_views(library, shape):
+    def extracted(put):
+        u, v = put(noise(shape).astype("f4"))[..., 1:], put((noise(shape, 2) * 9).astype("i2"))[..., :-1]
+        return isoblock.extract(isoblock.formula("u * v + x / 512", u=u, v=v), 2, **EVERYTHING)
+
+    assert_same(library, library.put(WHOLE), extracted(library.put), extracted(np.asarray))
+
+
+def test_kept_blocks_follow_their_arrays(library):
+    if "jax" in library.kind.__module__:
+        pytest.skip("JAX's arrays cannot change")
+    halves, lower = octants(ball((16, 16, 16)))
+    arrays = [library.put(half.copy()) for half in halves]
+    field = isoblock.blocks(arrays, lower, cells=(16, 16, 16))
+    first = isoblock.extract(field, 4.5).fingerprint()
+    for array in arrays:
+        array *= 2
+    assert isoblock.extract(field, 9).fingerprint() == first
+    if library.kind.__name__ == "Tensor":
+        for array in arrays:
+            array.data = array * 2
+        assert isoblock.extract(field, 18).fingerprint() == first
+
+
+@pytest.mark.skipif(not isoblock.has_device, reason="this build has no GPU")
+def test_large_host_arrays_go_to_the_gpu_and_back():
+    samples = np.resize(noise((3, 200, 200)).astype("f4"), (450, 200, 200))
+    mesh, expected = (isoblock.extract(samples, 0.1, space=space) for space in ("device", "host"))
+    assert min(samples.nbytes, mesh.simplices.nbytes) > 2**26
+    assert np.array_equal(mesh.vertices, expected.vertices)
+    assert np.array_equal(mesh.simplices, expected.simplices)
+
+
 def test_views(library):
     samples = WHOLE.astype("f4")
     given = library.put(samples)
