@@ -107,6 +107,10 @@ def along_a_line(given: Inputs) -> Call:
     return extracting(given.xp.sin(given.line(2**28 if given.gpu else 16_000_000, 10_000)), 0.1)
 
 
+def binned(given: Inputs, by: Any, *ends: float) -> Call:
+    return partial(isoblock.measure, given.field, 0.0, bins={"by": by, "count": 64, "range": ends})
+
+
 def writing(suffix: str) -> Callable[[Inputs], Call]:
     return lambda given: partial(given.mesh.write, given.folder / f"mesh.{suffix}")
 
@@ -155,6 +159,13 @@ ROWS = {
     "normals": Row(lambda f: extracting(f.field, normals=True), Target(1.2), times(2)),
     "carried fields": Row(carrying, Target(1.6), times(1.6)),
     "measure": Row(lambda f: partial(isoblock.measure, f.field, 0.0), times(1), times(1.3)),
+    "measure in bins of z": Row(
+        lambda f: binned(f, "z", 0, f.points), times(1.5, "measure"), times(1.5, "measure")
+    ),
+    "measure in bins of f": Row(
+        lambda f: binned(f, f.other, -2, 2), times(1.5, "measure"), times(1.5, "measure")
+    ),
+    "measure an integral": Row(lambda f: partial(isoblock.measure, f.field, 0.0, integrals={"i": f.other})),
     "area": Row(lambda f: f.mesh.measure, Target(0.4)),
     "fingerprint": Row(lambda f: f.mesh.fingerprint, Target(0.4)),
     "2D open": Row(lambda f: extracting(f.plane)),
