@@ -135,7 +135,8 @@ ROWS = {
     "closed": Row(lambda f: extracting(f.field, boundary="closed"), times(1.3), times(1.3)),
     "periodic": Row(lambda f: extracting(f.field, boundary="periodic"), times(1.3), times(1.3)),
     "kept blocks": Row(lambda f: extracting(f.make_blocks()), times(1.5), times(1.5)),
-    "making blocks": Row(lambda f: lambda: isoblock.extract(f.make_blocks(), 9.0), Target(8)),
+    "making blocks": Row(lambda f: f.make_blocks, Target(8)),
+    "new blocks": Row(lambda f: lambda: isoblock.extract(f.make_blocks(), 0.0)),
     "kept curvilinear": Row(
         lambda f: extracting(isoblock.grid(f.field, nodes=f.nodes)), times(2.5), times(2)
     ),

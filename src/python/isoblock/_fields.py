@@ -272,6 +272,20 @@ def integer_rows(given: Any, name: str, width: int | None, bits: int = 64) -> np
     return np.array(checked, np.int64).reshape(shape)
 
 
+def shapes_of(arrays: list[Array], dimension: int) -> np.ndarray:
+    shapes = list(map(operator.attrgetter("shape"), arrays))
+    kinds = {shape: number for number, shape in enumerate(set(shapes))}
+    if any(len(shape) != dimension for shape in kinds):
+        raise ValueError(f"isoblock: arrays must each have {dimension} axes, as cells has")
+    return np.array(list(kinds), np.int64).reshape(-1, dimension)[list(map(kinds.__getitem__, shapes))]
+
+
+def boxes_of(lowers: np.ndarray, sizes: np.ndarray, levels: np.ndarray) -> tuple[Box, ...]:
+    """With no call of Python code for each."""
+    columns = (zip(*rows.T.tolist(), strict=True) for rows in (lowers, sizes))
+    return tuple(map(tuple.__new__, itertools.repeat(Box), zip(*columns, levels.tolist(), strict=True)))
+
+
 def blocks(
     arrays: Iterable[Array],
     lower: Iterable[Sequence[int]] | np.ndarray,
@@ -321,9 +335,7 @@ def blocks(
         layers = per_axis(integer, 0 if padding is None else padding, "padding", dimension)
         if min(layers) < 0:
             raise ValueError("isoblock: padding must not be negative")
-        shapes = [array.shape for array in stored]
-        if any(len(shape) != dimension for shape in shapes):
-            raise ValueError(f"isoblock: arrays must each have {dimension} axes, as cells has")
+        extents = shapes_of(stored, dimension)
         layout = Layout(
             choice(_core.Centring, centring, "centring"),
             integer(valid_ghosts, "valid_ghosts", 32),
@@ -332,12 +344,10 @@ def blocks(
             choice(_core.Seams, seams, "seams"),
         )
         spare = [2 * count + (centring == "node") for count in layers]
-        extents = np.fromiter(itertools.chain.from_iterable(shapes), np.int64).reshape(-1, dimension)
         sizes = extents[:, order] - spare
         if padding is None:
             refuse_ghosts(lowers, sizes, levels, counts, layout.refinement_ratio)
-        columns = (zip(*rows.T.tolist(), strict=True) for rows in (lowers, sizes))
-        boxes = tuple(itertools.starmap(Box, zip(*columns, levels.tolist(), strict=True)))
+        boxes = boxes_of(lowers, sizes, levels)
         corners = axes_of(tuple(count + 1 for count in counts), origin, spacing, coordinates)
         geometry = Geometry(corners, boxes, map_of(map), boxes=boxes, layout=layout, ranks=ranks)
         return BlockField(stored, order, geometry, layers)

@@ -47,10 +47,11 @@ class Place:
         """The arrays as a field that a call in this place can read."""
         if len(arrays) == 1 and type(arrays[0]) is ndarray:  # the usual case, in fewer steps
             return _core.stored_field([NUMPY.export(arrays[0])], order, lowers, batch)
-        libraries = list(map(library_of, arrays))
-        exported = [library.export(array) for library, array in zip(libraries, arrays, strict=True)]
+        one_of_each = dict(zip(map(type, arrays), arrays, strict=True))
+        libraries = {kind: library_of(array) for kind, array in one_of_each.items()}
+        exported = [libraries[type(array)].export(array) for array in arrays]
         # Another library's array, and any conversion of it, may still be queued on that library's stream.
-        for library, array in dict(zip(libraries, arrays, strict=True)).items():
+        for library, array in zip(libraries.values(), one_of_each.values(), strict=True):
             if library is not self.library and (gpu := library.gpu(array)) is not None:
                 stream = library.stream(gpu)
                 if stream.handle != self.stream and stream.owner is not None:
