@@ -39,8 +39,7 @@ class Deriver {
   /// @param domain Where the samples lie, and where the call runs.
   /// @param field Unless it `is_derived`, it comes back as it is.
   /// @returns A stored field that owns its arrays, in the memory of the domain's execution space. Cells that
-  /// a
-  ///   finer level covers may have any value.
+  /// a finer level covers, and ghosts that another of this rank's blocks has, may have any value.
   /// @throws std::invalid_argument if a field does not fit the domain, or the domain cannot have a
   /// derivative.
   [[nodiscard]] Field stored(Domain const& domain, Field const& field);

@@ -64,7 +64,7 @@ class Derivation {
     require_margins(domain, derivative_reach * parsed_.derivative_depth);
     for (int a = 0; a < layout_.dimension; ++a) {
       std::vector<double> const& nodes = domain.description().axes[a].nodes;
-      if (!nodes.empty()) rulers_[a].listed = workshop.uploaded(nodes.data(), nodes.size());
+      if (!nodes.empty()) rulers_[a].listed = workshop.uploaded(nodes);
     }
   }
 
@@ -94,9 +94,7 @@ class Derivation {
 
   /// `operands` has those of the term's inputs that are in the scratch.
   Program program_of(Term const& term, std::map<int, Operand> const& operands = {}) {
-    Evaluation evaluation;
-    // Its bytes are compared with the last call's.
-    std::memset(static_cast<void*>(&evaluation), 0, sizeof evaluation);
+    Evaluation evaluation{};
     std::vector<Field> fields;
     for (int const node : term.inputs) {
       bool const is_plane = operands.count(node) > 0;
@@ -107,13 +105,13 @@ class Derivation {
       refuse_large_integers(space, formula_field(term.formula, fields, field_.type), layout_.dimension);
     });
     std::vector<formula::Instruction> const instructions = formula::bind(term.formula);
-    evaluation.instructions = workshop_.uploaded(instructions.data(), instructions.size());
+    evaluation.instructions = workshop_.uploaded(instructions);
     evaluation.length = static_cast<int>(instructions.size());
     evaluation.rulers = rulers_;
     evaluation.map = layout_.domain.map();
     evaluation.uses_position = term.formula.dimension() > 0;
     if (term.only_names_input()) return {nullptr, evaluation.inputs[0]};
-    return {workshop_.uploaded(&evaluation, 1)};
+    return {workshop_.uploaded(std::vector{evaluation})};
   }
 
   /// It has values on the faces along an axis if all its fields do.
@@ -144,6 +142,29 @@ class Derivation {
     });
   }
 
+  /// Whether one offset, which fits an int, leads from a sample to any other in all the arguments alike.
+  [[nodiscard]] bool can_follow_links(std::vector<Argument> const& arguments) const {
+    auto const address = [](Bytes const& start) { return reinterpret_cast<std::intptr_t>(start.first); };
+    std::vector<Bytes> const& first = arguments.front().array->starts;
+    auto const most = static_cast<double>(detail::bytes_of(arguments.front().array->field.type) << 30);
+    for (std::size_t n = 0; n < first.size(); ++n) {
+      std::intptr_t const distance = address(first[n]) - address(first[0]);
+      Box const& samples = layout_.holders[n].samples;
+      double span = std::abs(static_cast<double>(distance));
+      for (int a = 0; a < 3; ++a) {
+        if (first[n].strides[a] != first[0].strides[a]) return false;
+        span += std::abs(static_cast<double>(first[n].strides[a]) *
+                         static_cast<double>(samples.end[a] - samples.begin[a] - 1));
+      }
+      for (Argument const& argument : arguments) {
+        if (span >= most ||
+            address(argument.array->starts[n]) - address(argument.array->starts[0]) != distance)
+          return false;
+      }
+    }
+    return true;
+  }
+
   Pass pass_for(std::vector<int> const& derivatives) {
     Pass pass;
     pass.needs.order = order_;
@@ -159,6 +180,7 @@ class Derivation {
                                is_even,
                                {},
                                {},
+                               nullptr,
                                nullptr,
                                {},
                                {}});
@@ -197,35 +219,54 @@ class Derivation {
       if (std::count(derivatives.begin(), derivatives.end(), node) == 0) input_at(node);
     }
     Pass pass = pass_for(derivatives);
-    bool const is_one_derivative = !derivatives.empty() && rest.only_names_input();
-    pass.needs.writes_scratch = !derivatives.empty() && !is_one_derivative;
+    // A lone derivative goes straight into the array, where the rest of the formula then finds it.
+    bool const is_lone = derivatives.size() == 1;
+    pass.needs.writes_scratch = derivatives.size() > 1;
+    pass.needs.planes = std::max(1, pass.plane_count + (is_lone ? 0 : static_cast<int>(derivatives.size())));
+    pass.needs.follows_links = is_lone && pass.needs.reads_in_place && pass.stencils[0].is_usual() &&
+                               can_follow_links(pass.arguments);
 
     Plan const& plan = workshop_.plan_for(layout_, pass.needs);
     Field made = workshop_.new_field(layout_, field_.type, order_, is_result);
     Operand const result = workshop_.input(layout_, made, "").operand;
     plane_bytes_ = plan.schedule.plane * detail::bytes_of(field_.type);
-    scratch_ =
-        workshop_.scratch(plane_bytes_ * (pass.plane_count + (is_one_derivative ? 0 : derivatives.size())));
-    std::map<int, Operand> planes;
+    scratch_ = workshop_.scratch(plane_bytes_ * pass.needs.planes);
+    std::map<int, Operand> operands;
     for (std::size_t n = 0; n < derivatives.size(); ++n) {
       pass.stencils[n].spacings = static_cast<Spacing const*>(plan.spacings.get());
-      pass.stencils[n].result = planes[derivatives[n]] =
-          is_one_derivative ? result : plane(pass.plane_count + n);
+      pass.stencils[n].links = static_cast<Link const*>(plan.links.get());
+      pass.stencils[n].result = operands[derivatives[n]] = is_lone ? result : plane(pass.plane_count + n);
     }
-    Program const program = is_one_derivative ? Program{} : program_of(rest, planes);
+    bool const has_rest = !is_lone || !rest.only_names_input();
+    Program const program = has_rest ? program_of(rest, operands) : Program{};
+    auto const finish = [&](Round const& round) {
+      if (has_rest && round.task != Task::mend)
+        evaluate(workshop_.exec, field_.type, plan.jobs_in(round.patches), program, result);
+    };
+    differentiate_all(plan, pass, [&](Round const& round) {
+      if (!is_lone) finish(round);
+    });
+    if (is_lone) std::for_each(plan.schedule.rounds.begin(), plan.schedule.rounds.end(), finish);
+    with_space(workshop_.exec, [](auto const& space) { space.fence("isoblock::derive"); });
+    return made;
+  }
 
+  void differentiate_all(Plan const& plan, Pass const& pass,
+                         std::function<void(Round const&)> const& after_each) {
     Planes const arguments{scratch_, plan.schedule.plane,
                            pass.needs.neighbours ? exchange(plan, pass) : nullptr,
                            plan.schedule.received_total, static_cast<int>(pass.arguments.size())};
+    Marks const of_links = workshop_.new_marks(/*as_one=*/true);
     for (Round const& round : plan.schedule.rounds) {
+      if (round.task == Task::mend && !workshop_.is_set(of_links)) return;
       if (!round.is_in_place) gather(plan, round, pass, arguments);
-      Jobs<Job> const patches = plan.jobs_in(round.patches);
-      for (std::size_t n = 0; n < derivatives.size(); ++n)
-        differentiate(workshop_.exec, field_.type, patches, with_arguments(pass, n, round.is_in_place));
-      if (!is_one_derivative) evaluate(workshop_.exec, field_.type, patches, program, result);
+      for (std::size_t n = 0; n < pass.stencils.size(); ++n) {
+        Stencil stencil = with_arguments(pass, n, round.is_in_place);
+        stencil.marks = round.task == Task::all ? workshop_.new_marks() : of_links;
+        differentiate(workshop_.exec, field_.type, plan.jobs_in(round.patches), stencil, round.task);
+      }
+      after_each(round);
     }
-    with_space(workshop_.exec, [](auto const& space) { space.fence("isoblock::derive"); });
-    return made;
   }
 
   [[nodiscard]] Operand plane(std::size_t number) const {
@@ -260,7 +301,6 @@ class Derivation {
 
   [[nodiscard]] Stencil with_arguments(Pass const& pass, std::size_t number, bool is_in_place) const {
     Stencil stencil = pass.stencils[number];
-    stencil.marks = workshop_.new_marks();
     for (int c = 0; c < 3; ++c) {
       int const n = pass.stencil_arguments[number][c];
       Argument const& argument = pass.arguments[n];

@@ -99,6 +99,7 @@ struct Line {
   Small3 start;  ///< From the box's first.
   int axis;
   int count;
+  Kokkos::Array<bool, 3> ends_box;  ///< Along each axis, whether its last sample is the box's.
 };
 
 /// Where a box is in a plane of scratch, in elements.
@@ -113,6 +114,12 @@ struct Place {
   }
 };
 
+/// Where the samples beyond one face of a box are stored.
+struct Link {
+  int block;
+  Index3 shift;  ///< From their indices in the box's block to those in this one.
+};
+
 /// A box of one block's samples, which also has a place in the scratch.
 struct Job {
   Tiling tiling;
@@ -122,10 +129,14 @@ struct Job {
   std::int64_t refinement;
   Place place;
   // Only for differences.
-  Small3 spacings;                          ///< The first sample's, in the table.
+  int links;        ///< The first of six, for the lower and upper face along each axis; or -1.
+  Small3 spacings;  ///< The first sample's, in the table.
   Kokkos::Array<bool, 3> has_own_spacings;  ///< Else all its samples share those.
   Kokkos::Array<bool, 3> is_flat;           ///< The domain has no other sample along the axis.
 };
+
+/// Patches with links first get their central differences alone. Any that are not finite are mended later.
+enum class Task { all, central, mend };
 
 /// A box of the scratch whose samples no block of this rank has.
 struct Resampling {
@@ -164,9 +175,13 @@ struct Jobs {
     for (int n = group.rank; n < tiling.rows << tiling.lane_bits; n += Group::size) {
       int const lane = first_lane + (n & ((1 << tiling.lane_bits) - 1));
       int const row = first_row + (n >> tiling.lane_bits);
-      Line line{{}, tiling.axes[2], detail::least<int>(tiling.length, tiling.extents[2] - along)};
-      for (int a = 0; a < 3; ++a)
+      Line line{{}, tiling.axes[2], detail::least<int>(tiling.length, tiling.extents[2] - along), {}};
+      for (int a = 0; a < 3; ++a) {
         line.start[a] = a == tiling.axes[0] ? lane : a == tiling.axes[1] ? row : along;
+        line.ends_box[a] = a == tiling.axes[0]   ? lane + 1 == tiling.extents[0]
+                           : a == tiling.axes[1] ? row + 1 == tiling.extents[1]
+                                                 : along + line.count == tiling.extents[2];
+      }
       if (lane >= 0 && lane < tiling.extents[0] && row < tiling.extents[1]) visit(job, line);
       // A GPU's tile has a line for each thread, which so need keep none of this in its registers.
       if constexpr (Group::size > 1) return;

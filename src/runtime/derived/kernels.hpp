@@ -47,9 +47,8 @@ void resample(Execution const& exec, io::Number real, Jobs<Resampling> const& jo
 /// Tiles that one kernel marks for the next. Tiles share words, and nothing is cleared, so a mark may be
 /// another's.
 struct Marks {
-  static constexpr int size = 1 << 15;
-
   std::uint32_t* words = nullptr;
+  int size = 1;
   std::uint32_t stamp = 0;  ///< A new one for each launch.
 
   KOKKOS_FUNCTION void set(int item) const { Kokkos::atomic_store(words + item % size, stamp); }
@@ -69,10 +68,15 @@ struct Stencil {
   /// For each argument and axis, null or a plane with its values on the samples' lower faces.
   Kokkos::Array<Kokkos::Array<char const*, 3>, 3> faces;
   Spacing const* spacings;
+  Link const* links;
   Operand result;
   Marks marks;
+
+  /// Whether it has a kernel of its own for central differences.
+  [[nodiscard]] bool is_usual() const;
 };
 
-void differentiate(Execution const& exec, io::Number real, Jobs<Job> const& jobs, Stencil const& stencil);
+void differentiate(Execution const& exec, io::Number real, Jobs<Job> const& jobs, Stencil const& stencil,
+                   Task task);
 
 }  // namespace isoblock::runtime::derived

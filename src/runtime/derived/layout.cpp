@@ -193,6 +193,36 @@ std::vector<Holding> Layout::own_samples() const {
   return all;
 }
 
+/// Those that an extraction may read, of `own_samples`. It takes no ghost cell that a block of this rank has.
+std::vector<Holding> Layout::samples_to_read(std::vector<Holding> const& own) const {
+  std::vector<Holding> owned;
+  std::copy_if(own.begin(), own.end(), std::back_inserter(owned),
+               [](Holding const& some) { return !some.is_ghost; });
+  detail::BoxTree<3> const tree = tree_of(owned);
+  detail::BoxCutter<3> cutter;
+  std::vector<Holding> all = owned;
+  for (Holding const& layers : own) {
+    if (!layers.is_ghost) continue;
+    tree.for_each_overlap(
+        refined(layers.box, layers.level, finest), {layers.level, layers.level}, [&](auto const& entry) {
+          Holding const& other = owned[entry.number];
+          bool const is_same_memory = other.block == layers.block &&
+                                      std::equal(&other.shift[0], &other.shift[0] + 3, &layers.shift[0]);
+          if (is_same_memory || rulers[0].centring > 0) cutter.add_hole(other.box);
+        });
+    for (Box const& box : cutter.remains_of(layers.box)) all.emplace_back(layers).box = box;
+  }
+  return all;
+}
+
+detail::BoxTree<3> Layout::tree_of(std::vector<Holding> const& holdings) const {
+  std::vector<detail::BoxTree<3>::Entry> entries;
+  entries.reserve(holdings.size());
+  for (Holding const& one : holdings)
+    entries.push_back({refined(one.box, one.level, finest), one.level, static_cast<int>(entries.size())});
+  return detail::BoxTree<3>(std::move(entries));
+}
+
 /// `blocks` start with this rank's.
 template <int Dim>
 std::vector<Holding> Layout::leaves(std::vector<Holding> const& blocks) const {
@@ -224,11 +254,7 @@ std::vector<Holding> Layout::with_those_near(std::vector<Holding> own,
 #ifdef ISOBLOCK_HAS_MPI
   detail::Collective* const ranks = ranks_of(domain);
   if (ranks == nullptr) return own;
-  std::vector<detail::BoxTree<3>::Entry> entries;
-  entries.reserve(own.size());
-  for (Holding const& one : own)
-    entries.push_back({refined(one.box, one.level, finest), one.level, static_cast<int>(entries.size())});
-  detail::BoxTree<3> const tree(std::move(entries));
+  detail::BoxTree<3> const tree = tree_of(own);
   std::vector<Box> const reaches = ranks->all_gather(reach);
   std::vector<int> last_sent_to(own.size(), -1);
   detail::Mail<Holding> outgoing;
@@ -268,11 +294,13 @@ void Layout::survey() {
   }
   if (is_stitched) {
     blocks = with_those_near(std::move(blocks), reach);
-    outputs = with_dimension(dimension, [&](auto dim) { return leaves<decltype(dim)::value>(blocks); });
+    sources = outputs =
+        with_dimension(dimension, [&](auto dim) { return leaves<decltype(dim)::value>(blocks); });
   } else {
-    outputs = whole_blocks();
+    sources = own_samples();
+    outputs = samples_to_read(sources);
   }
-  sources = with_those_near(is_stitched ? outputs : own_samples(), reach);
+  sources = with_those_near(std::move(sources), reach);
 }
 
 bool Layout::is_curved(int axis) const {

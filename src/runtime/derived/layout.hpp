@@ -4,6 +4,7 @@
 
 #include "jobs.hpp"
 
+#include <isoblock/detail/domain/box_tree.hpp>
 #include <isoblock/runtime/derived.hpp>
 
 namespace isoblock::runtime::derived {
@@ -58,6 +59,9 @@ class Layout {
   /// The parts of a box, each moved into the first period of the periodic axes, and how far that was.
   [[nodiscard]] std::vector<std::pair<Box, Index3>> wrapped(Box const& box, int level) const;
 
+  /// On the finest level.
+  [[nodiscard]] detail::BoxTree<3> tree_of(std::vector<Holding> const& holdings) const;
+
   /// Whether it is a radius or an angle.
   [[nodiscard]] bool is_curved(int axis) const;
   [[nodiscard]] Spacing spacing(int axis, std::int64_t index, int level) const;
@@ -75,6 +79,7 @@ class Layout {
 
  private:
   [[nodiscard]] std::vector<Holding> own_samples() const;
+  [[nodiscard]] std::vector<Holding> samples_to_read(std::vector<Holding> const& own) const;
   template <int Dim>
   [[nodiscard]] std::vector<Holding> leaves(std::vector<Holding> const& blocks) const;
   /// Adds the other ranks' that lie in this one's `reach`, which is on the finest level.

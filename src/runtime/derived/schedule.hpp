@@ -4,6 +4,9 @@
 // are taken from the stored arrays. Any other patch is first gathered into scratch with the samples round it,
 // from whichever block, level or rank has them, and NaN where none does. So one kernel serves all, with no
 // bounds.
+//
+// Central differences can also follow links into the next block's array. Such patches are gathered only if a
+// sample turns out to lack a neighbour.
 
 #include "layout.hpp"
 
@@ -18,10 +21,13 @@ struct Needs {
   bool corners = false;         ///< Neighbours along two axes at once.
   bool reads_in_place = false;  ///< Every argument is a stored array.
   bool writes_scratch = false;  ///< A patch that is read in place needs planes all the same.
+  bool follows_links = false;
+  int planes = 1;
 
   bool operator<(Needs const& other) const {
-    return std::tie(order, neighbours, corners, reads_in_place, writes_scratch) <
-           std::tie(other.order, other.neighbours, other.corners, other.reads_in_place, other.writes_scratch);
+    return std::tie(order, neighbours, corners, reads_in_place, writes_scratch, follows_links, planes) <
+           std::tie(other.order, other.neighbours, other.corners, other.reads_in_place, other.writes_scratch,
+                    other.follows_links, other.planes);
   }
 };
 
@@ -34,6 +40,7 @@ struct Span {
 
 /// Patches that share the scratch.
 struct Round {
+  Task task = Task::all;
   bool is_in_place = false;
   Span patches;
   std::array<Span, 3> faces;  ///< The patches, with one more layer along an axis.
@@ -45,6 +52,7 @@ struct Schedule {
   std::vector<Job> jobs;
   std::vector<Resampling> resamplings;
   std::vector<Spacing> spacings;
+  std::vector<Link> links;
   std::vector<Round> rounds;
   std::int64_t plane = 0;  ///< The elements that a round takes for each argument, and for each result.
 

@@ -78,7 +78,7 @@ KOKKOS_FORCEINLINE_FUNCTION Real of_gradient(Differential kind, Tensor<Real> con
 template <class T, class Real, int Count, bool IsEven>
 struct Central {
   static constexpr int threads = 1 << group_bits;
-  static constexpr int groups_per_core = IsEven || Count == 1 ? 4 : 2;
+  static constexpr int groups_per_core = IsEven || Count == 1 ? 3 : 2;
   using Shared = detail::NothingShared;
 
   Jobs<Job> jobs;
@@ -97,19 +97,47 @@ struct Central {
             static_cast<Real>(stencil.kind == Differential::laplacian ? first.bend[0] : first.slope[0]);
       }
       bool is_finite = true;
+      // The line's first and last sample may have a neighbour in another block, and so are runs of their own.
       ISOBLOCK_ROLLED
-      for (int n = 0; n < line.count; ++n, cursor.advance()) {
-        cursor.template prefetch<Group>(n, line.count);
-        Real const value = value_at(cursor, weights);
-        is_finite &= Kokkos::isfinite(value);
-        *reinterpret_cast<Real*>(cursor.out) = value;
+      for (int n = 0; n < line.count;) {
+        Kokkos::Array<int, 6> offsets{};
+        int end = line.count;
+        ISOBLOCK_UNROLL
+        for (int a = 0; a < 3; ++a) {
+          bool const is_along = a == line.axis;
+          bool const at_lower = job.links >= 0 && line.start[a] == 0 && (!is_along || n == 0);
+          bool const to_upper = job.links >= 0 && line.ends_box[a];
+          bool const at_upper = to_upper && (!is_along || n + 1 == line.count);
+          offsets[2 * a] = (at_lower ? jump(job, 2 * a) : 0) - cursor.strides[a];
+          offsets[2 * a + 1] = (at_upper ? jump(job, 2 * a + 1) : 0) + cursor.strides[a];
+          if (is_along) end = at_lower || at_upper ? n + 1 : to_upper ? line.count - 1 : line.count;
+        }
+        ISOBLOCK_ROLLED
+        for (; n < end; ++n, cursor.advance()) {
+          cursor.template prefetch<Group>(n, line.count);
+          Real const value = value_at(cursor, offsets, weights);
+          is_finite &= Kokkos::isfinite(value);
+          *reinterpret_cast<Real*>(cursor.out) = value;
+        }
       }
       if (!is_finite) stencil.marks.set(item);
     });
   }
 
+  /// From where a neighbour beyond a face would be to where it is, in elements. It is the same for all
+  /// arguments.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int jump(Job const& job, int face) const {
+    Link const& link = stencil.links[job.links + face];
+    Bytes const* const arrays = stencil.arguments[0].arrays;
+    std::int64_t bytes = reinterpret_cast<std::intptr_t>(arrays[link.block].first) -
+                         reinterpret_cast<std::intptr_t>(arrays[job.block].first);
+    for (int a = 0; a < 3; ++a) bytes += link.shift[a] * arrays[job.block].strides[a];
+    return static_cast<int>(bytes / std::int64_t{sizeof(T)});
+  }
+
   /// `weights` are those of even axes.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real value_at(Cursor<T, Count> const& cursor,
+                                                          Kokkos::Array<int, 6> const& offsets,
                                                           Vector<Real> const& weights) const {
     bool const takes_bends = Count == 1 && stencil.kind == Differential::laplacian;
     Tensor<Real> g{};
@@ -118,7 +146,7 @@ struct Central {
     for (int n = 0; n < 3 * Count; ++n) {
       int const c = n / 3, a = n % 3;
       T const* const at = cursor.at[c];
-      Real const before = at[-cursor.strides[a]], here = at[0], after = at[cursor.strides[a]];
+      Real const before = at[offsets[2 * a]], here = at[0], after = at[offsets[2 * a + 1]];
       if (a == 0) zero_unless_missing += at[0] - at[0];
       if constexpr (IsEven) {
         g[c][a] = product(weights[a], takes_bends ? (after - here) - (here - before) : after - before);
@@ -258,32 +286,40 @@ struct General {
 };
 
 template <class T, class Real, int Count, class ExecutionSpace>
-void differentiate_as(ExecutionSpace const& exec, Jobs<Job> const& jobs, Stencil const& stencil) {
-  bool is_usual = stencil.map == Map::none && stencil.kind != Differential::lambda2 &&
-                  stencil.kind != Differential::curvature;
-  for (int n = 0; n < 9; ++n) is_usual = is_usual && stencil.faces[n / 3][n % 3] == nullptr;
+void differentiate_as(ExecutionSpace const& exec, Jobs<Job> const& jobs, Stencil const& stencil, Task task) {
+  bool const is_usual = stencil.is_usual();
   auto const launch = [&](auto const& kernel) {
     detail::launch("isoblock::differentiate", exec, kernel, jobs.items, 0);
   };
-  if (is_usual && stencil.is_even) launch(Central<T, Real, Count, true>{jobs, stencil});
-  if (is_usual && !stencil.is_even) launch(Central<T, Real, Count, false>{jobs, stencil});
-  launch(General<T, Real, Count>{jobs, stencil, is_usual});
+  bool const starts_central = is_usual && task != Task::mend;
+  if (starts_central && stencil.is_even) launch(Central<T, Real, Count, true>{jobs, stencil});
+  if (starts_central && !stencil.is_even) launch(Central<T, Real, Count, false>{jobs, stencil});
+  if (task != Task::central) launch(General<T, Real, Count>{jobs, stencil, is_usual});
 }
 
 template <class T, class Real, class ExecutionSpace>
-void differentiate_as(ExecutionSpace const& exec, Jobs<Job> const& jobs, Stencil const& stencil) {
-  if (stencil.kind >= Differential::divergence) return differentiate_as<T, Real, 3>(exec, jobs, stencil);
-  differentiate_as<T, Real, 1>(exec, jobs, stencil);
+void differentiate_as(ExecutionSpace const& exec, Jobs<Job> const& jobs, Stencil const& stencil, Task task) {
+  if (stencil.kind >= Differential::divergence)
+    return differentiate_as<T, Real, 3>(exec, jobs, stencil, task);
+  differentiate_as<T, Real, 1>(exec, jobs, stencil, task);
 }
 
 }  // namespace
 
-void differentiate(Execution const& exec, io::Number real, Jobs<Job> const& jobs, Stencil const& stencil) {
+bool Stencil::is_usual() const {
+  for (int n = 0; n < 9; ++n) {
+    if (faces[n / 3][n % 3] != nullptr) return false;
+  }
+  return map == Map::none && kind != Differential::lambda2 && kind != Differential::curvature;
+}
+
+void differentiate(Execution const& exec, io::Number real, Jobs<Job> const& jobs, Stencil const& stencil,
+                   Task task) {
   with_space(exec, [&](auto const& space) {
-    if (real == io::Number::float32) return differentiate_as<float, float>(space, jobs, stencil);
+    if (real == io::Number::float32) return differentiate_as<float, float>(space, jobs, stencil, task);
     if (stencil.arguments[0].type == io::Number::float32)
-      return differentiate_as<float, double>(space, jobs, stencil);
-    differentiate_as<double, double>(space, jobs, stencil);
+      return differentiate_as<float, double>(space, jobs, stencil, task);
+    differentiate_as<double, double>(space, jobs, stencil, task);
   });
 }
 

@@ -55,16 +55,8 @@ void require_holds(derived::Layout const& layout, Field const& field, std::strin
 
 }  // namespace
 
-char* Deriver::Workshop::Room::at_least(Space space, std::size_t bytes) {
-  if (bytes > size) {
-    *this = {};
-    *this = {allocate(space, bytes), bytes};
-  }
-  return static_cast<char*>(memory.get());
-}
-
 void Deriver::Workshop::begin(Domain const& domain) {
-  uploads_used_ = readers_used_ = 0;
+  tables_used_ = readers_used_ = 0;
   if (footing_ && footing_->is_of(domain)) return;
   plans_.clear();
   footing_ = derived::Footing::of(domain);
@@ -91,6 +83,7 @@ derived::Plan const& Deriver::Workshop::plan_for(derived::Layout& layout, derive
                      moved_to(exec, schedule.jobs),
                      moved_to(exec, schedule.resamplings),
                      moved_to(exec, schedule.spacings),
+                     moved_to(exec, schedule.links),
                      serials[2]};
   plan.schedule = std::move(schedule);
   return plans_[needs] = std::move(plan);
@@ -119,7 +112,7 @@ derived::Input Deriver::Workshop::input(derived::Layout const& layout, Field con
     for (int a = 0; a < layout.dimension && layout.domain.description().blocks; ++a)
       start.first += (samples.begin[a] - array.lower[a]) * array.strides[a];
   }
-  made.operand.arrays = uploaded(made.starts.data(), made.starts.size());
+  made.operand.arrays = uploaded(made.starts);
   for (int a = 0; a < 3; ++a) made.operand.staggered |= field.staggered[a] ? 1 << a : 0;
   return made;
 }
@@ -129,11 +122,15 @@ Field Deriver::Workshop::new_field(derived::Layout const& layout, io::Number rea
   std::size_t const number_bytes = detail::bytes_of(real);
   std::size_t bytes = 0;
   for (Holder const& holder : layout.holders) bytes += held_by(layout, holder).size() * number_bytes;
-  Room own;
+  Result own;
   auto const unheld = std::find_if(results_.begin(), results_.end(),
-                                   [](Room const& some) { return some.memory.use_count() <= 1; });
-  Room& room = !is_result ? own : unheld != results_.end() ? *unheld : results_.emplace_back();
-  char const* next = room.at_least(exec.space, bytes);
+                                   [](Result const& some) { return some.memory.use_count() <= 1; });
+  Result& room = !is_result ? own : unheld != results_.end() ? *unheld : results_.emplace_back();
+  if (bytes > room.bytes) {
+    room = {};
+    room = {allocate(exec.space, bytes), bytes};
+  }
+  auto const* next = static_cast<char const*>(room.memory.get());
   Field field{real, exec.space, {}};
   field.owner = room.memory;
   for (Holder const& holder : layout.holders) {
@@ -150,25 +147,18 @@ Field Deriver::Workshop::new_field(derived::Layout const& layout, io::Number rea
   return field;
 }
 
-derived::Marks Deriver::Workshop::new_marks() {
-  if (!marks_.memory) {
-    std::vector<std::uint32_t> none(derived::Marks::size);
-    marks_.memory = moved_to(exec, none);
+derived::Marks Deriver::Workshop::new_marks(bool as_one) {
+  constexpr int size = 1 << 15;
+  if (!marks_) {
+    std::vector<std::uint32_t> none(1 + size);
+    marks_ = moved_to(exec, none);
   }
-  return {static_cast<std::uint32_t*>(marks_.memory.get()), ++stamp_};
+  return {static_cast<std::uint32_t*>(marks_.get()) + (as_one ? size : 0), as_one ? 1 : size, ++stamp_};
 }
 
-void const* Deriver::Workshop::uploaded_bytes(char const* bytes, std::size_t count) {
-  if (uploads_.size() == uploads_used_) uploads_.emplace_back();
-  Upload& slot = uploads_[uploads_used_++];
-  if (!std::equal(bytes, bytes + count, slot.bytes.begin(), slot.bytes.end())) {
-    slot.bytes.clear();
-    char* const memory = slot.room.at_least(exec.space, count);
-    slot.bytes.assign(bytes, bytes + count);
-    if (count > 0)
-      with_space(exec, [&](auto const& space) { upload(space, memory, slot.bytes.data(), count); });
-  }
-  return slot.room.memory.get();
+bool Deriver::Workshop::is_set(derived::Marks const& marks) const {
+  return with_space(exec,
+                    [&](auto const& space) { return download(space, marks.words, 1)[0] == marks.stamp; });
 }
 
 char const* Deriver::Workshop::exchange([[maybe_unused]] Domain const& domain,
@@ -180,8 +170,7 @@ char const* Deriver::Workshop::exchange([[maybe_unused]] Domain const& domain,
   if (ranks == nullptr) return nullptr;
   return with_space(exec, [&](auto const& space) {
     std::vector<char> const sent =
-        download(space, static_cast<char const*>(outbox_.memory.get()),
-                 static_cast<std::int64_t>(planes * schedule.sent_total * number_bytes));
+        download(space, outbox(0), static_cast<std::int64_t>(planes * schedule.sent_total * number_bytes));
     detail::Mail<char> outgoing;
     char const* next = sent.data();
     for (int plane = 0; plane < planes; ++plane) {
@@ -201,7 +190,7 @@ char const* Deriver::Workshop::exchange([[maybe_unused]] Domain const& domain,
     }
     require(received.size() == planes * schedule.received_total * number_bytes,
             "formulas must be the same on every rank, with the same parameters");
-    char* const inbox = inbox_.at_least(exec.space, received.size());
+    char* const inbox = inbox_.take(exec.space, received.size());
     if (!received.empty()) detail::analysis::upload(space, inbox, received);
     return inbox;
   });

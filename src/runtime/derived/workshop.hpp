@@ -1,7 +1,10 @@
 #pragma once
 
+#include "../memory.hpp"
 #include "kernels.hpp"
 #include "schedule.hpp"
+
+#include <deque>
 
 namespace isoblock::runtime {
 namespace derived {
@@ -12,6 +15,7 @@ struct Plan {
   std::shared_ptr<void> jobs;
   std::shared_ptr<void> resamplings;
   std::shared_ptr<void> spacings;
+  std::shared_ptr<void> links;
   double serial = 0;  ///< The same on the ranks that made it together.
 
   [[nodiscard]] Jobs<Job> jobs_in(Span const& span) const {
@@ -51,13 +55,17 @@ class Deriver::Workshop {
 
   /// A copy for the kernels, which lasts until the next call. It is not sent again if it is as in the last.
   template <class T>
-  T const* uploaded(T const* values, std::size_t count) {
-    return static_cast<T const*>(uploaded_bytes(reinterpret_cast<char const*>(values), count * sizeof(T)));
+  T const* uploaded(std::vector<T> const& rows) {
+    if (tables_.size() == tables_used_) tables_.emplace_back();
+    return with_space(exec, [&](auto const& space) { return tables_[tables_used_++].holding(space, rows); });
   }
 
-  char* scratch(std::size_t bytes) { return scratch_.at_least(exec.space, bytes); }
-  [[nodiscard]] derived::Marks new_marks();
-  char* outbox(std::size_t bytes) { return outbox_.at_least(exec.space, bytes); }
+  char* scratch(std::size_t bytes) { return scratch_.take(exec.space, bytes); }
+  /// None is set. With `as_one`, all tiles share one word, which the others leave alone.
+  [[nodiscard]] derived::Marks new_marks(bool as_one = false);
+  /// Whether such a word is set. It waits.
+  [[nodiscard]] bool is_set(derived::Marks const& marks) const;
+  char* outbox(std::size_t bytes) { return outbox_.take(exec.space, bytes); }
 
   /// Sends other ranks their parts of the outbox's planes, and returns planes with what they sent. It is
   /// collective.
@@ -67,31 +75,22 @@ class Deriver::Workshop {
   Execution const exec;
 
  private:
-  struct Room {
+  struct Result {
     std::shared_ptr<void> memory;
-    std::size_t size = 0;
-
-    char* at_least(Space space, std::size_t bytes);
+    std::size_t bytes = 0;
   };
-
-  struct Upload {
-    std::vector<char> bytes;
-    Room room;
-  };
-
-  void const* uploaded_bytes(char const* bytes, std::size_t count);
 
   std::optional<derived::Footing> footing_;
   std::map<derived::Needs, derived::Plan> plans_;
-  std::vector<Upload> uploads_;
-  std::size_t uploads_used_ = 0;
+  std::deque<KeptTable> tables_;
+  std::size_t tables_used_ = 0;
   std::vector<std::shared_ptr<void>> readers_;  ///< They copy a host's arrays for a GPU.
   std::size_t readers_used_ = 0;
-  std::vector<Room> results_;
-  Room scratch_;
-  Room outbox_;
-  Room inbox_;
-  Room marks_;
+  std::vector<Result> results_;
+  KeptMemory scratch_;
+  KeptMemory outbox_;
+  KeptMemory inbox_;
+  std::shared_ptr<void> marks_;
   std::uint32_t stamp_ = 0;
 };
 
