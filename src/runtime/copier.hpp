@@ -116,6 +116,19 @@ class Copier {
     return samples;
   }
 
+  /// A broadcast axis takes none.
+  static double stored_bytes(Field const& field, std::vector<std::int64_t> const& batch) {
+    double samples = 0;
+    for (Samples const& array : field.arrays) {
+      double size = 1;
+      for (int a = 0; a < Dim; ++a) size *= array.strides[a] != 0 ? static_cast<double>(array.extents[a]) : 1;
+      for (std::size_t a = 0; a < batch.size(); ++a)
+        size *= array.batch_strides[a] != 0 ? static_cast<double>(batch[a]) : 1;
+      samples += size;
+    }
+    return samples * static_cast<double>(detail::bytes_of(field.type));
+  }
+
   /// Null unless the copy is small, or no larger than what it is made from, and the memory is there.
   char* make_room([[maybe_unused]] Domain const& domain, Field const& copied, std::int64_t samples,
                   std::vector<Field const*> const& inputs, std::uint8_t axes) {
@@ -129,10 +142,11 @@ class Copier {
 #ifdef ISOBLOCK_HAS_MPI
     if (ranks_of(domain) != nullptr) return take();
 #endif
-    std::size_t input_bytes = 0;
-    for (Field const* const input : inputs) input_bytes += detail::bytes_of(input->type);
+    double input_bytes = 0;
+    for (Field const* const input : inputs) input_bytes += stored_bytes(*input, domain.description().batch);
     std::size_t const bytes = detail::bytes_of(copied.type) + (Dim == 1 && axes != 0 ? sizeof(double) : 0);
-    if (bytes > input_bytes && samples > static_cast<std::int64_t>(small_copy_bytes / bytes)) return nullptr;
+    if (static_cast<double>(samples) * static_cast<double>(bytes) > std::max(input_bytes, small_copy_bytes))
+      return nullptr;
     try {
       return take();
     } catch (std::bad_alloc const&) {
@@ -180,7 +194,7 @@ class Copier {
     }
   }
 
-  static constexpr std::size_t small_copy_bytes = std::size_t{1} << 31;
+  static constexpr double small_copy_bytes = 0x1p31;
 
   ExecutionSpace exec_;
   Pointwise pointwise_;
