@@ -10,7 +10,7 @@
 namespace isoblock::plan {
 namespace {
 
-std::vector<StepKind const*> step_kinds() { return {&surface_kind(), &measure_kind()}; }
+std::vector<StepKind const*> step_kinds() { return {&surface_kind(), &measure_kind(), &bodies_kind()}; }
 
 /// A time that is a multiple of the interval but for rounding counts as that multiple.
 double intervals_in(double time, double interval) { return std::floor(time / interval + 1e-9); }
@@ -58,7 +58,8 @@ Engine::Engine(Value const& plan, Client client, Ranks ranks)
       }
     }
   }
-  if (steps_.empty()) refuse_at(plan.place, "a plan needs a step: a [[surface]] or a [[measure]]");
+  if (steps_.empty())
+    refuse_at(plan.place, "a plan needs a step: a [[surface]], a [[measure]] or [[bodies]]");
   for (auto const& step : steps_) step->link(steps_);
   last_due_.assign(steps_.size(), NAN);
 }

@@ -21,10 +21,14 @@ void FileRun::list_times(Client client, std::vector<std::string> const& files) {
   io::ReadOptions const read = read_options(engine_.input());
   FileSource const first(files.empty() ? "" : files.front(), read, engine_.input(), resources_);
   engine_.bind(first);
-  std::vector<Output> const& first_outputs = engine_.steps().front()->outputs;
-  bool const has_steps =
-      client != Client::flags || std::any_of(first_outputs.begin(), first_outputs.end(),
-                                             [](Output const& output) { return output.is(".pvd"); });
+  std::string series;
+  bool has_steps = client != Client::flags || files.size() > 1;
+  for (auto const& step : engine_.steps()) {
+    for (Output const& output : step->outputs) {
+      if (output.is(".pvd")) series = output.pattern();
+    }
+    has_steps = has_steps || step->follows_time || !series.empty();
+  }
   if (!has_steps || files.empty()) {
     times_.push_back({files.empty() ? "" : files.front(), read, has_steps ? Moment{0, 0.0} : Moment{}});
     return;
@@ -37,8 +41,9 @@ void FileRun::list_times(Client client, std::vector<std::string> const& files) {
     for (Output const& output : step->outputs) {
       if (output.grows()) growing.push_back(output.pattern());
       if (found.steps.size() > 1 && output.is_replaced())
-        refuse_at(output.place(), "there are ", found.steps.size(), " steps, so '", output.pattern(),
-                  "' needs {step} in its name");
+        refuse_at(
+            output.place(), "there are ", found.steps.size(), " steps, so '", output.pattern(),
+            client == Client::flags ? "' cannot hold them; a .pvd series can" : "' needs {step} in its name");
     }
   }
   epoch_.emplace(growing, found);
@@ -50,9 +55,9 @@ void FileRun::list_times(Client client, std::vector<std::string> const& files) {
   }
   // A series of one file that has no time can only be meant to grow by it.
   io::TimeStep const& only = found.steps.front();
-  if (client == Client::flags && times_.size() == 1 && !only.has_time && only.time == 0 &&
+  if (client == Client::flags && !series.empty() && times_.size() == 1 && !only.has_time && only.time == 0 &&
       only.options.slice == read.slice) {
-    std::vector<double> const stored = io::Series(first_outputs.front().pattern()).times();
+    std::vector<double> const stored = io::Series(series).times();
     if (!stored.empty()) times_.front().moment.time = std::floor(stored.back()) + 1;
   }
 }
@@ -65,6 +70,10 @@ void FileRun::check() {
 }
 
 void FileRun::run(std::function<void(Time const&, std::vector<Outcome> const&)> const& report) {
+  // A census needs Kokkos before it asks for its first part.
+  for (auto const& step : engine_.steps()) {
+    if (step->request.counts_cells) resources_.ranks.together(resources_.start_kokkos);
+  }
   try {
     for (Time const& time : times_) {
       if (!engine_.is_due(time.moment)) continue;

@@ -9,9 +9,9 @@ namespace isoblock::plan {
 /// A plan, and the files that it runs on: each of their times is a step.
 class FileRun {
  public:
-  /// Opens every file, and finds the plan's names in the first. For `Client::flags`, only a series makes
-  /// steps of the times. With no files, formulas run once on the grid of the plan's `[input]`. It is
-  /// collective.
+  /// Opens every file, and finds the plan's names in the first. For `Client::flags`, only a series, tracks or
+  /// several files make steps of the times. With no files, formulas run once on the grid of the plan's
+  /// `[input]`. It is collective.
   FileRun(Value const& plan, Client client, std::vector<std::string> const& files, Resources resources);
 
   struct Time {

@@ -36,7 +36,7 @@ struct Request {
   bool needs_gradients = false;
   bool makes_mesh = false;
   bool keeps_mesh = false;         ///< All of it, so that smaller parts would save no memory.
-  bool counts_cells = false;       ///< Each sample of an array is a cell's centre, which one part alone has.
+  bool counts_cells = false;       ///< It sums over cells, so their faces matter.
   bool needs_all_at_once = false;  ///< Otherwise the quantities after the first are used one at a time.
 };
 
@@ -55,6 +55,7 @@ struct Description {
   bool is_spread = false;      ///< Each rank has one part, of a domain whose calls are collective.
   bool is_flat_array = false;  ///< It has `OpenFields::thinned`.
   bool may_wrap = false;  ///< Neither the file nor the plan says whether the ends of `axes` are periodic.
+  bool is_axisymmetric = false;  ///< The file says that it is a plane through the axis, which is y.
   Remarks remarks;
 
   [[nodiscard]] int dimension() const { return static_cast<int>(axes.size()); }

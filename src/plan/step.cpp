@@ -62,7 +62,8 @@ double Step::rewind(Occasion const& occasion) {
   return latest;
 }
 
-void claim_columns(Settings const& settings, char const* option, std::vector<std::string>& taken) {
+void claim_columns(Settings const& settings, char const* option, std::vector<std::string>& taken,
+                   std::vector<std::string> const& prefixes) {
   if (settings.has(option) && settings[option].kind != Value::Kind::table)
     refuse_at(settings[option].place, "option ", option, " must name its columns, as in { NAME = ... }");
   for (Value const& entry : settings[option].items) {
@@ -70,9 +71,11 @@ void claim_columns(Settings const& settings, char const* option, std::vector<std
     if (!is_plain_name(entry.name.substr(0, 1)) || printable(entry.name) != entry.name)
       refuse_at(entry.place, "the name of a column must start with a letter, and '", entry.name,
                 "' does not, or is no plain text");
-    if (contains(taken, entry.name))
-      refuse_at(entry.place, "the table has a column '", entry.name, "' already");
-    taken.push_back(entry.name);
+    for (std::string const& prefix : prefixes) {
+      if (contains(taken, prefix + entry.name))
+        refuse_at(entry.place, "the table has a column '", prefix, entry.name, "' already");
+      taken.push_back(prefix + entry.name);
+    }
   }
 }
 

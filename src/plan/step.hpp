@@ -65,8 +65,10 @@ StepKind const& surface_kind();
 StepKind const& measure_kind();
 StepKind const& bodies_kind();
 
-/// Refuses an option whose values are not under names that suit new columns, and adds those to `taken`.
-void claim_columns(Settings const& settings, char const* option, std::vector<std::string>& taken);
+/// Refuses an option whose values are not under names that suit new columns, and adds those to `taken`:
+/// each name with each of `prefixes`.
+void claim_columns(Settings const& settings, char const* option, std::vector<std::string>& taken,
+                   std::vector<std::string> const& prefixes = {""});
 
 /// Builds a table column by column from rows of any type.
 template <class Row>

@@ -106,6 +106,24 @@ void BoxGrid::use_indices(ReadNodes read_nodes) {
   }
 }
 
+bool BoxGrid::has_faces() const {
+  return std::any_of(samples_.begin(), samples_.end(),
+                     [](io::Axis const& axis) { return axis.widths.size() > 1; });
+}
+
+BoxGrid BoxGrid::with_faces() const {
+  BoxGrid grid = *this;
+  grid.has_windows_ = has_windows_ && !has_faces();
+  for (std::size_t a = 0; a < dimension(); ++a) {
+    std::vector<double> const& widths = samples_[a].widths;
+    std::vector<double>& nodes = grid.grid_.axes[a].nodes;  // Faces and centres take turns.
+    if (widths.size() < 2) continue;
+    for (std::size_t n = 0; n < widths.size(); ++n) nodes[2 * n] = nodes[2 * n + 1] - widths[n] / 2;
+    nodes.back() = samples_[a].coordinates.back() + widths.back() / 2;
+  }
+  return grid;
+}
+
 bool BoxGrid::is_periodic() const { return contains(boundaries_, Boundary::periodic); }
 
 runtime::Point BoxGrid::node(runtime::Index const& index) const {

@@ -24,6 +24,11 @@ class BoxGrid {
   BoxGrid(io::RefinedGrid grid, std::vector<Boundary> const& given);
   BoxGrid(io::RefinedReader const& reader, std::vector<Boundary> const& given);
 
+  /// Whether the file has the faces of an array's cells, which need not be midway between its samples.
+  [[nodiscard]] bool has_faces() const;
+  /// The grid with those faces, as blocks. If there are none, it stays as it is.
+  [[nodiscard]] BoxGrid with_faces() const;
+
   [[nodiscard]] io::RefinedGrid const& boxes() const { return grid_; }
   [[nodiscard]] std::size_t dimension() const { return grid_.axes.size(); }
   /// Of an array; of a refined grid, the nodes of its finest level as if every axis were even.

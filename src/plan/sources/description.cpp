@@ -23,6 +23,7 @@ void describe(BoxGrid const& grid, Description& about) {
   about.axes = grid.samples();
   about.is_flat_array = !grid.storage_order().empty() && !grid.is_curvilinear() &&
                         grid.boxes().geometry == io::Geometry::cartesian;
+  about.is_axisymmetric = grid.boxes().is_axisymmetric;
   runtime::Block nodes;
   for (std::size_t a = 0; a < grid.dimension(); ++a) nodes.cells[a] = about.axes[a].count;
   about.finest_cells = grid.is_curvilinear()

@@ -1,5 +1,7 @@
 #include "components.hpp"
 
+#include "ends.hpp"
+
 #include <numeric>
 
 namespace isoblock::plan {
@@ -51,19 +53,7 @@ void ComponentList::add(Level& level, bool takes_means, bool labels_vertices) {
 }
 
 void ComponentList::require_known_ends(Description const& about) const {
-  for (std::size_t a = 0; about.may_wrap && a < about.axes.size(); ++a) {
-    io::Axis const& axis = about.axes[a];
-    auto const reaches = [&](double end, runtime::Point Row::*side) {
-      return std::any_of(rows_.begin(), rows_.end(), [&](Row const& row) {
-        return std::abs((row.*side)[a] - end) < std::abs(axis.spacing) / 4;
-      });
-    };
-    if (reaches(axis.position(0), &Row::lower) && reaches(axis.position(axis.count - 1), &Row::upper)) {
-      refuse("the surface meets both ends of ", "xyz"[a],
-             ", and the file does not say whether they are periodic; its components need option boundary, "
-             "such as periodic or wall");
-    }
-  }
+  plan::require_known_ends(about, rows_, "the surface", "its components");
 }
 
 Table ComponentList::table(Moment const& moment, Description const& about) const {

@@ -47,8 +47,9 @@ Options picture_options() {
       Option{"picture.range", Type::number, "LOW,HIGH", "The values at the ends of the colour map"}
           .count(2, 2)
           .rising(),
-      Option{"picture.colour_by", Type::word, "NAME",
-             "A carried field, mean_curvature, gaussian_curvature, component or level"}
+      Option{
+          "picture.colour_by", Type::word, "NAME",
+          "A carried field, mean_curvature, gaussian_curvature, component, a column of the bodies, or level"}
           .spelt("--colour-by,--color-by"),
       Option{"picture.zoom", Type::number, "Z", "At 1 a surface fills the picture"}
           .within(0.001L, 1000)
@@ -93,7 +94,8 @@ PictureOptions choose_picture(Settings const& settings, Description const& about
   bool const shows_levels = chosen == colourings.arrays.size();
   options.legend = shows_levels ? colourings.level : colourings.arrays[chosen];
   options.colour_by = shows_levels ? "" : names[chosen];
-  if (shows_levels ? colourings.level_count > 1 : names[chosen] == "component")
+  if (shows_levels ? colourings.level_count > 1
+                   : contains(std::array{"component", "body", "track"}, names[chosen]))
     options.palette = Palette::distinct;
   if (std::vector<double> const range = settings["picture.range"].numbers(); !range.empty())
     options.legend.range = {range[0], range[1]};
