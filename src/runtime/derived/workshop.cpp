@@ -32,25 +32,34 @@ Box held_by(derived::Layout const& layout, Holder const& holder) {
 
 void require_holds(derived::Layout const& layout, Field const& field, std::string const& name) {
   require(layout.domain.problem_count() == 0, "field must not be staggered in a batch");
+  require(field.arrays.size() == layout.holders.size(),
+          "field must have one array for a grid, or one for each block");
   bool const has_blocks = layout.domain.description().blocks.has_value();
-  std::string const subject = name.empty() ? "field" : "field '" + name + "'";
-  for (int a = 0; a < 3; ++a) {
-    if (a >= layout.dimension && field.staggered[a])
-      throw std::invalid_argument("isoblock: " + subject + " is staggered along " + "xyz"[a] +
-                                  ", which the domain lacks");
-    for (std::size_t n = 0; a < layout.dimension && n < field.arrays.size(); ++n) {
-      Box const held = held_by(layout, layout.holders[n]);
-      Samples const& array = field.arrays[n];
+  std::string const subject = name.empty() ? "isoblock: field" : "isoblock: field '" + name + "'";
+  for (int a = layout.dimension; a < 3; ++a) {
+    if (field.staggered[a])
+      throw std::invalid_argument(subject + " is staggered along " + "xyz"[a] + ", which the domain lacks");
+  }
+  for (std::size_t n = 0; n < field.arrays.size(); ++n) {
+    Box const held = held_by(layout, layout.holders[n]);
+    Samples const& array = field.arrays[n];
+    for (int a = 0; a < layout.dimension; ++a) {
       std::int64_t const lower = has_blocks ? array.lower[a] : held.begin[a];
       std::int64_t const needed = held.end[a] - lower + (field.staggered[a] ? 1 : 0);
       require(lower <= held.begin[a], "arrays must hold their blocks and the valid ghosts");
       if (has_blocks ? array.extents[a] >= needed : array.extents[a] == needed) continue;
-      throw std::invalid_argument("isoblock: " + subject + " has " + std::to_string(array.extents[a]) +
-                                  " values along " + "xyz"[a] + ", but " +
-                                  (has_blocks ? "its block" : "the grid") + " needs " +
+      throw std::invalid_argument(subject + " has " + std::to_string(array.extents[a]) + " values along " +
+                                  "xyz"[a] + ", but " + (has_blocks ? "its block" : "the grid") + " needs " +
                                   std::to_string(needed) + (field.staggered[a] ? ", one for each face" : ""));
     }
   }
+}
+
+Field with_three_axes(Field field, int dimension) {
+  for (Samples& array : field.arrays) {
+    for (int a = dimension; a < 3; ++a) std::tie(array.extents[a], array.strides[a]) = std::pair(1, 0);
+  }
+  return field;
 }
 
 }  // namespace
@@ -91,26 +100,32 @@ derived::Plan const& Deriver::Workshop::plan_for(derived::Layout& layout, derive
 
 derived::Input Deriver::Workshop::input(derived::Layout const& layout, Field const& field,
                                         std::string const& name) {
-  Field in_three = field;
-  for (Samples& array : in_three.arrays) {
-    for (int a = layout.dimension; a < 3; ++a) std::tie(array.extents[a], array.strides[a]) = std::pair(1, 0);
-  }
-  require(field.arrays.size() == layout.holders.size(),
-          "field must have one array for a grid, or one for each block");
   require_holds(layout, field, name);
-  std::vector<Samples> const arrays = with_space(exec, [&](auto const& space) {
+  // With thousands of blocks, each copy of their list takes a share of a GPU's whole call.
+  std::vector<Samples> copies;
+  bool const is_in_reach = layout.dimension == 3 && (on_host(exec.space) || field.memory == Space::device);
+  with_space(exec, [&](auto const& space) {
     using Typed = Readers<3, std::decay_t<decltype(space)>>;
+    if (is_in_reach) return Typed::require_stored(field, layout.holders.size());
     if (readers_.size() == readers_used_) readers_.push_back(std::make_shared<Typed>(space));
-    return static_cast<Typed*>(readers_[readers_used_++].get())
-        ->reachable(in_three, layout.holders.size(), 1);
+    copies = static_cast<Typed*>(readers_[readers_used_++].get())
+                 ->reachable(with_three_axes(field, layout.dimension), layout.holders.size(), 1);
   });
-  derived::Input made{field, {}, {nullptr, nullptr, field.type}};
-  for (Samples const& array : arrays) {
+  auto const number_bytes = static_cast<std::int64_t>(detail::bytes_of(field.type));
+  derived::Input made{{field.type, field.memory, {}}, {}, {nullptr, nullptr, field.type}};
+  if (field.type >= io::Number::int32 && field.type < io::Number::float32) made.field.arrays = field.arrays;
+  made.field.staggered = field.staggered;
+  made.field.owner = field.owner;
+  made.starts.reserve(field.arrays.size());
+  bool const has_blocks = layout.domain.description().blocks.has_value();
+  for (Samples const& array : is_in_reach ? field.arrays : copies) {
     Box const& samples = layout.holders[made.starts.size()].samples;
-    derived::Bytes& start = made.starts.emplace_back();
-    start = {const_cast<char*>(static_cast<char const*>(array.data)), first_of<3>(array.strides)};
-    for (int a = 0; a < layout.dimension && layout.domain.description().blocks; ++a)
-      start.first += (samples.begin[a] - array.lower[a]) * array.strides[a];
+    derived::Bytes start{const_cast<char*>(static_cast<char const*>(array.data)), {}};
+    for (int a = 0; a < layout.dimension; ++a) {
+      start.strides[a] = array.strides[a] * (is_in_reach ? number_bytes : 1);
+      if (has_blocks) start.first += (samples.begin[a] - array.lower[a]) * start.strides[a];
+    }
+    made.starts.push_back(start);
   }
   made.operand.arrays = uploaded(made.starts);
   for (int a = 0; a < 3; ++a) made.operand.staggered |= field.staggered[a] ? 1 << a : 0;
@@ -133,6 +148,7 @@ Field Deriver::Workshop::new_field(derived::Layout const& layout, io::Number rea
   auto const* next = static_cast<char const*>(room.memory.get());
   Field field{real, exec.space, {}};
   field.owner = room.memory;
+  field.arrays.reserve(layout.holders.size());
   for (Holder const& holder : layout.holders) {
     Box const held = held_by(layout, holder);
     Samples& array = field.arrays.emplace_back(Samples{next});

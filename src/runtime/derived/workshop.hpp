@@ -28,7 +28,7 @@ struct Plan {
 
 /// A stored field that the execution space can read.
 struct Input {
-  Field field;                ///< As it was given.
+  Field field;                ///< With its arrays only if they may hold integers too large for a formula.
   std::vector<Bytes> starts;  ///< For each block, from its first sample.
   Operand operand;
 };
