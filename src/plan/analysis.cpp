@@ -60,6 +60,10 @@ void Analysis::publish(runtime::Domain const& domain) {
   state_->published.set_domain(domain);
 }
 
+void Analysis::publish_cells(runtime::Domain const& cells, bool is_axisymmetric) {
+  state_->published.set_cells(cells, is_axisymmetric);
+}
+
 void Analysis::publish(std::string const& name, runtime::Field field) {
   if (field.formula)
     plan::refuse("the field '", name, "' must be stored; a formula goes into the plan's [fields]");

@@ -108,6 +108,11 @@ class Analysis {
   template <class Nodes, class OwnBlocks>
   void publish(Nodes const& nodes, OwnBlocks const& blocks, BlockLayout<Nodes::dimension> const& layout = {});
 
+  /// Says what only a census needs to know of the domain that was published last, until another is.
+  /// @param cells One process's same samples as blocks, with the true faces of their cells.
+  /// @param is_axisymmetric The default of option axisymmetric.
+  void publish_cells(runtime::Domain const& cells, bool is_axisymmetric);
+
   /// Names a field. Each `execute` reads its arrays in place, until the name is published again.
   /// @param name What the plan calls it.
   /// @param field Its samples on the domain.

@@ -90,7 +90,10 @@ Description describe(runtime::Domain const& domain, int finest_level) {
   return about;
 }
 
-void Published::set_domain(runtime::DomainDescription description) { wanted_ = std::move(description); }
+void Published::set_domain(runtime::DomainDescription description) {
+  wanted_ = std::move(description);
+  cells_.reset();
+}
 
 void Published::set_domain(runtime::Domain const& domain) {
   // Blocks are planned here for this analysis' ranks, and the plan is kept for as long as they are the same.
@@ -99,6 +102,7 @@ void Published::set_domain(runtime::Domain const& domain) {
       domain_ && &domain_->description() == &domain.description() && domain_->nodes() == domain.nodes();
   if (!is_known) about_ = describe(domain, 0);
   wanted_.reset();
+  cells_.reset();
   domain_ = domain;
   is_planned_here_ = false;
 }
@@ -173,8 +177,10 @@ std::unique_ptr<OpenFields> Published::open(Request const& request) const {
     fields.push_back(quantity.field(std::move(inputs)));
     scales.push_back({quantity.formula ? "" : quantity.stored.front()});
   }
-  auto open = std::make_unique<PublishedFields>(*domain_, std::move(fields));
+  bool const has_cells = request.counts_cells && cells_ && ranks_.size() == 1;
+  auto open = std::make_unique<PublishedFields>(has_cells ? cells_->first : *domain_, std::move(fields));
   open->about = about_;
+  open->about.is_axisymmetric = cells_ && cells_->second;
   open->about.scales = std::move(scales);
   return open;
 }

@@ -15,6 +15,8 @@ class Published final : public Source {
 
   void set_domain(runtime::DomainDescription description);
   void set_domain(runtime::Domain const& domain);
+  /// As `Analysis::publish_cells`.
+  void set_cells(runtime::Domain const& cells, bool is_axisymmetric) { cells_ = {cells, is_axisymmetric}; }
   void set_field(std::string const& name, Analysis::FieldOnDomain field);
   void set_staggered(std::string const& name, std::array<bool, 3> const& axes) { staggered_[name] = axes; }
 
@@ -39,6 +41,7 @@ class Published final : public Source {
   std::optional<runtime::Domain> domain_;
   bool is_planned_here_ = false;  ///< `domain_` was made from a description.
   Description about_;
+  std::optional<std::pair<runtime::Domain, bool>> cells_;  ///< What `set_cells` was given.
   std::map<std::string, Entry> fields_;
   std::map<std::string, std::array<bool, 3>> staggered_;
 };
