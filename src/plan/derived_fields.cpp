@@ -12,6 +12,10 @@ void require_derivatives_fit(Formula const& formula, Description const& about) {
              " cannot be taken where the axes are in unlike units; write it with ddx, ddy and ddz, and the "
              "factors between those units");
     }
+    if (about.is_axisymmetric && name != "gradient_norm" && name.rfind("vorticity", 0) != 0)
+      refuse(
+          name,
+          " cannot be taken on a plane through an axis of symmetry; write it with ddx, ddy and the radius x");
   }
 }
 
