@@ -34,13 +34,12 @@ unsigned periodic_coordinates(Domain const& domain) {
 }
 
 /// It depends on no property of the machine, as it fixes the order of the sums.
-std::int64_t chunk_size_for(std::int64_t simplices, int table_size, int batch) {
+std::int64_t chunk_size_for(std::int64_t simplices, int table_size) {
   constexpr std::int64_t most_chunks = 3072;
-  constexpr std::int64_t most_numbers = 4 << 20;
-  std::int64_t const chunks = std::min(most_chunks, most_numbers / table_size);
   // Tables that are larger than their chunks would take longer to clear and to add up than to fill.
-  std::int64_t const size = std::max<std::int64_t>(detail::divide_up(simplices, chunks), 2 * table_size);
-  return detail::divide_up<std::int64_t>(size, batch) * batch;
+  // So they also take less memory than the mesh.
+  std::int64_t const size = std::max<std::int64_t>(detail::divide_up(simplices, most_chunks), table_size);
+  return detail::divide_up<std::int64_t>(size, simplex_batch) * simplex_batch;
 }
 
 /// One call's sums. Nothing waits until the totals are fetched.
@@ -58,14 +57,14 @@ class MeshSums {
 
   std::vector<std::vector<SurfaceMeasures>> sum(SumRequest const& request) {
     unsigned const closed = request.has_bins() ? axes_with(Boundary::closed, domain_) : 0;
-    SumChunks<Dim> kernel{
+    ChunkedSimplices<Dim> work{
         vertices_,
         data_of<std::int32_t>(mesh_.simplices),
         data_of<std::int8_t>(mesh_.directions),
         {data_of<std::int64_t>(mesh_.cell_ids), parts_.lattice(), parts_.cells_in(request.region), closed,
          is_curved(domain_)},
         request.has_bins() ? binned(request.fields.back(), request.edges) : BinnedValues<Dim>{}};
-    kernel.row_count = request.has_bins() ? kernel.by.edges.count + 2 : 1;
+    work.row_count = request.has_bins() ? work.by.edges.count + 2 : 1;
 
     if (request.has_bins()) columns_.push_back({SumColumn::Kind::area});
     if (closed != 0) columns_.push_back({SumColumn::Kind::wall_area});
@@ -77,11 +76,11 @@ class MeshSums {
       columns_.push_back(column);
     }
 
-    std::vector<double> const totals = totals_of(kernel);
+    std::vector<double> const totals = totals_of(work);
     auto total = totals.begin();
     std::vector<std::vector<SurfaceMeasures>> levels(mesh_.levels.size());
     for (std::vector<SurfaceMeasures>& rows : levels) {
-      rows.resize(kernel.row_count);
+      rows.resize(work.row_count);
       for (SurfaceMeasures& row : rows) {
         for (SumColumn const& column : columns_) {
           if (column.kind == SumColumn::Kind::area) row.area = *total;
@@ -97,27 +96,34 @@ class MeshSums {
 
  private:
   /// By level, row and column.
-  std::vector<double> totals_of(SumChunks<Dim> kernel) {
+  std::vector<double> totals_of(ChunkedSimplices<Dim> work) {
     auto const width = static_cast<int>(columns_.size());
-    std::int64_t const of_level = std::int64_t{kernel.row_count} * width;
+    std::int64_t const of_level = std::int64_t{work.row_count} * width;
     std::int64_t const count = of_level * static_cast<std::int64_t>(mesh_.levels.size());
     SumColumn const* const columns = on_device(columns_);
-    std::vector<std::pair<SumChunks<Dim>, std::int64_t>> launches;  // Each with its place among the totals.
+    std::vector<std::pair<ChunkedSimplices<Dim>, std::int64_t>>
+        launches;  // Each with its place among the totals.
     std::int64_t room = 0;
     for (std::size_t n = 0; n < mesh_.levels.size(); ++n) {
-      kernel.begin = std::exchange(kernel.end, kernel.end + mesh_.levels[n].simplex_count);
+      work.begin = std::exchange(work.end, work.end + mesh_.levels[n].simplex_count);
       for (int first = 0; first < width; first += SumColumn::most) {
-        kernel.columns = columns + first;
-        kernel.column_count = std::min(width - first, SumColumn::most);
-        kernel.chunk_size = chunk_size_for(kernel.end - kernel.begin, kernel.table_size(), kernel.threads);
-        room = std::max(room, std::int64_t{kernel.items()} * kernel.table_size());
-        launches.emplace_back(kernel, static_cast<std::int64_t>(n) * of_level + first);
+        work.columns = columns + first;
+        work.column_count = std::min(width - first, SumColumn::most);
+        work.chunk_size = chunk_size_for(work.end - work.begin, work.table_size());
+        room = std::max(room, std::int64_t{work.items()} * work.table_size());
+        launches.emplace_back(work, static_cast<std::int64_t>(n) * of_level + first);
       }
     }
     auto* const totals = scratch_.template take<double>(count + room);
+    char const* const label = "isoblock::runtime::sum_chunks";
     for (auto& [chunks, place] : launches) {
       chunks.tables = totals + count;
-      detail::launch("isoblock::runtime::sum_chunks", scratch_.exec(), chunks, chunks.items(), 0);
+      // Only triangles are so many that a second kernel pays.
+      if (Dim < 3 || chunks.by.formula.wrapped_axes != 0) {
+        detail::launch(label, scratch_.exec(), SumChunks<Dim, true>{chunks}, chunks.items(), 0);
+      } else if constexpr (Dim == 3) {
+        detail::launch(label, scratch_.exec(), SumChunks<Dim, false>{chunks}, chunks.items(), 0);
+      }
       SumTables const tables{chunks.tables,       chunks.items(), chunks.row_count,
                              chunks.column_count, totals + place, width};
       detail::launch("isoblock::runtime::sum_tables", scratch_.exec(), tables, tables.items(), 0);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <isoblock/runtime/derived.hpp>
 #include <isoblock/runtime/extractor.hpp>
 
 namespace isoblock::runtime {
@@ -39,6 +40,8 @@ class Extractor::Integrator {
   /// The parts of each level, as `measure_bins` orders them. The mesh has double vertices.
   [[nodiscard]] std::vector<std::vector<SurfaceMeasures>> sum(Mesh const& mesh, Domain const& domain,
                                                               Request const& request);
+
+  Deriver deriver;  ///< For a field with levels that a call reads twice.
 
  private:
   Execution exec_;

@@ -60,6 +60,12 @@ void sum_over_ranks([[maybe_unused]] Domain const& domain,
 #endif
 }
 
+Extractor::Integrator& integrator_for(Domain const& domain, std::shared_ptr<Extractor::Integrator>& kept) {
+  if (!kept || !kept->serves(domain.execution()))
+    kept = std::make_shared<Extractor::Integrator>(domain.execution());
+  return *kept;
+}
+
 }  // namespace
 
 std::vector<std::vector<SurfaceMeasures>> Extractor::sum_over_mesh(Domain const& domain, Field const& field,
@@ -85,15 +91,13 @@ std::vector<std::vector<SurfaceMeasures>> Extractor::sum_over_mesh(Domain const&
     needed.interpolation = true;
     needed.carries_formulas |= other.field->formula && other.field->formula->dimension() > 0;
   }
-  if (!integrator_ || !integrator_->serves(domain.execution()))
-    integrator_ = std::make_shared<Integrator>(domain.execution());
   std::vector<std::vector<SurfaceMeasures>> parts;
   typed_for(domain).keeping_last([&] {
     Mesh const mesh = extract(domain, field, levels, needed);
     for (VertexValues& other : request.fields) {
       if (!is_of_position(*other.field)) other.values = interpolate(*other.field);
     }
-    parts = integrator_->sum(mesh, domain, request);
+    parts = integrator_for(domain, integrator_).sum(mesh, domain, request);
   });
   return parts;
 }
@@ -105,12 +109,16 @@ std::vector<LevelMeasures> Extractor::measure(Domain const& domain, Field const&
   std::vector<LevelMeasures> measures;
   together(domain, [&] {
     check_measure(domain, field, options, nullptr);
-    measures = typed_for(domain).measure(domain, field, levels, options);
+    bool const needs_mesh = !options.integrals.empty() || !options.fluxes.empty();
+    std::optional<Field> stored;
+    if (needs_mesh && is_derived(field))
+      stored = integrator_for(domain, integrator_).deriver.stored(domain, field);
+    measures = typed_for(domain).measure(domain, stored ? *stored : field, levels, options);
     for (LevelMeasures const& level : measures)
       require(domain.nodes() == nullptr || std::isfinite(level.area),
               "nodes must be finite where the surface is");
-    if (!options.integrals.empty() || !options.fluxes.empty()) {
-      auto const parts = sum_over_mesh(domain, field, levels, options, nullptr);
+    if (needs_mesh) {
+      auto const parts = sum_over_mesh(domain, stored ? *stored : field, levels, options, nullptr);
       for (std::size_t n = 0; n < parts.size(); ++n) {
         measures[n].integrals = parts[n].front().integrals;
         measures[n].fluxes = parts[n].front().fluxes;

@@ -14,7 +14,9 @@
 namespace isoblock::runtime {
 
 /// Each number of a chunk's table is this many sums, which take the pieces in turn and so can run at once.
-inline constexpr int table_strands = 4;
+inline constexpr int table_strands = 8;
+
+inline constexpr int simplex_batch = 128;
 
 struct SumColumn {
   enum class Kind { area, wall_area, integral, flux };
@@ -60,21 +62,9 @@ struct BinnedValues {
   PositionFormula<Dim> formula{};  ///< If it is one.
 };
 
-/// Fills each chunk's table. The pieces' order is by batch of `Threads` simplices, then by `WrappedPart`, by
-/// simplex and by row.
-template <int Dim, int Threads = 128>
-struct SumChunks {
-  static constexpr int threads = Threads;
-  static constexpr int groups_per_core = 4;
-  /// The pieces that a group lists at once.
-  static constexpr int window = 2 * threads;
-  struct Shared {
-    Kokkos::Array<Kokkos::Array<double, window + table_strands>, SumColumn::most> terms;
-    Kokkos::Array<int, window> rows;
-    int first_row;
-    int last_row;
-  };
-
+/// What one launch sums.
+template <int Dim>
+struct ChunkedSimplices {
   isoblock::Point<Dim> const* vertices;
   std::int32_t const* simplices;
   std::int8_t const* directions;
@@ -92,14 +82,34 @@ struct SumChunks {
     return static_cast<int>(detail::divide_up(end - begin, chunk_size));
   }
   [[nodiscard]] KOKKOS_FUNCTION int table_size() const { return row_count * column_count * table_strands; }
+};
+
+/// Fills each chunk's table. The pieces' order is by batch of `Threads` simplices, then by `WrappedPart`, by
+/// simplex and by row. Only with `MayWrap` has it the interpreter, which takes many of a GPU's registers.
+template <int Dim, bool MayWrap, int Threads = simplex_batch>
+struct SumChunks {
+  static constexpr int threads = Threads;
+  static constexpr int groups_per_core = MayWrap ? 4 : 6;
+  /// The pieces that a group lists at once.
+  static constexpr int window = 3 * threads;
+  struct Shared {
+    Kokkos::Array<Kokkos::Array<double, window + table_strands>, SumColumn::most> terms;
+    Kokkos::Array<int, window> rows;
+    int first_row;
+    int last_row;
+  };
+
+  ChunkedSimplices<Dim> of;
+
+  [[nodiscard]] KOKKOS_FUNCTION int items() const { return of.items(); }
 
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, [[maybe_unused]] Shared& shared,
                                               int chunk) const {
-    double* const table = tables + std::int64_t{chunk} * table_size();
-    for (int n = group.rank; n < table_size(); n += Group::size) table[n] = 0;
-    std::int64_t const chunk_end = detail::least(begin + (chunk + 1) * chunk_size, end);
-    for (std::int64_t first = begin + chunk * chunk_size; first < chunk_end; first += threads) {
+    double* const table = of.tables + std::int64_t{chunk} * of.table_size();
+    for (int n = group.rank; n < of.table_size(); n += Group::size) table[n] = 0;
+    std::int64_t const chunk_end = detail::least(of.begin + (chunk + 1) * of.chunk_size, of.end);
+    for (std::int64_t first = of.begin + chunk * of.chunk_size; first < chunk_end; first += threads) {
       if constexpr (Group::size == 1) {
         add_alone(first, detail::least(first + threads, chunk_end), table);
       } else {
@@ -114,7 +124,8 @@ struct SumChunks {
   struct Simplex {
     Kokkos::Array<std::int32_t, Dim> corners;
     detail::Facet<Dim> facet;
-    int part_count;  ///< 0 if it does not count.
+    AtCorners<Dim> values;  ///< That are binned.
+    int part_count;         ///< 0 if it does not count.
     bool is_wrapped;
     bool is_on_wall;
   };
@@ -126,38 +137,57 @@ struct SumChunks {
   };
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto positions_of(Simplex const& simplex) const {
-    return detail::generate<Dim>(
-        [&](int v) { return detail::generate<Dim>([&](int a) { return vertices[simplex.corners[v]][a]; }); });
+    return detail::generate<Dim>([&](int v) {
+      return detail::generate<Dim>([&](int a) { return of.vertices[simplex.corners[v]][a]; });
+    });
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Simplex simplex_at(std::int64_t row) const {
     Simplex simplex{};
-    simplex.corners = detail::generate<Dim>([&](int v) { return simplices[Dim * row + v]; });
+    simplex.corners = detail::generate<Dim>([&](int v) { return of.simplices[Dim * row + v]; });
     auto const positions = positions_of(simplex);
-    simplex.facet = detail::Facet<Dim>::of(positions, Dim == 1 ? directions[simplex.corners[0]] : 1);
-    int const wrapped_parts = by.formula.part_count(positions);
+    if (of.by.values != nullptr) {
+      simplex.values = detail::generate<Dim>(
+          [&](int v) { return of.by.values[std::int64_t{simplex.corners[v]} * of.by.stride]; });
+    }
+    prefetch_after(row);
+    simplex.facet = detail::Facet<Dim>::of(positions, Dim == 1 ? of.directions[simplex.corners[0]] : 1);
+    int const wrapped_parts = !MayWrap ? 0 : of.by.formula.part_count(positions);
     simplex.is_wrapped = wrapped_parts > 0;
-    if (cells.counts(row, simplex.facet, simplex.is_on_wall))
+    if (of.cells.counts(row, simplex.facet, simplex.is_on_wall))
       simplex.part_count = detail::greatest(wrapped_parts, 1);
     return simplex;
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION AtCorners<Dim> values_of(Simplex const& simplex) const {
-    return detail::generate<Dim>(
-        [&](int v) { return by.values[std::int64_t{simplex.corners[v]} * by.stride]; });
+  /// Asks the cache for what a later batch reads.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_after(std::int64_t row) const {
+    std::int64_t const vertex = of.simplices[Dim * detail::least(row + threads, of.end - 1) + Dim / 2];
+    detail::prefetch_address(of.vertices + vertex);
+    if (!ISOBLOCK_ON_DEVICE) return;
+    detail::prefetch_address(of.simplices + Dim * detail::least(row + 2 * threads, of.end - 1));
+    if (of.by.values != nullptr) detail::prefetch_address(of.by.values + vertex * of.by.stride);
+    ISOBLOCK_ROLLED
+    for (int column = 0; column < of.column_count; ++column) {
+      for (int a = 0; a < Dim; ++a) {
+        if (double const* const values = of.columns[column].values[a])
+          detail::prefetch_address(values + vertex);
+      }
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Part part_of(Simplex const& simplex, int number,
-                                           WrappedPart<Dim>& wrapped) const {
+                                           [[maybe_unused]] WrappedPart<Dim>& wrapped) const {
     if (number >= simplex.part_count) return {};
-    if (by.values == nullptr) return {{}, {0, 1}};
-    auto values = values_of(simplex);
-    if (simplex.is_wrapped) {
-      PositionFormula<Dim>::find_part(by.formula, positions_of(simplex), number, wrapped);
-      if (wrapped.size == 0) return {};
-      values = wrapped.values;
+    if (of.by.values == nullptr) return {{}, {0, 1}};
+    auto values = simplex.values;
+    if constexpr (MayWrap) {
+      if (simplex.is_wrapped) {
+        PositionFormula<Dim>::find_part(of.by.formula, positions_of(simplex), number, wrapped);
+        if (wrapped.size == 0) return {};
+        values = wrapped.values;
+      }
     }
-    return {values, by.edges.template rows_of<Dim>(values)};
+    return {values, of.by.edges.template rows_of<Dim>(values)};
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static double term_of(SumColumn const& column,
@@ -184,16 +214,17 @@ struct SumChunks {
                                                  WrappedPart<Dim> const& wrapped, int first, int last,
                                                  Visit const& visit) const {
     if (first >= last) return;
-    by.edges.template for_each_share<Dim>(part.values, part.span, first, last, [&](int n, Share<Dim> share) {
-      if (simplex.is_wrapped) share = wrapped.of_simplex(share);
-      ISOBLOCK_ROLLED
-      for (int column = 0; column < column_count; ++column)
-        visit(n, column, term_of(columns[column], simplex, share));
-    });
+    of.by.edges.template for_each_share<Dim>(
+        part.values, part.span, first, last, [&](int n, Share<Dim> share) {
+          if (MayWrap && simplex.is_wrapped) share = wrapped.of_simplex(share);
+          ISOBLOCK_ROLLED
+          for (int column = 0; column < of.column_count; ++column)
+            visit(n, column, term_of(of.columns[column], simplex, share));
+        });
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int place_of(int row, int column, int piece) const {
-    return (row * column_count + column) * table_strands + (piece & (table_strands - 1));
+    return (row * of.column_count + column) * table_strands + (piece & (table_strands - 1));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_alone(std::int64_t first, std::int64_t last, double* table) const {
@@ -202,14 +233,13 @@ struct SumChunks {
       // Most simplices lie wholly in the row of the one before.
       RowBounds likely{};
       for (std::int64_t row = first; row < last; ++row) {
-        detail::prefetch_address(vertices + simplices[Dim * detail::least(row + threads, end - 1) + Dim / 2]);
         Simplex const simplex = simplex_at(row);
         most_parts = detail::greatest(most_parts, simplex.part_count);
         if (number >= simplex.part_count) continue;
-        if (by.values == nullptr || (!simplex.is_wrapped && likely.holds<Dim>(values_of(simplex)))) {
-          for (int column = 0; column < column_count; ++column)
+        if (of.by.values == nullptr || (!simplex.is_wrapped && likely.holds<Dim>(simplex.values))) {
+          for (int column = 0; column < of.column_count; ++column)
             table[place_of(likely.row, column, pieces)] +=
-                term_of(columns[column], simplex, Share<Dim>::whole());
+                term_of(of.columns[column], simplex, Share<Dim>::whole());
           ++pieces;
           continue;
         }
@@ -219,7 +249,7 @@ struct SumChunks {
           table[place_of(part.span.first + n, column, pieces + n)] += term;
         });
         pieces += part.span.count;
-        likely = by.edges.bounds_of(part.span.first + part.span.count / 2);
+        likely = of.by.edges.bounds_of(part.span.first + part.span.count / 2);
       }
     }
   }
@@ -233,12 +263,12 @@ struct SumChunks {
     static_assert((Bins::most + 3) * threads < has_more);
     WrappedPart<Dim> wrapped;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is seldom needed
     ISOBLOCK_ROLLED
-    for (int number = 0, total = has_more; total >= has_more; ++number) {
+    for (int number = 0, total = has_more; total >= has_more && (MayWrap || number == 0); ++number) {
       Part const part = part_of(simplex, number, wrapped);
       int const last_row = part.span.first + part.span.count - 1;
       group.sync();
       if (group.rank == 0) {
-        shared.first_row = part.span.count > 0 ? part.span.first : row_count;
+        shared.first_row = part.span.count > 0 ? part.span.first : of.row_count;
         shared.last_row = last_row;
       }
       int const before =
@@ -274,7 +304,7 @@ struct SumChunks {
     bool const goes_by_piece = candidates > pieces;
     int const per_column = goes_by_piece ? pieces : candidates;
     ISOBLOCK_ROLLED
-    for (int job = group.rank; job < per_column * column_count; job += Group::size) {
+    for (int job = group.rank; job < per_column * of.column_count; job += Group::size) {
       int const column = job / per_column;
       int const candidate = job - column * per_column;
       int const row = goes_by_piece ? shared.rows[candidate] : shared.first_row + candidate / table_strands;
@@ -285,10 +315,17 @@ struct SumChunks {
       }
       double& stored = table[place_of(row, column, piece)];
       double sum = stored;
-      // No sum is -0, so adding 0 changes none.
-      for (; piece < pieces; piece += table_strands) {
-        double const term = shared.terms[column][piece];
-        sum += shared.rows[piece] == row ? term : 0;
+      // Unrolled, so that the loads overlap. No sum is -0, so adding 0 changes none.
+      constexpr int at_once = 8;
+      ISOBLOCK_ROLLED
+      for (; piece < pieces; piece += at_once * table_strands) {
+        ISOBLOCK_UNROLL
+        for (int n = 0; n < at_once; ++n) {
+          int const some = piece + n * table_strands;
+          int const its_row = some < pieces ? shared.rows[some] : -1;
+          double const term = some < pieces ? shared.terms[column][some] : 0;
+          sum += its_row == row ? term : 0;
+        }
       }
       stored = sum;
     }
