@@ -72,14 +72,36 @@ class GridEdge {
   Kokkos::Array<double, 2 * in_star> values_{};
 };
 
-/// Most vertices have all their neighbours and an ordinary gradient. Those take a short way to the
-/// evaluator's bits, on which a host takes a run of them at a time, in loops that vectorise.
 template <int Dim, class ExecutionSpace>
 struct FindNormal {
   using Vertices = GridVertices<Dim, ExecutionSpace>;
   using Sampled = detail::SampledField<Dim, detail::GridLocator<Dim>, typename Vertices::Geometry,
                                        detail::StridedReader<char, Dim>>;
-  enum : int { run = is_host<ExecutionSpace> ? 64 : 1 };
+
+  VertexBytes<Dim, ExecutionSpace> samples;
+  io::Number type;
+  detail::NormalEvaluator<Dim, double, false> evaluator;
+  PointRows<Dim> normals;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t vertex) const {
+    Edge<Dim> edge = samples.vertices.edge(vertex);
+    GridEdge<Dim, FindNormal> const pair(*this, edge);
+    detail::Crossing<GridEdge<Dim, FindNormal>> const crossing{
+        pair, pair.rises() != evaluator.inside_is_above, {{}, edge, samples.vertices.weights[vertex], 0}, {}};
+    normals.store(vertex, evaluator(crossing));
+  }
+};
+
+/// A host's form, which takes a run of vertices at a time, in loops that vectorise. Most have all their
+/// neighbours and an ordinary gradient, and take a short way to the evaluator's bits.
+template <int Dim>
+struct FindNormalsOfRun : FindNormal<Dim, Host> {
+  using One = FindNormal<Dim, Host>;
+  using One::evaluator;
+  using One::normals;
+  using One::samples;
+  using One::type;
+  enum : int { run = 64 };
   template <class T>
   using Lanes = Kokkos::Array<T, run>;
   using Place = std::conditional_t<Dim == 1, std::int64_t, int>;
@@ -93,36 +115,28 @@ struct FindNormal {
     Kokkos::Array<Lanes<double>, 2 * Dim> rises;  ///< From the sample before those to the one after.
   };
 
-  VertexBytes<Dim, ExecutionSpace> samples;
-  io::Number type;
-  detail::NormalEvaluator<Dim, double, false> evaluator;
-  PointRows<Dim> normals;
-
   [[nodiscard]] std::int64_t runs() const {
     return detail::divide_up<std::int64_t>(samples.vertices.count, run);
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
     std::int64_t const first = item * run;
-    int const count =
-        run == 1 ? 1 : static_cast<int>(detail::least<std::int64_t>(run, samples.vertices.count - first));
+    int const count = static_cast<int>(detail::least<std::int64_t>(run, samples.vertices.count - first));
     Inner inner;  // NOLINT(cppcoreguidelines-pro-type-member-init): only the lanes that count are read
     inner.count = 0;
     Lanes<bool> is_done{};
     for (int n = 0; n < count; ++n) add(first + n, inner);
     store(inner, first, is_done);
     for (int n = 0; n < count; ++n) {
-      if (!is_done[n]) store_in_any_case(first + n);
+      if (!is_done[n]) One::operator()(first + n);
     }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t vertex, Inner& inner) const {
-    if constexpr (is_host<ExecutionSpace>) {
-      auto const later = samples.ahead_of(vertex, 48);
-      for (int a = 0; a < Dim; ++a) {
-        detail::prefetch_address(later.first + later.stride - samples.strides()[a]);
-        detail::prefetch_address(later.first + later.stride + samples.strides()[a]);
-      }
+    auto const later = samples.ahead_of(vertex, 48);
+    for (int a = 0; a < Dim; ++a) {
+      detail::prefetch_address(later.first + later.stride - samples.strides()[a]);
+      detail::prefetch_address(later.first + later.stride + samples.strides()[a]);
     }
     Edge<Dim> edge = samples.vertices.edge(vertex);
     if (!has_all_neighbours(edge)) return;
@@ -130,8 +144,7 @@ struct FindNormal {
     auto values = gather_numbers<double, 4 * Dim>(type, Rounding::nearest, [&](int n) {
       return ends.first + (n / 2 % 2 * ends.stride + (n % 2 * 2 - 1) * samples.strides()[n / 4]);
     });
-    int const lane = run == 1 ? 0 : inner.count;
-    ++inner.count;
+    int const lane = inner.count++;
     inner.vertices[lane] = vertex;
     inner.weights[lane] = samples.vertices.weights[vertex];
     ISOBLOCK_UNROLL
@@ -142,7 +155,7 @@ struct FindNormal {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store(Inner const& inner, std::int64_t first, Lanes<bool>& is_done) const {
-    int const count = detail::least<int>(run, inner.count);
+    int const count = inner.count;
     double const sign = evaluator.inside_is_above ? -1 : 1;
     Kokkos::Array<Lanes<double>, Dim> gradient;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     ISOBLOCK_UNROLL
@@ -173,7 +186,7 @@ struct FindNormal {
       if (!(inverses[n] > 0x1p-390 && inverses[n] < 0x1p390)) continue;  // `normalise` would scale it first.
       normals.store(inner.vertices[n],
                     detail::generate<Dim>([&](int a) { return gradient[a][n] * inverses[n]; }));
-      is_done[run == 1 ? 0 : inner.vertices[n] - first] = true;
+      is_done[inner.vertices[n] - first] = true;
     }
   }
 
@@ -187,14 +200,6 @@ struct FindNormal {
     }
     return has_all;
   }
-
-  ISOBLOCK_STEP void store_in_any_case(std::int64_t vertex) const {
-    Edge<Dim> edge = samples.vertices.edge(vertex);
-    GridEdge<Dim, FindNormal> const pair(*this, edge);
-    detail::Crossing<GridEdge<Dim, FindNormal>> const crossing{
-        pair, pair.rises() != evaluator.inside_is_above, {{}, edge, samples.vertices.weights[vertex], 0}, {}};
-    normals.store(vertex, evaluator(crossing));
-  }
 };
 
 template <int Dim, class ExecutionSpace>
@@ -207,7 +212,12 @@ void find_normals_in(ExecutionSpace const& exec, Mesh const& mesh, Domain const&
       GridVertices<Dim, ExecutionSpace>::of(domain, exec, mesh), ready.reader.bytes);
   FindNormal<Dim, ExecutionSpace> const kernel{
       samples, field.type, {inside == Inside::above}, PointRows<Dim>::of(normals)};
-  run_and_wait(exec, "isoblock::runtime::normals", kernel.runs(), kernel);
+  if constexpr (is_host<ExecutionSpace>) {
+    FindNormalsOfRun<Dim> const in_runs{kernel};
+    run_and_wait(exec, "isoblock::runtime::normals", in_runs.runs(), in_runs);
+  } else {
+    run_and_wait(exec, "isoblock::runtime::normals", mesh.vertex_count(), kernel);
+  }
 }
 
 }  // namespace

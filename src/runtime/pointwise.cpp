@@ -188,8 +188,8 @@ void Pointwise::add_box(void* result, int axes, Extents const& extents, Source c
 
 template <class Real, class ExecutionSpace>
 void Pointwise::run_in(ExecutionSpace const& exec) {
-  // The slots of a row fit a host's first cache. A GPU runs out of registers sooner.
-  constexpr int in_row = is_host<ExecutionSpace> ? 512 / sizeof(Real) : 8;
+  // The slots of a row fit a host's first cache, and stay under a kilobyte on a GPU.
+  constexpr int in_row = (is_host<ExecutionSpace> ? 512 : 32) / sizeof(Real);
   constexpr int lanes = is_host<ExecutionSpace> ? 1 : 32;
   using Kernel = EvaluateSamples<Real, in_row, lanes>;
   std::int64_t groups = 0;
