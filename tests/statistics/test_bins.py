@@ -1,7 +1,9 @@
 """Bins, against clipped polygons and closed forms."""
 
 import csv
+import tomllib
 from functools import partial
+from pathlib import Path
 
 import isoblock
 import numpy as np
@@ -73,6 +75,27 @@ def test_a_sphere_has_the_same_area_at_each_height():
         return np.abs(table["area"] / (2 * np.pi) - [0.1, *[0.3] * 6, 0.1, 0]).max()
 
     assert error(48) < min(error(24) / 3, 5e-4)
+
+
+def test_the_distribution_of_curvature_tells_two_drops_apart():
+    z, y, x = np.indices((24, 24, 40), float)
+    drops = np.minimum(
+        np.hypot(np.hypot(x - 11, y - 12), z - 12) - 8, np.hypot(np.hypot(x - 31, y - 12), z - 12) - 4
+    )
+    curvature = isoblock.formula("abs(curvature(f))", f=drops)
+    whole = measure(drops, 0, integrals={"k": curvature})
+    edges = whole["k"][0] / whole["area"][0] * np.array([0.7, 1, 1.4, 2])
+    table = measure(drops, 0, bins={"by": curvature, "edges": edges})
+    assert_allclose(table["area"] / (4 * np.pi), [0, 64, 0, 16, 0, 0], rtol=0.03)
+
+
+def test_a_derived_field_has_the_bins_of_its_samples():
+    derived, bins = isoblock.formula("ddx(f)", f=X * X * Y), {"by": "z", "edges": [2.5, 9]}
+    for more in {}, {"bins": bins}:
+        found, expected = (
+            measure(field, 40.5, integrals={"x": "x"}, **more) for field in (derived, 2 * X * Y)
+        )
+        assert_allclose(found["x"], expected["x"], rtol=0.02)
 
 
 @pytest.mark.parametrize("by", ["z", "(z - 1) + 1"])
@@ -196,6 +219,16 @@ def test_more_mistakes():
         measure(BALL[7], 4, bins={"by": "z", "edges": [0, 1]})
     with pytest.raises(ValueError, match="column 'bin' already"):
         measure(BALL, 4, bins={"by": "z", "edges": [0, 1]}, integrals={"bin": "1"})
+
+
+def test_the_manuals_plan_runs(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/statistics.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    analysis = isoblock.Analysis(tomllib.loads(manual.split("```toml")[1].split("```")[0]))
+    analysis.publish(alpha=5 - BALL, T=0 * X + 3, u=X / 9, v=Y / 9, w=Z / 9, spacing=1 / 14)
+    results = analysis.execute(0, 0)
+    assert len(results["profile"]) == 67
+    assert results["conditional"]["heat"].sum() == pytest.approx(3 * results["profile"]["area"].sum())
 
 
 def test_a_stored_table_goes_on_when_its_columns_change(tmp_path):
