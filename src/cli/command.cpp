@@ -14,7 +14,8 @@ using plan::Value;
 
 /// The parts of the plan that `extract` makes of its flags.
 struct Sections {
-  Value input, parameters, surface, levels;
+  Value input, parameters, surface, bodies, levels;
+  Value track;  ///< Apart, since `--track` would take the place of a velocity.
   std::string side;
 };
 
@@ -68,6 +69,14 @@ void declare_extract(CLI::App& app, Command& command, Sections& sections) {
     add_option(app, option, sections.surface)
         ->group(plan::contains(std::string(option.name), '.') ? "Pictures" : "The surface");
   }
+  for (Option const& option : plan::bodies_kind().options) {
+    if (option.flag != nullptr && *option.flag == '\0') continue;
+    add_option(app, option, option.name == std::string("track") ? sections.track : sections.bodies)
+        ->group("Bodies");
+  }
+  for (CLI::Option* const option : app.get_options()) {
+    if (option->get_group() == "Bodies" && option->get_name() != "--bodies") option->needs("--bodies");
+  }
 }
 
 /// Refuses what a plan could say, but a command with these flags cannot mean.
@@ -86,12 +95,14 @@ void check_extract(Command const& command, Sections const& sections) {
     refuse("FILE or --formula is required; see 'isoblock extract --help'");
   if (command.files.empty() && has_series)
     refuse("a .pvd series takes its times from a FILE, and this formula has none");
-  if (command.files.size() > 1 && !has_series)
+  bool const has_bodies = !sections.bodies.items.empty();
+  if (has_bodies && sections.side.empty()) refuse("--bodies needs --inside above or --inside below");
+  if (command.files.size() > 1 && !has_series && !(has_bodies && outputs.empty()))
     refuse("unexpected argument '", command.files[1],
            "'; several files make a series, which needs -o FILE.pvd");
   if (has_series && outputs.size() > 1)
     refuse("a .pvd series must be the only output; only --components may add a table");
-  if (!sections.parameters.items.empty() && !has_formula &&
+  if (!sections.parameters.items.empty() && !has_formula && !has_bodies &&
       std::none_of(carried.begin(), carried.end(), plan::split_assignment))
     refuse("--parameter needs --formula, or --field NAME=FORMULA");
 }
@@ -99,13 +110,27 @@ void check_extract(Command const& command, Sections const& sections) {
 Value plan_of(Command const& command, Sections sections) {
   Value levels = *sections.levels.find("level");
   levels.is_guess = sections.side.empty();
-  sections.surface.set(sections.side.empty() ? "below" : sections.side, levels);
-  // The plain report needs less than a summary, which has the fingerprint.
-  if (command.json || command.prints_plan) sections.surface.set("summary", Value::of_truth(true));
   Value plan;
   plan.set("input", sections.input);
   plan.set("parameters", sections.parameters);
-  plan.set("surface", {Value::Kind::list, 0, "", {sections.surface}});
+  auto const add_step = [&](char const* kind, Value& step) {
+    step.set(sections.side.empty() ? "below" : sections.side, levels);
+    plan.set(kind, {Value::Kind::list, 0, "", {step}});
+  };
+  bool const has_bodies = !sections.bodies.items.empty();
+  Value const* const field = sections.surface.find("field");
+  if (has_bodies && field != nullptr) sections.bodies.set("field", *field);
+  if (!sections.track.items.empty() && sections.bodies.find("track") == nullptr)
+    sections.bodies.set("track", Value::of_truth(true));
+  // Bodies alone need no surface.
+  if (!has_bodies || sections.surface.items.size() > (field != nullptr ? 1U : 0U)) {
+    if (has_bodies && sections.surface.find("write") != nullptr)
+      sections.surface.set("bodies", Value::of(std::string("bodies")));
+    // The plain report needs less than a summary, which has the fingerprint.
+    if (command.json || command.prints_plan) sections.surface.set("summary", Value::of_truth(true));
+    add_step("surface", sections.surface);
+  }
+  if (has_bodies) add_step("bodies", sections.bodies);
   return plan;
 }
 
@@ -117,7 +142,9 @@ std::vector<plan::Ranks::Claim> words_of(CLI::App const& app) {
     std::vector<std::string> words = option->results();
     for (std::string& word : words) {
       std::error_code unknown;
-      bool const is_path = name == "FILE" || name == "PLAN" || name == "--output" || name == "--components" ||
+      bool const is_path = plan::contains(std::array{"FILE", "PLAN", "--output", "--components", "--bodies",
+                                                     "--rest", "--events"},
+                                          name) ||
                            (name == "--field" && std::filesystem::is_regular_file(word, unknown));
       if (is_path && !word.empty())
         word = std::filesystem::weakly_canonical(std::filesystem::absolute(word), unknown);

@@ -30,7 +30,20 @@ std::vector<std::string> items_in(std::string list) {
   return words;
 }
 
-bool is_repeated(Option const& option) { return option.most_count == Option::any_count; }
+/// Whether each use of its flag gives `NAME=VALUE`, for one entry of a table.
+bool takes_names(Option const& option) { return option.may_have_names && option.most_count == 1; }
+
+bool is_repeated(Option const& option) {
+  return option.most_count == Option::any_count || takes_names(option);
+}
+
+void add_entry(std::string const& word, Option const& option, Value& table) {
+  auto const sides = plan::split_assignment(word);
+  if (!sides) refuse(main_flag_of(option), " needs ", option.placeholder, ", not '", word, "'");
+  std::string const path = text(option.name, '.', sides->first);
+  if (table.find(path) != nullptr) refuse(main_flag_of(option), ' ', sides->first, " is given twice");
+  table.set(path, value_of(sides->second, option));
+}
 
 }  // namespace
 
@@ -74,6 +87,7 @@ CLI::Option* add_option(CLI::App& command, Option const& option, Value& table) {
       *option.placeholder != '\0' ? option.placeholder : joined(option.choices, "|");
   CLI::Option* const added =
       add_value(command, flags_of(option), placeholder, help, [&](std::string const& word) {
+        if (takes_names(option)) return add_entry(word, option, table);
         Value value = value_of(word, option);
         if (is_repeated(option)) {
           Value all =
@@ -88,9 +102,12 @@ CLI::Option* add_option(CLI::App& command, Option const& option, Value& table) {
 }
 
 std::string with_flags(std::string message) {
-  std::map<std::string, std::string> flags{
-      {"above", "--inside above"}, {"below", "--inside below"}, {"field", "--formula"}};
-  for (plan::Options const* const options : {&plan::input_options(), &plan::surface_kind().options}) {
+  std::map<std::string, std::string> flags{{"above", "--inside above"},
+                                           {"below", "--inside below"},
+                                           {"field", "--formula"},
+                                           {"bodies", "--bodies"}};
+  for (plan::Options const* const options :
+       {&plan::bodies_kind().options, &plan::input_options(), &plan::surface_kind().options}) {
     for (Option const& option : *options) {
       if (!flags_of(option).empty()) flags[option.name] = main_flag_of(option);
     }

@@ -74,17 +74,17 @@ void print_extraction(Outcome const& outcome, int ranks) {
   std::cout << '\n';
 }
 
-void print_row(Outcome const& outcome, std::size_t row, bool as_json) {
-  Json line{{"name", outcome.name}};
+void print_row(std::string const& name, Table const& table, std::size_t row, bool as_json) {
+  Json line{{"name", name}};
   std::vector<std::string> cells;
-  for (Table::Column const& column : outcome.table.columns) {
+  for (Table::Column const& column : table.columns) {
     line[column.name] = cell_of(column, row);
     std::string const cell = line[column.name].is_number_float() ? text(column[row]) : column.text(row);
     if (column.name != "step" && column.name != "time" && !column.text(row).empty())
       cells.push_back(column.name + ' ' + cell);
   }
   if (as_json) return print_json(line);
-  std::cout << printable(text("  ", outcome.name, ": ", joined(cells, ", "))) << '\n';
+  std::cout << printable(text("  ", name, ": ", joined(cells, ", "))) << '\n';
 }
 
 void print_formula(plan::Step const& step) {
@@ -108,9 +108,13 @@ void print_report(Command const& command, plan::FileRun const& run, plan::FileRu
   if (!command.json && time.moment.time)
     std::cout << "time " << plan::exact(*time.moment.time) << ": " << printable(time.file) << '\n';
   for (Outcome const& outcome : outcomes) {
+    if (outcome.summary) {
+      print_row(outcome.name, *outcome.summary, 0, command.json);
+      continue;
+    }
     if (extracts && !command.json) print_extraction(outcome, ranks);
     for (std::size_t row = 0; row < outcome.table.row_count(); ++row) {
-      if (!extracts) print_row(outcome, row, command.json);
+      if (!extracts) print_row(outcome.name, outcome.table, row, command.json);
       if (extracts && command.json) print_json(extraction_json(outcome, row));
     }
   }

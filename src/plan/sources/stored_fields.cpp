@@ -35,7 +35,7 @@ MemoryLimit limit_of(Resources const& resources) {
 
 StoredFields::StoredFields(BoxGrid grid, Request request, std::vector<std::vector<Input>> inputs,
                            Resources resources)
-    : grid_(std::move(grid)),
+    : grid_(request.counts_cells ? grid.with_faces() : std::move(grid)),
       request_(std::move(request)),
       inputs_(std::move(inputs)),
       resources_(std::move(resources)),

@@ -54,7 +54,8 @@ Pieces::Pieces(Request const& request, Description const& about, Wants wants, ru
 runtime::Options Pieces::options_for(Part const& part) const {
   runtime::Options options;
   options.inside = request_.inside;
-  options.edges = wants_.edge_ids || (!part.is_whole && (!about_.is_spread || wants_.tally));
+  options.edges = wants_.edge_ids || !wants_.bodies.names().empty() ||
+                  (!part.is_whole && (!about_.is_spread || wants_.tally));
   options.cells = part.region.has_value();
   bool const reports_doubles =
       (wants_.tally && !wants_.float_gap) || (wants_.sketch && about_.dimension() == 1);
@@ -64,8 +65,8 @@ runtime::Options Pieces::options_for(Part const& part) const {
   options.carries_formulas = std::any_of(request_.quantities.begin() + 1, request_.quantities.end(),
                                          [](Quantity const& carried) { return carried.formula.has_value(); });
   // While it is emitted, a mesh has only float vertices and simplices.
-  if (part.is_whole && wants_.real == io::Number::float32 && !options.normals && wants_.carried.empty())
-    options.on_rows = on_rows_;
+  bool const has_arrays = options.normals || !wants_.carried.empty() || !wants_.bodies.names().empty();
+  if (part.is_whole && wants_.real == io::Number::float32 && !has_arrays) options.on_rows = on_rows_;
   return options;
 }
 
@@ -83,6 +84,7 @@ void Pieces::add(Part const& part) {
     mesh.attributes.push_back({wants_.carried[n], extractor_.interpolate(part.field(1 + n))});
   if (part.region) mesh = runtime::within(mesh, part.domain, *part.region);
   mesh.cell_ids = {};
+  if (wants_.mesh) wants_.bodies.add_to(mesh, part.domain);
   if (on_rows_ && part.is_whole) on_rows_(mesh, mesh.vertex_count(), mesh.simplex_count());
   runtime::Levels const levels(mesh);
   for (std::size_t n = 0; n < levels_.size(); ++n) {
@@ -138,6 +140,7 @@ runtime::Mesh Pieces::empty_mesh(double level) const {
   mesh.simplices.type = io::Number::int32;
   for (std::size_t n = 0; wants_.mesh && n < wants_.carried.size(); ++n)
     mesh.attributes.push_back({wants_.carried[n], {}});
+  for (std::string const& name : wants_.bodies.names()) mesh.attributes.push_back({name, {}});
   return mesh;
 }
 

@@ -2,6 +2,7 @@
 
 #include "../ranks.hpp"
 #include "../source.hpp"
+#include "bodies_shown.hpp"
 
 #include <isoblock/runtime.hpp>
 
@@ -49,6 +50,7 @@ class Pieces {
   struct Wants {
     io::Number real = io::Number::float32;  ///< Of the vertices that are written.
     std::vector<std::string> carried;       ///< The arrays' names, for the quantities after the first.
+    ShownBodies bodies;                     ///< Their arrays follow those.
     bool mesh = false;
     bool exact_mesh = false;  ///< In double, whatever `real` is.
     bool edge_ids = false;

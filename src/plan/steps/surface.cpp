@@ -37,6 +37,10 @@ class SurfaceStep final : public Step {
     extracted_.sketch = wants_.gives_advice;
   }
 
+  void link(std::vector<std::unique_ptr<Step>> const& steps) override {
+    extracted_.bodies.link(*this, steps);
+  }
+
   void check(Description const& about) override {
     if (about.dimension() == 1 && wants_.analyses())
       refuse(
@@ -60,7 +64,9 @@ class SurfaceStep final : public Step {
 
     if (!wants_.fingerprint) extracted_.float_gap = gap_of_fine_floats(about);
     extracted_.carried = carried_names(request, about);
-    picture_ = choose_picture(settings, about, colourings_of(*this, wants_, about));
+    Colourings colourings = colourings_of(*this, wants_, about);
+    extracted_.bodies.check(*this, about.dimension(), colourings);
+    picture_ = choose_picture(settings, about, colourings);
   }
 
   Outcome run(OpenFields& fields, Occasion const& occasion) override {

@@ -42,6 +42,7 @@ Options surface_options() {
       Option{"smooth", Type::whole, "N", "Apply N steps of Taubin smoothing"}.within(0, 100000),
       {"curvature", Type::truth, "", "Add mean and Gaussian curvature at the vertices"},
   };
+  for (Option const& option : shown_bodies_options()) options.push_back(option);
   for (Option const& option : picture_options()) options.push_back(option);
   return Step::with_common_options(options);
 }
