@@ -86,5 +86,6 @@ void bind_formulas(nb::module_& module);
 void bind_sources(nb::module_& module);
 void bind_meshes(nb::module_& module);
 void bind_plans(nb::module_& module);
+void bind_bodies(nb::module_& module);
 
 }  // namespace isoblock::python

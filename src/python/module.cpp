@@ -33,12 +33,6 @@ runtime::Mesh extract_mesh(runtime::Extractor& extractor, runtime::Domain const&
   return extractor.extract(domain, field.field, levels, {{inside, edges, cells}, real, normals}, carried);
 }
 
-auto measure_surface(runtime::Extractor& extractor, runtime::Domain const& domain, HeldField const& field,
-                     double level, Inside inside) {
-  auto const [area, volume, moment] = extractor.measure(domain, field.field, level, inside);
-  return std::tuple(area, volume, moment);
-}
-
 /// Python makes the subclass that the number stands for, such as `FileNotFoundError`.
 void raise_os_errors(std::exception_ptr const& thrown, void* /*payload*/) {
   try {
@@ -68,9 +62,9 @@ NB_MODULE(_core, module) {
   bind_sources(module);
   bind_meshes(module);
   bind_plans(module);
+  bind_bodies(module);
   class_with_memory<Extractor>(module, "Extractor")
       .def(nb::init<>())
       .def("extract", extract_mesh, InTurn())
-      .def("measure", measure_surface, InTurn())
       .def("release", &Extractor::release, InTurn());
 }

@@ -8,6 +8,7 @@ The array's last axis is x, unless `axes` says otherwise. Mistakes raise `TypeEr
 
 from . import _core
 from ._analysis import Analysis, Results
+from ._bodies import Bodies, bodies
 from ._components import Components
 from ._extractor import Extractor, Measures, extract, measure, release
 from ._fields import Field, blocks, grid
@@ -31,6 +32,7 @@ has_device: bool = _core.has_device()
 # Without `open`, which `import *` would put in place of Python's own.
 __all__ = [
     "Analysis",
+    "Bodies",
     "Components",
     "Extractor",
     "Field",
@@ -44,6 +46,7 @@ __all__ = [
     "Table",
     "back_end",
     "blocks",
+    "bodies",
     "extract",
     "formula",
     "from_pyvista",

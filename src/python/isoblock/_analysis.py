@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from . import _core
 from ._arguments import file_name, integer, is_instance, number, toml, warn
+from ._bodies import cells_of
 from ._fields import KEYWORDS, Field
 from ._formulas import Formula
 from ._geometry import Geometry
@@ -135,7 +136,8 @@ class Analysis:
         results = Results({name: Table(columns) for name, columns in tables.items()})
         for table in results.values():
             if self._made and self._made.geometry.may_wrap and "min_x" in table.keys():
-                bounds = ([table[key] for key in table if key.startswith(side)] for side in ("min_", "max_"))
+                axes = "xyz"[: len(self._made.geometry.axes)]
+                bounds = ([table[side + axis] for axis in axes] for side in ("min_", "max_"))
                 self._made.geometry.require_known_ends(*bounds)
         return results
 
@@ -154,6 +156,8 @@ class Analysis:
             self._analysis.publish_blocks(geometry.described(place))
         else:
             self._analysis.publish_domain(geometry.domain(place))
+        if geometry.placed is not None:
+            _core.publish_cells(self._analysis, cells_of(geometry, place), geometry.about)
         library = library_of(model)
         made = Provenance(library, library.device(model), place, geometry, self._ranks, is_planned=True)
         return made, {name: field._read(place) for name, field in self._fields.items()}
