@@ -1,90 +1,91 @@
-// A simulation that extracts, measures and counts its droplets as it runs. `Observer` is all that it takes.
+// A simulation that extracts, measures and tracks its droplets as it runs. `Observer` is all that it takes.
 
-#include <isoblock/mpi.hpp>
-#include <isoblock/mpi/components.hpp>
-#include <isoblock/mpi/series.hpp>
+#include <isoblock/analysis.hpp>
 
 #include "cahn_hilliard.hpp"
 #include "settings.hpp"
 
-#include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
+#include <iomanip>
+#include <sstream>
 
 namespace droplets {
 namespace {
 
 namespace iso = isoblock;
 
-struct Observation {
-  double area;
-  double volume;
-  std::int64_t droplets;
-  std::uint64_t fingerprint;
-};
+/// With no folder, it writes nothing.
+std::string plan_for(std::string const& folder) {
+  auto const in_folder = [&](char const* name) {
+    std::ostringstream path;
+    path << std::quoted(folder + '/' + name);
+    return path.str();
+  };
+  std::string bodies = R"toml(
+    [[bodies]]
+    name = "droplets"
+    field = "c"
+    above = 0
+    means = { concentration = "c" }
+    track = true
+  )toml";
+  std::string surface = R"toml(
+    [[surface]]
+    field = "c"
+    above = 0
+    summary = true
+  )toml";
+  std::string const measure = R"toml(
+    [[measure]]
+    field = "c"
+    above = 0
+  )toml";
+  if (folder.empty()) return bodies + surface + measure;
 
-iso::mpi::Blocks<3> domain_of(MPI_Comm comm, std::int64_t points, CahnHilliard const& solver) {
-  std::vector<iso::Block<3>> own;
-  if (solver.planes() > 0) own.push_back({{0, 0, solver.first_plane()}, {points, points, solver.planes()}});
-  iso::BlockLayout<3> layout;  // cell-centred, with no valid ghosts
-  layout.boundaries = {iso::Boundary::periodic, iso::Boundary::periodic, iso::Boundary::periodic};
-  return {comm, iso::Grid<3>::spanning({points + 1, points + 1, points + 1}, {0, 0, 0}, {1, 1, 1}), own,
-          layout};
-}
-
-auto field_of(iso::mpi::Blocks<3> const& domain, std::int64_t points, CahnHilliard const& solver) {
-  std::vector<iso::BlockArray<double, 3>> arrays;
-  if (solver.planes() > 0)
-    arrays.push_back(
-        {solver.concentration().data(), {1, points, points * points}, {0, 0, solver.first_plane() - 1}});
-  return iso::block_arrays(Kokkos::DefaultExecutionSpace(), domain.local(), arrays);
+  bodies += "write = " + in_folder("droplets.csv") + "\nevents = " + in_folder("events.csv");
+  surface += R"toml(
+    normals = true
+    bodies = "droplets"
+    picture = { colour_by = "track" }
+    write = [)toml" +
+             in_folder("droplets.pvd");
+#ifdef ISOBLOCK_HAS_PNG
+  surface += ", " + in_folder("tracks-{step:06}.png");
+#endif
+  return bodies + surface + ']' + measure;
 }
 
 class Observer {
  public:
   Observer(MPI_Comm comm, Settings const& settings, CahnHilliard const& solver)
-      : comm_(comm),
-        domain_(domain_of(comm, settings.points, solver)),
-        field_(field_of(domain_, settings.points, solver)),
-        extractor_(exec_),
-        finder_(exec_, comm) {
-    options_.inside = iso::Inside::above;
-    options_.edges = true;  // droplets are joined across ranks by edge ids
-    if (!settings.output.empty()) series_.emplace(comm, settings.output + "/droplets.pvd");
+      : analysis_(iso::Analysis::from_text(plan_for(settings.output), comm)) {
+    std::int64_t const points = settings.points;
+    std::vector<iso::Block<3>> blocks;
+    std::vector<iso::BlockArray<double, 3>> arrays;
+    if (solver.planes() > 0) {
+      blocks.push_back({{0, 0, solver.first_plane()}, {points, points, solver.planes()}});
+      arrays.push_back(
+          {solver.concentration().data(), {1, points, points * points}, {0, 0, solver.first_plane() - 1}});
+    }
+    iso::BlockLayout<3> layout;  // cell-centred, with no valid ghosts
+    layout.boundaries = {iso::Boundary::periodic, iso::Boundary::periodic, iso::Boundary::periodic};
+    analysis_.publish(iso::Grid<3>::spanning({points + 1, points + 1, points + 1}, {0, 0, 0}, {1, 1, 1}),
+                      blocks, layout);
+    analysis_.publish("c", arrays);
   }
 
-  Observation look() {
-    mesh_ = extractor_.extract(domain_, field_, 0.0, options_, iso::normals(series_.has_value()));
-    auto const measures = extractor_.measure(domain_, field_, 0.0, options_);
-    return {measures.area, measures.volume, finder_.find(mesh_, domain_).global_count,
-            iso::mpi::fingerprint(exec_, comm_, mesh_)};
-  }
-
-  /// Stores the surface of the last look, if a series was asked for.
-  void write(double time) const {
-    if (!series_) return;
-    for (auto const& warning : series_->append(exec_, time, mesh_))
-      std::fprintf(stderr, "insitu_droplets: warning: %s\n", warning.c_str());
-  }
+  iso::Results const& look(int step) { return analysis_.execute(step, step * time_step); }
 
  private:
-  Kokkos::DefaultExecutionSpace exec_;
-  MPI_Comm comm_;
-  iso::mpi::Blocks<3> domain_;
-  decltype(field_of(domain_, 0, std::declval<CahnHilliard>())) field_;
-  iso::Options options_;
-  iso::mpi::Extractor<3> extractor_;
-  iso::mpi::ComponentFinder<3> finder_;
-  iso::Mesh<3> mesh_;
-  std::optional<iso::mpi::Series> series_;
+  iso::Analysis analysis_;
 };
 
 struct Seconds {
   double solving = 0;
   double extracting = 0;
-  double writing = 0;
 
-  [[nodiscard]] double total() const { return solving + extracting + writing; }
+  [[nodiscard]] double total() const { return solving + extracting; }
   [[nodiscard]] double extraction_share() const { return total() > 0 ? extracting / total() : 0; }
 };
 
@@ -97,16 +98,24 @@ double lap(MPI_Comm comm, Kokkos::Timer& timer) {
   return seconds;
 }
 
-void report(Settings const& settings, int step, Observation const& seen, Seconds const& seconds) {
+void report(Settings const& settings, int step, iso::Results const& seen, Seconds const& seconds) {
+  for (std::string const& warning : seen.warnings)
+    std::fprintf(stderr, "insitu_droplets: warning: %s\n", warning.c_str());
+  double const area = seen["measure"]["area"][0];
+  double const volume = seen["measure"]["volume"][0];
+  std::size_t const droplets = seen["droplets"].row_count();
+  std::size_t const events = seen["droplets.events"].row_count();
+  std::string const fingerprint = seen["surface"]["fingerprint"].text(0).substr(2);  // without 0x
   if (settings.json) {
-    std::printf("{\"step\": %d, \"time\": %.12g, \"area\": %.12g, \"volume\": %.12g, \"droplets\": %" PRId64
-                ", \"fingerprint\": \"%016" PRIx64 "\", \"extraction_share\": %.4f}\n",
-                step, step * time_step, seen.area, seen.volume, seen.droplets, seen.fingerprint,
-                seconds.extraction_share());
+    std::printf(
+        "{\"step\": %d, \"time\": %.12g, \"area\": %.12g, \"volume\": %.12g, \"droplets\": %zu, "
+        "\"events\": %zu, \"fingerprint\": \"%s\", \"extraction_share\": %.4f}\n",
+        step, step * time_step, area, volume, droplets, events, fingerprint.c_str(),
+        seconds.extraction_share());
   }
   std::fprintf(settings.json ? stderr : stdout,
-               "step %6d of %d: %5" PRId64 " droplets, area %8.4f, volume %.5f, fingerprint %016" PRIx64 "\n",
-               step, settings.steps, seen.droplets, seen.area, seen.volume, seen.fingerprint);
+               "step %6d of %d: %5zu droplets, %4zu events, area %8.4f, volume %.5f, fingerprint %s\n", step,
+               settings.steps, droplets, events, area, volume, fingerprint.c_str());
   std::fflush(stdout);
 }
 
@@ -120,20 +129,19 @@ void simulate(MPI_Comm comm, int ranks, bool speaks, Settings const& settings, C
   Kokkos::Timer timer;
   Observer observer(comm, settings, solver);
   for (int step = 0;;) {
-    Observation const seen = observer.look();
+    iso::Results const& seen = observer.look(step);
     seconds.extracting += lap(comm, timer);
-    observer.write(step * time_step);
-    seconds.writing += lap(comm, timer);
     if (speaks) report(settings, step, seen, seconds);
     if (step == settings.steps) break;
     for (int const next = std::min(step + settings.every, settings.steps); step < next; ++step) solver.step();
     seconds.solving += lap(comm, timer);
   }
   if (!speaks) return;
-  std::fprintf(progress, "extraction took %.1f %% of %.2f s, with the measures and the droplet count\n",
+  std::fprintf(progress, "extraction took %.1f %% of %.2f s, with the measures, the tracks and the files\n",
                100 * seconds.extraction_share(), seconds.total());
   if (!settings.output.empty())
-    std::fprintf(progress, "wrote %s/droplets.pvd in %.2f s\n", settings.output.c_str(), seconds.writing);
+    std::fprintf(progress, "wrote %s/droplets.pvd, and beside it the droplets' tables\n",
+                 settings.output.c_str());
 }
 
 int run(MPI_Comm comm, int argc, char** argv) {

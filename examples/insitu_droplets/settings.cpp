@@ -9,8 +9,8 @@ namespace droplets {
 std::optional<int> parse(int argc, char** argv, bool speaks, Settings& settings) {
   constexpr int most_steps = 1'000'000'000;
   CLI::App app(
-      "Droplets ripen in a periodic unit cube, by the Cahn-Hilliard equation, and isoblock extracts their "
-      "surface as they do. Run it alone or under mpirun.",
+      "Droplets ripen in a periodic unit cube, by the Cahn-Hilliard equation, and isoblock tracks "
+      "them as they do. Run it alone or under mpirun.",
       "insitu_droplets");
   app.add_option("--points", settings.points, "Cells along each axis")
       ->check(CLI::Range(2, 8192))
@@ -21,7 +21,8 @@ std::optional<int> parse(int argc, char** argv, bool speaks, Settings& settings)
   app.add_option("--every", settings.every, "Steps between extractions; by default a tenth of all")
       ->check(CLI::Range(1, most_steps));
   app.add_flag("--json", settings.json, "Print a line of JSON for each extraction, and progress on stderr");
-  app.add_option("--output", settings.output, "Write the surfaces as the series DIR/droplets.pvd")
+  app.add_option("--output", settings.output,
+                 "Write the surfaces, the tracks, the events and pictures into DIR")
       ->type_name("DIR")
       ->check([](std::string const& folder) { return folder.empty() ? "must not be empty" : ""; });
   try {

@@ -1,7 +1,10 @@
 """insitu_droplets, as a user runs it."""
 
 import json
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +33,7 @@ def test_any_rank_count_gives_the_same_surfaces(points: int, rank_counts: list[i
         assert line["area"] ** 3 > 113 * line["volume"] ** 2
     for ranks in rank_counts:
         for found, expected in zip(lines(ranks, *arguments), alone, strict=True):
-            assert all(found[key] == expected[key] for key in ("step", "fingerprint", "droplets"))
+            assert all(found[key] == expected[key] for key in ("step", "fingerprint", "droplets", "events"))
             assert all(found[key] == pytest.approx(expected[key], rel=1e-11) for key in ("area", "volume"))
 
 
@@ -57,6 +60,18 @@ def test_output_holds_the_reported_surfaces(tmp_path: Path) -> None:
         assert np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2 == pytest.approx(
             line["area"], rel=1e-5
         )
+
+
+def test_tracks_and_their_plot(tmp_path: Path) -> None:
+    pytest.importorskip("matplotlib")
+    first, *_, last = lines(2, "--points", 16, "--steps", 1000, "--every", 250, "--output", tmp_path)
+    events = [line.split(",")[2] for line in (tmp_path / "events.csv").read_text().splitlines()[1:]]
+    ended = sum(1 if event in ("death", "merge") else -1 for event in events)
+    assert ended == first["droplets"] - last["droplets"] > 0
+    assert len(list(tmp_path.glob("tracks-*.png"))) == 5 * (os.environ["ISOBLOCK_HAS_PNG"] == "1")
+    script = Path(__file__).parents[2] / "examples/insitu_droplets/plot_tracks.py"
+    subprocess.run([sys.executable, script, tmp_path], check=True)
+    assert (tmp_path / "family.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(
