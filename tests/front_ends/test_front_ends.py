@@ -12,7 +12,7 @@ import pytest
 HERE = Path(__file__).parent
 BIN = Path(os.environ["ISOBLOCK_BIN_DIR"])
 STEPS = 5
-TABLES = ["drops", "components", "interface"]
+TABLES = ["drops", "components", "interface", "census"]
 EXACT = {"step", "time", "level", "component", "components", "vertices", "simplices", "closed", "euler"}
 RADII = np.array([0.28, 0.2])
 COMMANDS: dict[str, list[Path | str]] = {
@@ -84,6 +84,9 @@ def test_the_tables_describe_the_two_balls(expected: dict[str, Rows]) -> None:
     for row in expected["interface"][::2]:
         assert float(row["area"]) == pytest.approx(4 * np.pi * (RADII**2).sum(), rel=0.04)
         assert float(row["volume"]) == pytest.approx(4 * np.pi / 3 * (RADII**3).sum(), rel=0.06)
+    for track, radius in enumerate(RADII[::-1]):
+        cells = [int(row["cells"]) for row in expected["census"] if row["track"] == str(track)]
+        assert cells == pytest.approx([4 * np.pi / 3 * (16 * radius) ** 3] * STEPS, rel=0.08)
     # The integral of a field is its mean over each component times that one's area.
     drops = [row for row in expected["components"] if (row["step"], row["level"]) == ("0", "0.5")]
     heat = sum(float(row["mean_heat"]) * float(row["area"]) for row in drops)
@@ -98,7 +101,7 @@ def test_all_agree(front_end: str, ranks: int, tmp_path: Path, expected: dict[st
         for row, wanted in zip(tables[name], expected[name], strict=True):
             assert list(row) == list(wanted)
             for column, cell in row.items():
-                if column in EXACT or column == "fingerprint":
+                if column in EXACT or column == "fingerprint" or name == "census":
                     assert cell == wanted[column], (name, column)
                 else:
                     assert float(cell) == pytest.approx(float(wanted[column]), rel=1e-12, abs=1e-12), column
