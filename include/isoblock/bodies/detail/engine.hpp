@@ -65,7 +65,7 @@ class Engine {
     bool is_whole;  ///< One part is the whole domain, so nothing need leave the device.
 
     Outline outline{};
-    std::vector<char> names{};  ///< Each ends with a 0.
+    std::vector<char> names{};  ///< As `packed` gives them.
     std::uint64_t* largest_volume = nullptr;
     std::vector<int> first_clumps{0};         ///< Of each of this rank's parts, and the end.
     std::vector<std::int64_t> rank_firsts{};  ///< On rank 0, the same for the ranks.
@@ -98,60 +98,6 @@ class Engine {
   Footprint<ExecutionSpace> departed_;  ///< The other ranks' share of `last_` that departure points reach.
   bool has_labels_ = false;             ///< `last_` is of the last census, or was restored since.
 };
-
-inline Outline outline_of(Part const& part, BodyOptions const& options) {
-  Frame const& frame = part.domain.frame;
-  int const radial = frame.radial_axis;
-  require(radial == -1 || (frame.dimension == 2 && (radial == 0 || radial == 1)),
-          "radial_axis must be -1, or in two dimensions 0 or 1");
-  if (radial >= 0 && frame.map == MapKind::none) {
-    LeafAxis const& axis = frame.axes[radial];
-    require(std::min(axis.origin, axis.origin + axis.length) >= -1e-6 * std::abs(axis.length),
-            "volumes of revolution need radii that are not negative");
-  }
-  require(part.velocity.empty() || static_cast<int>(part.velocity.size()) == frame.dimension,
-          "velocity must have a field for each axis");
-  require(!options.area || part.surface != nullptr, "area needs the mesh of the surface, from area_of");
-  return {frame,
-          static_cast<int>(part.integrals.size()),
-          static_cast<int>(part.means.size()),
-          static_cast<int>(part.extremes.size()),
-          frame.is_even() && !part.weight && frame.has_small_indices(),
-          options.rest,
-          options.moments,
-          options.wall_area};
-}
-
-inline std::vector<char> packed(BodyQuantities const& quantities) {
-  std::vector<char> text;
-  for (auto const* names : {&quantities.integrals, &quantities.means, &quantities.extremes}) {
-    for (std::string const& name : *names)
-      text.insert(text.end(), name.c_str(), name.c_str() + std::strlen(name.c_str()) + 1);
-  }
-  return text;
-}
-
-inline BodyQuantities unpacked(Outline const& outline, std::vector<char> const& text) {
-  char const* next = text.data();
-  auto const read = [&](int count) {
-    std::vector<std::string> names;
-    for (int n = 0; n < count; ++n) next += names.emplace_back(next).size() + 1;
-    return names;
-  };
-  return {read(outline.integrals), read(outline.means), read(outline.extremes)};
-}
-
-inline void require_alike(Outline const& a, std::vector<char> const& names, Outline const& b,
-                          std::vector<char> const& other_names) {
-  auto const grid = [](Frame const& frame) {
-    Cell const counts = frame.counts(frame.finest);
-    return std::tuple(frame.dimension, frame.finest, frame.map, counts[0], counts[1], counts[2]);
-  };
-  require(grid(a.frame) == grid(b.frame), "parts must be of one grid, and their regions on its finest level");
-  require(names == other_names && std::tie(a.integrals, a.means, a.extremes, a.counts_cells) ==
-                                      std::tie(b.integrals, b.means, b.extremes, b.counts_cells),
-          "every part and rank must have the same weight, integrals, means and extremes, in the same order");
-}
 
 template <class ExecutionSpace>
 BodyTable Engine<ExecutionSpace>::take(Parts const& parts, double level, BodyOptions const& options,

@@ -156,25 +156,34 @@ struct JoinTiles : Batch {
     int const tile = tiles[item];
     if (with_rest && group.rank == 0) forest.parents[map.first_piece(tile + 1) - 1] = 0;
     Local<3> const upper = map.tiles.places[tile].upper;
-    auto const meet = [&](int word, int other_tile, int other_word) {
-      for (Word both = run_starts(map.bits(tile, word) & map.bits(other_tile, other_word)); both != 0;
-           both &= both - 1) {
-        int const bit = lowest_bit(both);
-        forest.unite(map.piece_of(tile, word, bit), map.piece_of(other_tile, other_word, bit));
+    // The bits of a word on the upper face along `axis` whose neighbours beyond it are inside too.
+    auto const crossing = [&](int axis, int word) {
+      Word const beyond = map.bits(pick(upper, axis), across(axis, word));
+      return map.bits(tile, word) & (axis == 1 ? beyond << 31 : beyond);
+    };
+    auto const meet = [&](int axis, int word) {
+      Word both = crossing(axis, word);
+      if (both == 0) return;
+      // A crossing that touches one of an earlier word joins the same two pieces.
+      Word const earlier = (axis != 0 && (word & 31) != 0 ? crossing(axis, word - 1) : 0) |
+                           (axis != 2 && word >= 32 ? crossing(axis, word - 32) : 0);
+      while (both != 0) {
+        Run const run = Run::take(both, word);
+        if ((run.bits() & earlier) != 0) continue;
+        forest.unite(map.piece_of(tile, word, run.first_bit()),
+                     map.piece_of(pick(upper, axis), across(axis, word), axis == 1 ? 0 : run.first_bit()));
       }
     };
     for (int word = 31 + 32 * group.rank; upper[0] != no_tile && word < words; word += 32 * Group::size)
-      meet(word, upper[0], word - 31);
-    for (int lane = group.rank; upper[2] != no_tile && lane < 32; lane += Group::size)
-      meet(words - 32 + lane, upper[2], lane);
-    auto const crosses = [&](int word) {
-      return (map.bits(tile, word) >> 31 & map.bits(upper[1], word)) != 0;
-    };
-    for (int word = group.rank; upper[1] != no_tile && word < words; word += Group::size) {
-      // Where the word before crosses too, it has joined the same two pieces.
-      if (crosses(word) && ((word & 31) == 0 || !crosses(word - 1)))
-        forest.unite(map.piece_of(tile, word, 31), map.piece_of(upper[1], word, 0));
-    }
+      meet(0, word);
+    for (int word = group.rank; upper[1] != no_tile && word < words; word += Group::size) meet(1, word);
+    for (int word = words - 1 - group.rank; upper[2] != no_tile && word >= words - 32; word -= Group::size)
+      meet(2, word);
+  }
+
+  /// The word of the next tile along `axis` that lies against one on this tile's face.
+  KOKKOS_FORCEINLINE_FUNCTION static int across(int axis, int word) {
+    return axis == 0 ? word - 31 : axis == 1 ? word : word & 31;
   }
 };
 

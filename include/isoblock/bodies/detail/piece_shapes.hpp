@@ -32,6 +32,10 @@ struct PieceSquares {
 };
 
 struct ShapePieces : Batch {
+  // With few threads, each has several runs of a piece to add up before it must wait for the others.
+  static constexpr int threads = 32;
+  static constexpr int groups_per_core = 32;
+
   LabelMap map;
   PieceShape* shapes;
   PieceSquares* squares;  ///< May be null.
@@ -40,33 +44,49 @@ struct ShapePieces : Batch {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, Shared& /*unused*/, int item) const {
     constexpr bool alone = Group::size == 1;
     int const tile = tiles[item];
-    PieceShape* const of_tile = shapes + map.first_piece(tile);
+    int const first_piece = map.first_piece(tile);
     Local<3> const shifts = generate<3>([&](int s) { return 5 * map.tiles.order.world[s]; });
-    for (int n = map.first_piece(tile) + group.rank; n < map.first_piece(tile + 1); n += Group::size)
+    for (int n = first_piece + group.rank; n < map.first_piece(tile + 1); n += Group::size)
       shapes[n].tile = tile;
+    int piece = first_piece;
+    PieceShape own{};
+    PieceSquares own_squares{};
+    auto const hand_in = [&] {
+      if (own.counts == 0) return;
+      add_to<alone>(shapes[piece].counts, own.counts);
+      set_bits_in<alone>(shapes[piece].spans, own.spans);
+      set_bits_in<alone>(shapes[piece].slices, own.slices);
+      raise_to<alone>(shapes[piece].first_complement, own.first_complement);
+      if (squares != nullptr) add_to<alone>(squares[piece].squares, own_squares.squares);
+      if (squares != nullptr) add_to<alone>(squares[piece].products, own_squares.products);
+      own = {};
+      own_squares = {};
+    };
     deal_runs(group, item, [&](Run run) {
-      PieceShape& shape = of_tile[run.piece()];
+      if (piece != first_piece + run.piece()) hand_in();
+      piece = first_piece + run.piece();
       Local<3> const at = run.start();
-      auto const length = static_cast<std::uint64_t>(run.length());
-      std::uint64_t const along = length * (2 * static_cast<std::uint64_t>(at[1]) + length - 1) / 2;
-      add_to<alone>(shape.counts, length | (length * at[0]) << 14U | along << 31U | (length * at[2]) << 48U);
-      set_bits_in<alone>(shape.spans, std::uint64_t{1} << at[0] | ((std::uint64_t{1} << length) - 1)
-                                                                      << (32 + at[1]));
-      set_bits_in<alone>(shape.slices, Word{1} << at[2]);
-      raise_to<alone>(shape.first_complement,
-                      ~static_cast<Word>(at[0] << shifts[0] | at[1] << shifts[1] | at[2] << shifts[2]));
+      int const length = run.length();
+      int const along = length * (2 * at[1] + length - 1) / 2;
+      own.counts +=
+          wide(length) | wide(length * at[0]) << 14U | wide(along) << 31U | wide(length * at[2]) << 48U;
+      own.spans |= std::uint64_t{1} << at[0] | std::uint64_t{run.bits()} << 32U;
+      own.slices |= Word{1} << at[2];
+      own.first_complement =
+          greatest(own.first_complement,
+                   ~static_cast<Word>(at[0] << shifts[0] | at[1] << shifts[1] | at[2] << shifts[2]));
       if (squares == nullptr) return;
-      auto const i = static_cast<std::uint64_t>(at[0]);
-      auto const k = static_cast<std::uint64_t>(at[2]);
-      auto const squares_below = [](int j) {
-        return static_cast<std::uint64_t>(j * (j - 1) * (2 * j - 1) / 6);
-      };
-      std::uint64_t const jj = squares_below(at[1] + run.length()) - squares_below(at[1]);
-      PieceSquares& sums = squares[map.first_piece(tile) + run.piece()];
-      add_to<alone>(sums.squares, length * i * i | jj << 22U | length * k * k << 44U);
-      add_to<alone>(sums.products, i * along | length * i * k << 22U | k * along << 44U);
+      own_squares.squares += wide(length * at[0] * at[0]) |
+                             wide(squares_below(at[1] + length) - squares_below(at[1])) << 22U |
+                             wide(length * at[2] * at[2]) << 44U;
+      own_squares.products +=
+          wide(at[0] * along) | wide(length * at[0] * at[2]) << 22U | wide(at[2] * along) << 44U;
     });
+    hand_in();
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint64_t wide(int number) { return static_cast<Word>(number); }
+  KOKKOS_FORCEINLINE_FUNCTION static int squares_below(int j) { return j * (j - 1) * (2 * j - 1) / 6; }
 };
 
 /// Adds each piece's shape to its clump: with `verdicts` its moments about those, and otherwise all the rest.

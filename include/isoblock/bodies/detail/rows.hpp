@@ -1,39 +1,11 @@
 #pragma once
 
 #include <isoblock/bodies/detail/join_runs.hpp>
-#include <isoblock/bodies/detail/place_leaves.hpp>
+#include <isoblock/bodies/detail/outline.hpp>
 
 // From the tallies of all clumps to the columns of the table, in the order of `body_columns`. Row 0 of each
 // column is the rest.
 namespace isoblock::detail::census {
-
-/// What all parts and ranks of a census have in common.
-struct Outline {
-  Frame frame;
-  int integrals = 0;
-  int means = 0;
-  int extremes = 0;
-  bool counts_cells = false;  ///< Volumes and positions are sums of whole numbers, which the bits tell.
-  bool has_rest = false;
-  bool has_moments = false;
-  bool has_wall_area = false;
-
-  /// As positions are counted.
-  [[nodiscard]] KOKKOS_FUNCTION Point<3> periods() const {
-    Cell const cells = frame.counts(frame.finest);
-    return generate<3>([&](int a) {
-      return counts_cells && frame.axes[a].periodic ? 2 * static_cast<double>(cells[a])
-                                                    : frame.axes[a].period;
-    });
-  }
-
-  [[nodiscard]] KOKKOS_FUNCTION int extreme_count() const { return Tallies::box_extremes + extremes; }
-  [[nodiscard]] KOKKOS_FUNCTION int wall_sum() const { return Tallies::geometric_sums + integrals + means; }
-  [[nodiscard]] KOKKOS_FUNCTION int sum_count() const { return wall_sum() + (has_wall_area ? 1 : 0); }
-  [[nodiscard]] KOKKOS_FUNCTION int moment_count() const {
-    return has_moments ? frame.dimension * (frame.dimension + 1) / 2 : 0;
-  }
-};
 
 /// One step of a merge sort of distinct keys, in which each finds its place by bisection.
 struct MergeKeys {

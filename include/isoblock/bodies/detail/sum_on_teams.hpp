@@ -69,13 +69,18 @@ struct SumOnTeams : SumPieces<Count> {
       WordValues const volumes = along(masses.volumes);
       auto const lines = generate<factor_count>([&](int a) { return along(factors[a]); });
       for_each_stretch<at_once>(run, [&](int first, Word wanted) {
-        auto mass = load<at_once>(volumes, first, masses.volumes != nullptr ? wanted : 0);
-        auto const weight = load<at_once>(weights, first, masses.weights != nullptr ? wanted : 0);
+        Kokkos::Array<double, at_once> mass{};
         ISOBLOCK_UNROLL
-        for (int n = 0; n < at_once; ++n) {
-          if (masses.volumes == nullptr) mass[n] = even_volume;
-          if (masses.weights != nullptr) mass[n] = weight[n] == 0 ? 0 : product(weight[n], mass[n]);
-          if (mass[n] == 0) wanted &= ~(Word{1} << n);
+        for (int n = 0; n < at_once; ++n) mass[n] = even_volume;
+        if (masses.volumes != nullptr) mass = load<at_once>(volumes, first, wanted);
+        if (masses.weights != nullptr) {
+          auto const weight = load<at_once>(weights, first, wanted);
+          ISOBLOCK_UNROLL
+          for (int n = 0; n < at_once; ++n) mass[n] = weight[n] == 0 ? 0 : product(weight[n], mass[n]);
+        }
+        if (masses.volumes != nullptr || masses.weights != nullptr) {
+          ISOBLOCK_UNROLL
+          for (int n = 0; n < at_once; ++n) wanted &= mass[n] == 0 ? ~(Word{1} << n) : all_bits;
         }
         if (wanted == 0) return;
         auto const values = generate<factor_count>(

@@ -26,19 +26,27 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_stretch(Run run, Visit const& visit) {
   }
 }
 
-/// Those that are not wanted are 0. All are asked for before the first is waited for.
+template <class T, int Count>
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<double, Count> load_as(WordValues values, int first, Word wanted) {
+  Kokkos::Array<double, Count> loaded{};
+  values.first += first * values.stride;
+  ISOBLOCK_UNROLL
+  for (int n = 0; n < Count; ++n, values.first += values.stride)
+    loaded[n] = (wanted >> n & 1) != 0 ? values.as<T>(0) : 0;
+  return loaded;
+}
+
+/// Only those that are wanted are read. All are asked for before the first is waited for.
 template <int Count>
 KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<double, Count> load(WordValues const& values, int first,
                                                               Word wanted) {
-  Kokkos::Array<double, Count> loaded{};
-  if (values.are_floats) {
-    ISOBLOCK_UNROLL
-    for (int n = 0; n < Count; ++n) loaded[n] = (wanted >> n & 1) != 0 ? values.as<float>(first + n) : 0;
-  } else {
-    ISOBLOCK_UNROLL
-    for (int n = 0; n < Count; ++n) loaded[n] = (wanted >> n & 1) != 0 ? values.as<double>(first + n) : 0;
-  }
-  return loaded;
+  if (values.stride != 0)
+    return values.are_floats ? load_as<float, Count>(values, first, wanted)
+                             : load_as<double, Count>(values, first, wanted);
+  Kokkos::Array<double, Count> same{wanted != 0 ? values[0] : 0};
+  ISOBLOCK_UNROLL
+  for (int n = 1; n < Count; ++n) same[n] = same[0];
+  return same;
 }
 
 /// What gives each leaf its mass: its volume times its weight.
