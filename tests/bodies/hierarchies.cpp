@@ -13,11 +13,15 @@
 namespace isoblock::testing {
 namespace {
 
-struct World {
-  int rank = 0;
-  int size = 1;
-  std::optional<rt::Communicator> ranks;
-} world;
+/// A host copy of 32-bit integers in the default space's memory.
+std::vector<std::int32_t> integers_of(std::shared_ptr<void> const& data, std::int64_t count) {
+  rt::Mesh carrier;
+  carrier.levels.emplace_back().vertex_count = count;
+  carrier.attributes = {{"labels", {io::Number::int32, 1, data}}};
+  rt::Mesh const copy = rt::moved_to({rt::Space::host}, carrier);
+  auto const* const first = static_cast<std::int32_t const*>(copy.attributes[0].values.data.get());
+  return {first, first + count};
+}
 
 /// A hierarchy cut into blocks, with the fields that a census is asked for.
 template <int Dim>
@@ -309,22 +313,3 @@ TEST(Bodies, AMistakeOnOneRankIsAnErrorOnAll) {
 
 }  // namespace
 }  // namespace isoblock::testing
-
-int main(int argc, char** argv) {
-#ifdef ISOBLOCK_HAS_MPI
-  using isoblock::testing::world;
-  MPI_Init(&argc, &argv);
-  MPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
-  MPI_Comm_size(MPI_COMM_WORLD, &world.size);
-  world.ranks = {MPI_Comm_c2f(MPI_COMM_WORLD)};
-  // The columns' tests know nothing of ranks.
-  if (world.size > 1) GTEST_FLAG_SET(filter, "Bodies.*");
-#endif
-  testing::InitGoogleTest(&argc, argv);
-  isoblock::runtime::Session const session;
-  int const failed = RUN_ALL_TESTS();
-#ifdef ISOBLOCK_HAS_MPI
-  MPI_Finalize();
-#endif
-  return failed;
-}

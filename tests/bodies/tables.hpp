@@ -11,6 +11,12 @@ namespace isoblock::testing {
 
 namespace rt = isoblock::runtime;
 
+inline struct World {
+  int rank = 0;
+  int size = 1;
+  std::optional<rt::Communicator> ranks;
+} world;
+
 inline void expect_same_bits(BodyTable const& table, BodyTable const& expected) {
   ASSERT_EQ(table.rows, expected.rows);
   ASSERT_EQ(table.columns.size(), expected.columns.size());
@@ -25,16 +31,6 @@ inline void expect_same_bits(BodyTable const& table, BodyTable const& expected) 
   };
   EXPECT_TRUE(std::equal(table.overlaps.begin(), table.overlaps.end(), expected.overlaps.begin(),
                          expected.overlaps.end(), is_same));
-}
-
-/// A host copy of the first of some 32-bit integers in a space's memory.
-inline std::vector<std::int32_t> integers_of(std::shared_ptr<void> const& data, std::int64_t count) {
-  rt::Mesh carrier;
-  carrier.levels.emplace_back().vertex_count = count;
-  carrier.attributes = {{"labels", {io::Number::int32, 1, data}}};
-  rt::Mesh const copy = rt::moved_to({rt::Space::host}, carrier);
-  auto const* const first = static_cast<std::int32_t const*>(copy.attributes[0].values.data.get());
-  return {first, first + count};
 }
 
 }  // namespace isoblock::testing
