@@ -162,6 +162,10 @@ void Engine<ExecutionSpace>::look_first(Call& call, Part const& part) {
     beyond.end[face.axis] = beyond.begin[face.axis] + 1;
     call.rim.push_back({beyond, face.level});
   }
+  // A cell between levels may start in a region that holds none of its leaves.
+  std::optional<CellBox> const& region = part.domain.region;
+  if (region && !region->is_empty() && outline.frame.finest > 0)
+    call.rim.push_back({outline.frame.cells_under(*region, 1).grown(0, 1), 1});
 }
 
 /// Gives the outline and the names to the ranks that have no part, and returns the top of the largest leaf's
