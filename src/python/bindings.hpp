@@ -17,6 +17,31 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+/// A column of numbers becomes an array that owns them, since a list of a million would be slow.
+template <>
+struct nanobind::detail::type_caster<isoblock::Table::Values> {
+  NB_TYPE_CASTER(isoblock::Table::Values, const_name("typing.Any"))
+
+  static handle from_cpp(Value values, rv_policy /*policy*/, cleanup_list* cleanup) noexcept {
+    return std::visit([cleanup](auto& cells) { return from_cells(std::move(cells), cleanup); }, values);
+  }
+
+ private:
+  static handle from_cells(std::vector<std::string> const& texts, cleanup_list* cleanup) {
+    return make_caster<std::vector<std::string>>::from_cpp(texts, rv_policy::copy, cleanup);
+  }
+
+  template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>>
+  static handle from_cells(std::vector<Number> numbers, cleanup_list* cleanup) {
+    auto* const held = new std::vector<Number>(std::move(numbers));
+    capsule const owner(held,
+                        [](void* column) noexcept { delete static_cast<std::vector<Number>*>(column); });
+    using Array = ndarray<numpy, Number>;
+    return make_caster<Array>::from_cpp(Array(held->data(), {held->size()}, owner), rv_policy::reference,
+                                        cleanup);
+  }
+};
+
 namespace isoblock::python {
 
 namespace nb = nanobind;

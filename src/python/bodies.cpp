@@ -9,17 +9,6 @@
 namespace isoblock::python {
 namespace {
 
-/// A column of numbers as an array that owns them, since a list of a million would be slow.
-nb::object array_of(Table::Values values) {
-  auto* const held = new Table::Values(std::move(values));
-  nb::capsule const owner(held, [](void* column) noexcept { delete static_cast<Table::Values*>(column); });
-  auto const cast = [&owner](auto& numbers) {
-    using Number = typename std::decay_t<decltype(numbers)>::value_type;
-    return nb::cast(nb::ndarray<nb::numpy, Number>(numbers.data(), {numbers.size()}, owner));
-  };
-  return held->index() == 0 ? cast(std::get<0>(*held)) : cast(std::get<1>(*held));
-}
-
 class LoneCensus {
  public:
   /// `toml` has the options of a `[[bodies]]`, whose fields all differ in their names.
@@ -29,23 +18,14 @@ class LoneCensus {
     if (keeps_bodies) step_->keep_bodies();
   }
 
-  /// Gives the rest.
-  Columns take(runtime::Domain const& domain, plan::Description about,
-               std::map<std::string, HeldField const*> const& named, plan::Ranks const& ranks) {
+  /// Gives the bodies and the rest.
+  auto take(runtime::Domain const& domain, plan::Description about,
+            std::map<std::string, HeldField const*> const& named, plan::Ranks const& ranks) {
     std::vector<HeldField const*> fields;
     for (plan::Expression const& expression : step_->expressions) fields.push_back(named.at(expression.text));
     about.part_count = 1;  // It was read whole.
-    plan::Outcome outcome = run_alone(*step_, domain, about, fields, ranks);
-    table_ = std::move(outcome.table);
-    return columns_of(outcome.others.at("rest"));
-  }
-
-  /// It hands the columns over.
-  nb::dict columns() {
-    nb::dict arrays;
-    for (auto& [name, values] : table_.columns) arrays[name.c_str()] = array_of(std::move(values));
-    table_ = {};
-    return arrays;
+    plan::Outcome const outcome = run_alone(*step_, domain, about, fields, ranks);
+    return std::tuple(columns_of(outcome.table), columns_of(outcome.others.at("rest")));
   }
 
   /// For the grid or for each block, a packed array with x fastest, and its extents.
@@ -72,7 +52,6 @@ class LoneCensus {
 
  private:
   std::shared_ptr<plan::BodiesStep> step_;
-  Table table_;
 };
 
 }  // namespace
@@ -81,7 +60,6 @@ void bind_bodies(nb::module_& module) {
   class_with_memory<LoneCensus>(module, "Census")
       .def(nb::init<std::string const&, bool>())
       .def("take", &LoneCensus::take, InTurn())
-      .def("columns", &LoneCensus::columns)
       .def("labels", &LoneCensus::labels, InTurn())
       .def("onto", &LoneCensus::onto, InTurn());
   module.def(

@@ -35,9 +35,9 @@ class Bodies(Table):
         field's. Of blocks it is a list with an array for each, without padding.
     """
 
-    def __init__(self, columns: dict[str, Any], rest: Table, labels: Any, kept: Kept | None) -> None:
-        self._columns = columns
-        self.rest = rest
+    def __init__(self, columns: Any, rest: Any, labels: Any, kept: Kept | None) -> None:
+        super().__init__(columns)
+        self.rest = Table(rest)
         self.labels = labels
         self._kept = kept
 
@@ -178,12 +178,12 @@ def bodies(
     )
     domain = cells_of(geometry, place)
     run = runner(field, geometry, place, 1)
-    rest = Table(run(census.take, domain, geometry.about, {"field": samples, **dict(others)}, ranks))
+    rows, rest = run(census.take, domain, geometry.about, {"field": samples, **dict(others)}, ranks)
     if not labels:
-        return Bodies(census.columns(), rest, None, None)
+        return Bodies(rows, rest, None, None)
     library = library_of(field._model)
     made = Provenance(library, library.device(field._model), place, geometry, ranks)
     if place.is_gpu and library.gpu(field._model) is None:
         made = made._replace(place=None)
     found = labels_of(census, domain, field, made)
-    return Bodies(census.columns(), rest, found, Kept(census, geometry, place))
+    return Bodies(rows, rest, found, Kept(census, geometry, place))

@@ -10,7 +10,7 @@ class Table:
     """Named columns of equal length. `table["mass"]` is a NumPy array, and `len(table)` counts the rows."""
 
     def __init__(self, columns: Sequence[tuple[str, str, Sequence[Any]]]) -> None:
-        self._columns = {name: np.array(values, dtype) for name, dtype, values in columns}
+        self._columns = {name: np.asarray(values, dtype) for name, dtype, values in columns}
 
     @property
     def columns(self) -> list[str]:
