@@ -173,6 +173,26 @@ def test_levels_give_one_closed_surface_for_any_split(boundary):
     assert len(sides) > 500 and all(count == 1 and sides[side[::-1]] == 1 for side, count in sides.items())
 
 
+def test_levels_ignore_ghosts():
+    arrays, lower, layout = refined({"f": lambda x, y, z: np.sin(x * y) + z * z}, np.random.default_rng(3))
+    found = []
+    for ghosts in 0, 2:
+        padded = [np.pad(array, ghosts, constant_values=1e9) for array in arrays["f"]]
+        f = isoblock.blocks(padded, lower, padding=ghosts, valid_ghosts=ghosts, boundary="closed", **layout)
+        found.append(isoblock.extract(isoblock.formula("laplacian(f)", f=f), 1).fingerprint())
+    assert found[0] == found[1]
+
+
+def test_any_strides_serve():
+    f = np.random.default_rng(6).normal(size=(40, 1, 90))
+    for view in np.broadcast_to(f, (40, 41, 90))[::-1, :, ::-2], np.tile(f, (1, 41, 1)).transpose(2, 0, 1):
+        for boundary in "open", "periodic":
+            found, expected = (
+                on_grid("laplacian(f)", {"f": a}, boundary=boundary) for a in (view, view.copy())
+            )
+            assert_array_equal(found, expected)
+
+
 def test_open_levels_are_each_by_themselves():
     coarse, fine = np.random.default_rng(4).normal(size=(2, 6, 6))
     found = on_blocks(

@@ -180,6 +180,23 @@ def test_they_are_extracted_and_integrated():
     assert table["k"][0] / table["area"][0] == pytest.approx(2 / 0.75, rel=0.01)
 
 
+def test_they_weigh_bodies():
+    u, v = np.random.default_rng(6).normal(size=(2, 12, 14))
+    derived = {"q": "q_criterion(u, v)", "w": "vorticity(u, v)**2", "d": "ddx(u)"}
+    step = {"name": "b", "field": "q", "above": 0.1, "weight": "w", "integrals": {"i": "d"}}
+    tables = []
+    for fields, arrays in (
+        (derived, {"u": u, "v": v}),
+        ({}, {name: on_grid(text, {"u": u, "v": v}, boundary="periodic") for name, text in derived.items()}),
+    ):
+        analysis = isoblock.Analysis({"fields": fields, "bodies": step})
+        analysis.publish(arrays, boundary="periodic")
+        tables.append(analysis.execute(0, 0)["b"])
+    assert len(tables[0]["i"]) > 5
+    for column in tables[0]:
+        assert_array_equal(tables[0][column], tables[1][column])
+
+
 def test_what_a_domain_cannot_do_is_refused():
     def refusal(text, shape=(4, 4, 4), **placement):
         with pytest.raises(ValueError) as caught:
