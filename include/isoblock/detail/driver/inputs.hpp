@@ -54,7 +54,7 @@ struct Inputs {
   template <int Levels = MostLevels>
   [[nodiscard]] Classification<Sampled, Levels> classification(Round<Dim> const& round) const {
     Classification<Sampled, Levels> common{sampled, round, {}};
-    for (int n = 0; n < round.level_count; ++n) {
+    for (int n = 0; n < least(Levels, round.level_count); ++n) {
       common.thresholds[n] = make_threshold<NumberOf<Sample>>(levels[round.first_level_index + n], inside);
     }
     return common;
