@@ -34,7 +34,8 @@ StlCorners stl_corners(Real const* vertices, Int const* triangle) {
   return corners;
 }
 
-std::array<float, 3> facet_normal(StlCorners const& p) {
+/// As a call, it would pass the corners through memory, and take twice as long.
+[[gnu::always_inline]] inline std::array<float, 3> facet_normal(StlCorners const& p) {
   auto const side = [&p](int corner, int axis) { return static_cast<double>(p[corner][axis]) - p[0][axis]; };
   auto const cross = [&side](int a, int b) { return side(1, a) * side(2, b) - side(1, b) * side(2, a); };
   double const x = cross(1, 2);
@@ -42,7 +43,8 @@ std::array<float, 3> facet_normal(StlCorners const& p) {
   double const z = cross(0, 1);
   double const length = std::sqrt(x * x + y * y + z * z);
   if (!(length > 0)) return {};
-  return {static_cast<float>(x / length), static_cast<float>(y / length), static_cast<float>(z / length)};
+  double const scale = 1 / length;
+  return {static_cast<float>(x * scale), static_cast<float>(y * scale), static_cast<float>(z * scale)};
 }
 
 /// Writes each triangle that has three corners, and counts them. Leaving out the others opens no hole, since
