@@ -160,26 +160,33 @@ struct FindNormalsOfRun : FindNormal<Dim, Host> {
     Kokkos::Array<Lanes<double>, Dim> gradient;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     ISOBLOCK_UNROLL
     for (int a = 0; a < Dim; ++a) {
-      auto const differentiate = [&](auto const& coordinates) {
+      auto const differentiate = [&](auto const& node) {
         for (int n = 0; n < count; ++n) {
           auto const slope = [&](int end) {
             Place const place = inner.places[2 * a + end][n];
-            return inner.rises[2 * a + end][n] /
-                   (coordinates.node(a, place + 1) - coordinates.node(a, place - 1));
+            return inner.rises[2 * a + end][n] / (node(place + 1) - node(place - 1));
           };
-          gradient[a][n] = sign * detail::blend(slope(0), slope(1), inner.weights[n]);
+          // As `blend`, whose product would keep the loop from being vectorised.
+          double const lower = slope(0);
+          double const upper = slope(1);
+          double const weight = inner.weights[n];
+          double const between = lower + detail::product_in_vectors(weight, upper - lower);
+          gradient[a][n] =
+              sign * detail::choose(weight == 0, lower, detail::choose(weight == 1, upper, between));
         }
       };
       if (auto const& geometry = samples.vertices.geometry; geometry.in_cell[a] == 0) {
-        differentiate(Uniform<Dim>(geometry.even));
+        differentiate([origin = geometry.even.origin[a], spacing = geometry.even.spacing[a]](Place place) {
+          return origin + detail::product_in_vectors(static_cast<double>(place), spacing);
+        });
       } else {
-        differentiate(geometry);
+        differentiate([&](Place place) { return geometry.node(a, place); });
       }
     }
     Lanes<double> inverses;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (int n = 0; n < count; ++n) {
       double squares = 0;
-      for (int a = 0; a < Dim; ++a) squares += detail::product(gradient[a][n], gradient[a][n]);
+      for (int a = 0; a < Dim; ++a) squares += detail::product_in_vectors(gradient[a][n], gradient[a][n]);
       inverses[n] = 1 / Kokkos::sqrt(squares);
     }
     for (int n = 0; n < count; ++n) {

@@ -60,14 +60,17 @@ KOKKOS_FORCEINLINE_FUNCTION float quick_hypot(float a, float b) {
 
 /// The root, less the error of its square over twice itself, which is Borges' correction.
 KOKKOS_FORCEINLINE_FUNCTION double quick_hypot(double a, double b) {
-  Strict const large = greatest(Kokkos::fabs(a), Kokkos::fabs(b));
-  Strict const small = least(Kokkos::fabs(b), Kokkos::fabs(a));
-  double const root = Kokkos::sqrt((large * large + small * small).value);
-  bool const are_alike = root <= 2 * small.value;
-  Strict const gap = root - choose(are_alike, small.value, large.value);
-  Strict const if_alike = large * (gap + gap - large) + (gap - (large - small) * 2.0) * gap;
-  Strict const otherwise = (gap + gap) * (large - small * 2.0) + ((gap * 4.0 - small) * small + gap * gap);
-  return root - choose(are_alike, if_alike.value, otherwise.value) / (2 * root);
+  auto const times = [](double x, double y) { return product_in_vectors(x, y); };
+  double const large = greatest(Kokkos::fabs(a), Kokkos::fabs(b));
+  double const small = least(Kokkos::fabs(b), Kokkos::fabs(a));
+  double const root = Kokkos::sqrt(times(large, large) + times(small, small));
+  bool const are_alike = root <= 2 * small;
+  double const gap = root - choose(are_alike, small, large);
+  // A product with a power of two is exact, so it may be fused.
+  double const if_alike = times(large, 2 * gap - large) + times(gap - 2 * (large - small), gap);
+  double const otherwise =
+      times(2 * gap, large - 2 * small) + (times(4 * gap - small, small) + times(gap, gap));
+  return root - choose(are_alike, if_alike, otherwise) / (2 * root);
 }
 
 template <class Real>
