@@ -131,7 +131,7 @@ class MeshSums {
     return download(scratch_.exec(), totals, count);
   }
 
-  BinnedValues<Dim> binned(VertexValues const& by, std::vector<double> const& edges) {
+  BinnedValues<Dim> binned(FieldOnMesh const& by, std::vector<double> const& edges) {
     auto const count = static_cast<int>(edges.size());
     edges_ = edges;
     edges_.push_back(HUGE_VAL);
@@ -153,7 +153,7 @@ class MeshSums {
     return found;
   }
 
-  double const* values_of(VertexValues const& given) {
+  double const* values_of(FieldOnMesh const& given) {
     return is_of_position(*given.field) ? evaluated(formula_of(*given.field)) : data_of<double>(given.values);
   }
 

@@ -9,7 +9,7 @@ namespace isoblock::runtime {
 [[nodiscard]] bool is_of_position(Field const& field);
 
 /// A field on a mesh.
-struct VertexValues {
+struct FieldOnMesh {
   Field const* field;
   Array values{};  ///< Interpolated, unless it `is_of_position`.
 };
@@ -22,7 +22,7 @@ class Extractor::Integrator {
     std::size_t integrals;
     std::size_t fluxes;
     /// The integrands, the fluxes' components, and with `edges` the field that is binned.
-    std::vector<VertexValues> fields{};
+    std::vector<FieldOnMesh> fields{};
     std::vector<double> edges{};  ///< Without them, a level is one part and has no area.
 
     [[nodiscard]] bool has_bins() const { return !edges.empty(); }

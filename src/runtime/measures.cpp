@@ -86,7 +86,7 @@ std::vector<std::vector<SurfaceMeasures>> Extractor::sum_over_mesh(Domain const&
   needed.inside = options.inside;
   needed.cells = Integrator::needs_cells(domain, request);
   needed.real = io::Number::float64;
-  for (VertexValues const& other : request.fields) {
+  for (FieldOnMesh const& other : request.fields) {
     if (is_of_position(*other.field)) continue;
     needed.interpolation = true;
     needed.carries_formulas |= other.field->formula && other.field->formula->dimension() > 0;
@@ -94,7 +94,7 @@ std::vector<std::vector<SurfaceMeasures>> Extractor::sum_over_mesh(Domain const&
   std::vector<std::vector<SurfaceMeasures>> parts;
   typed_for(domain).keeping_last([&] {
     Mesh const mesh = extract(domain, field, levels, needed);
-    for (VertexValues& other : request.fields) {
+    for (FieldOnMesh& other : request.fields) {
       if (!is_of_position(*other.field)) other.values = interpolate(*other.field);
     }
     parts = integrator_for(domain, integrator_).sum(mesh, domain, request);
