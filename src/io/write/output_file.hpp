@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cstdint>
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
