@@ -145,6 +145,7 @@ TEST_F(Guest, BuffersGrowAsTheirPoliciesSay) {
     Extractor<3> extractor;
     for (Output const output : {Output::vertices, Output::simplices, Output::normals})
       extractor.output(output).set_growth(growth);
+    extractor.scratch().reserve(1 << 22);  // So that a GPU has room to park.
     sphere(extractor, 15);
     for (int step = 1; step <= 4; ++step) {
       sphere(extractor, 15 + 0.5 * step);
@@ -242,6 +243,7 @@ TEST_F(Guest, AResourceSeesEveryRequestAndGrowthFreesFirst) {
   Extractor<3>::mesh_type kept;
   {
     Extractor<3> extractor(resource.expected_instance, resource);
+    extractor.scratch().reserve(1 << 22);
     sphere(extractor, 5);
     ToolEvents const events = ToolEvents::during([&] { kept = sphere(extractor, 15); });
     for (auto const& allocation : events.allocations) EXPECT_EQ(allocation.label, "ledger");
@@ -258,19 +260,22 @@ TEST_F(Guest, AfterAFailureAtAnyAllocationNothingLeaksAndTheNextCallWorks) {
   stored = Stored<3>(table);
   auto const reference = expected(13);
   int failures = 0;
-  for (bool failed = true; failed;) {
+  for (int allocation = 0; allocation < 14; ++allocation) {
     Ledger resource;
-    resource.fails_at = failures;
+    resource.fails_at = allocation;
     Extractor<3> extractor(Device(), resource);
-    failed = static_cast<bool>(throws_about<std::bad_alloc>("", [&] {
+    bool const failed = static_cast<bool>(throws_about<std::bad_alloc>("", [&] {
       sphere(extractor, 5);
       sphere(extractor, 13);
     }));
+    resource.fails_at = -1;
     failures += failed ? 1 : 0;
     EXPECT_EQ(resource.held, extractor.statistics().bytes_held);
     EXPECT_TRUE(same_bytes(on_host(sphere(extractor, 13)), reference));
   }
-  EXPECT_EQ(failures, 9);
+  // A GPU does without room to park, and what it has may spare it one growth of the scratch.
+  EXPECT_LE(failures, 9);
+  EXPECT_GE(failures, detail::is_device<Device> ? 8 : 9);
 }
 
 TEST_F(Guest, TheScratchLimitHoldsOrSaysWhatIsNeeded) {

@@ -9,7 +9,6 @@
 namespace isoblock::runtime {
 namespace {
 
-using derived::Box;
 using derived::Holder;
 
 /// Takes the list, and waits.
@@ -41,7 +40,7 @@ void require_holds(derived::Layout const& layout, Field const& field, std::strin
       throw std::invalid_argument(subject + " is staggered along " + "xyz"[a] + ", which the domain lacks");
   }
   for (std::size_t n = 0; n < field.arrays.size(); ++n) {
-    Box const held = held_by(layout, layout.holders[n]);
+    derived::Box const held = held_by(layout, layout.holders[n]);
     Samples const& array = field.arrays[n];
     for (int a = 0; a < layout.dimension; ++a) {
       std::int64_t const lower = has_blocks ? array.lower[a] : held.begin[a];
@@ -119,7 +118,7 @@ derived::Input Deriver::Workshop::input(derived::Layout const& layout, Field con
   made.starts.reserve(field.arrays.size());
   bool const has_blocks = layout.domain.description().blocks.has_value();
   for (Samples const& array : is_in_reach ? field.arrays : copies) {
-    Box const& samples = layout.holders[made.starts.size()].samples;
+    derived::Box const& samples = layout.holders[made.starts.size()].samples;
     derived::Bytes start{const_cast<char*>(static_cast<char const*>(array.data)), {}};
     for (int a = 0; a < layout.dimension; ++a) {
       start.strides[a] = array.strides[a] * (is_in_reach ? number_bytes : 1);
@@ -150,7 +149,7 @@ Field Deriver::Workshop::new_field(derived::Layout const& layout, io::Number rea
   field.owner = room.memory;
   field.arrays.reserve(layout.holders.size());
   for (Holder const& holder : layout.holders) {
-    Box const held = held_by(layout, holder);
+    derived::Box const held = held_by(layout, holder);
     Samples& array = field.arrays.emplace_back(Samples{next});
     std::int64_t stride = 1;
     for (int const a : order) {

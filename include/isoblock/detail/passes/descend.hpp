@@ -77,8 +77,9 @@ struct Tree {
   Tree() = default;
 
   Tree(Local<Dim> const& tiles, bool on_device) {
-    // A GPU tests this many boxes in the time that it takes to start one more step.
-    double const most_roots = on_device ? 131072 : 32768;
+    // A GPU tests this many boxes in the time that it takes to start one more step. In 1D little else takes
+    // time.
+    double const most_roots = on_device && Dim == 1 ? 131072 : 32768;
     for (double count = most_roots + 1; count > most_roots; ++steps) {
       count = 1;
       for (int s = 0; s < Dim; ++s) {

@@ -63,7 +63,7 @@ ISOBLOCK_LOOP int list_bits(Kokkos::Array<Word, Words> const& words, std::uint16
     busy[busy_count] = static_cast<Word>(word);
     busy_count += pair_at(&words[word]) != 0 ? 1 : 0;
   };
-  for (std::size_t word = 0; word < Words / 8 * 8; word += 8) {
+  for (std::size_t word = 0; word != Words / 8 * 8; word += 8) {
     for (std::size_t next = 0; next < 8; next += 2) note(word + next);
   }
   for (std::size_t word = Words / 8 * 8; word != Words; word += 2) note(word);
