@@ -18,7 +18,7 @@ struct ClassifyWords : WordReader<Sampled, MostLevels, word_batch<Sampled, BySub
   using Words = typename WordReader<Sampled, MostLevels, word_batch<Sampled, BySubtiles>>::Words;
 
   static constexpr int words_per_item = 256;
-  static constexpr int threads = BySubtiles ? (Dim == 3 ? sizes::subtile_threads : words_per_item)
+  static constexpr int threads = BySubtiles            ? (Dim == 3 ? sizes::subtile_threads : words_per_item)
                                  : Reader::is_computed ? sizes::computed_threads
                                                        : sizes::stored_threads;
   static constexpr int groups_per_core =
