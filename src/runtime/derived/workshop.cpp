@@ -24,7 +24,7 @@ std::shared_ptr<void> moved_to(Execution const& exec, std::vector<T>& given) {
 }
 
 /// The samples that a block's array must hold, with all its valid ghosts.
-Box held_by(derived::Layout const& layout, Holder const& holder) {
+derived::Box held_by(derived::Layout const& layout, Holder const& holder) {
   DomainDescription const& about = layout.domain.description();
   return layout.grown(holder.samples, about.blocks ? about.layout.valid_ghosts : 0);
 }
