@@ -60,10 +60,8 @@ isoblock_status isoblock_find_components(isoblock_mesh const* mesh, isoblock_com
     // Found first: GCC 12 destroys a nested aggregate twice if what follows it in the braces throws.
     runtime::Components const found =
         mesh->domain ? runtime::Components(mesh->mesh, *mesh->domain) : runtime::Components(mesh->mesh);
-    isoblock_mesh source{mesh->mesh};
-    source.domain = mesh->domain;
-    source.ranks = mesh->ranks;
-    isoblock_components made{source, found};
+    isoblock_mesh source{mesh->mesh, mesh->domain, mesh->ranks};
+    isoblock_components made{std::move(source), found};
     fill_table(made);
     return made;
   });

@@ -65,7 +65,7 @@ struct isoblock_mesh {
   std::optional<isoblock::runtime::Domain> domain{};
   isoblock::c::Ranks ranks{};
   /// Across ranks, where the caller asked for none: the ids by which the parts are welded for a file.
-  isoblock::runtime::Array hidden_edge_ids{};
+  isoblock::runtime::Array hidden_edge_ids = isoblock::runtime::Array();  // With braces, GCC 12 warns.
   bool hides_edge_ids = false;
   bool is_elsewhere = false;  ///< It is what `isoblock_gather` gave a rank other than the first.
   isoblock::c::ShownArrays shown{};
