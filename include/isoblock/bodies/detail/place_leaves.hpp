@@ -125,7 +125,8 @@ struct WallAreas {
 
 template <class Map>
 struct SumWalls : WallAreas {
-  Map to_world;
+  // SYCL on a CPU cannot launch a kernel that has a member in its base's padding.
+  alignas(WallAreas) alignas(Map) Map to_world;
 
   KOKKOS_FUNCTION void operator()(std::int64_t n) const {
     Cell leaf{};

@@ -23,6 +23,9 @@ struct ScanChunks {
   Sequence sequence;
   Value* chunk_sums;
   int chunks;
+  /// No earlier kernel prepares the sequence. In `StorePrefixes` this would lie in its base's padding, and
+  /// SYCL on a CPU cannot launch such a kernel.
+  bool is_one_launch;
 
   [[nodiscard]] KOKKOS_FUNCTION int items() const { return chunks; }
 
@@ -54,8 +57,6 @@ struct StorePrefixes : ScanChunks<Sequence> {
   using Base = ScanChunks<Sequence>;
   using Value = typename Base::Value;
 
-  bool is_alone;  ///< No kernel has prepared the sequence.
-
   template <class Group>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Group const& group, typename Base::Shared& /*unused*/,
                                               int chunk) const {
@@ -71,8 +72,8 @@ struct StorePrefixes : ScanChunks<Sequence> {
       int const n = first + group.rank;
       Value value{};
       if (n < end)
-        value =
-            !Sequence::is_slow_to_prepare && is_alone ? this->sequence.prepare(n) : this->sequence.value(n);
+        value = !Sequence::is_slow_to_prepare && this->is_one_launch ? this->sequence.prepare(n)
+                                                                     : this->sequence.value(n);
       Value total{};
       Value before = group.sum_before(value, total);
       before += running;
@@ -95,9 +96,9 @@ void exclusive_scan(char const* label, ExecutionSpace const& exec, Sequence cons
       one_launch
           ? 1
           : static_cast<int>(std::clamp<std::int64_t>(divide_up(most_elements, threads), 1, most_chunks));
-  ScanChunks<Sequence> const scan{sequence, chunk_sums, chunks};
+  ScanChunks<Sequence> const scan{sequence, chunk_sums, chunks, one_launch};
   if (!one_launch) launch(label, exec, SumChunks<Sequence>{scan}, chunks, 0);
-  launch(label, exec, StorePrefixes<Sequence>{scan, one_launch}, chunks, 0);
+  launch(label, exec, StorePrefixes<Sequence>{scan}, chunks, 0);
 }
 
 }  // namespace isoblock::detail
