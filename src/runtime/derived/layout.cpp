@@ -95,9 +95,9 @@ Layout::Layout(Domain const& given)
 }
 
 std::int64_t Layout::refinement(int level) const {
-  std::int64_t factor = 1;
-  for (int n = 0; n < level; ++n) factor *= domain.description().layout.refinement_ratio;
-  return factor;
+  Lattice<1> lattice;
+  lattice.ratio = domain.description().layout.refinement_ratio;
+  return lattice.refinement(level);
 }
 
 Box Layout::samples(int level) const {
