@@ -91,8 +91,11 @@ isoblock_status isoblock_publish_arrays(isoblock_analysis* analysis, char const*
 
 /// Says that a field's values lie on faces, as `isoblock_field_stagger` does. It holds for all that is
 /// published under the name, before or afterwards. A halo then counts the layers before the block's first
-/// face. \param analysis Takes note of it. \param name What the plan calls the field. \param along Some of
-/// the letters x, y and z, or none. \retval ISOBLOCK_INVALID_ARGUMENT `along` has another letter.
+/// face.
+/// \param analysis Takes note of it.
+/// \param name What the plan calls the field.
+/// \param along Some of the letters x, y and z, or none.
+/// \retval ISOBLOCK_INVALID_ARGUMENT `along` has another letter.
 isoblock_status isoblock_stagger(isoblock_analysis* analysis, char const* name, char const* along);
 
 /// Tells whether `isoblock_execute` would need the fields, so that a code can spare the work on them.

@@ -15,14 +15,15 @@ extern "C" {
 /// \param axis_count 1, 2 or 3.
 /// \param[out] batch The new handle.
 /// \retval ISOBLOCK_INVALID_ARGUMENT `grid` is blocks or a batch, or has no cells; or the problems are not
-/// from 1
-///   to 2^31 - 1.
+///   from 1 to 2^31 - 1.
 isoblock_status isoblock_domain_batch(isoblock_domain const* grid, int64_t const* counts, int axis_count,
                                       isoblock_domain** batch);
 
 /// Describes the samples of a batch. A field that is only carried may do without, and is then the same in
-/// every problem. \param first The stored samples of the first problem. It stays as it is. \param strides The
-/// elements from one problem to the next along each axis of the batch. \param axis_count 1, 2 or 3.
+/// every problem.
+/// \param first The stored samples of the first problem. It stays as it is.
+/// \param strides The elements from one problem to the next along each axis of the batch.
+/// \param axis_count 1, 2 or 3.
 /// \param[out] field The new handle.
 /// \retval ISOBLOCK_INVALID_ARGUMENT `first` is not one stored array, or a stride is beyond any memory.
 isoblock_status isoblock_field_batch(isoblock_field const* first, int64_t const* strides, int axis_count,
@@ -38,9 +39,11 @@ isoblock_status isoblock_mesh_problem_offsets(isoblock_mesh* mesh, isoblock_spac
                                               isoblock_array* array);
 
 /// Gives a double for each level and problem, in that order: the position of the first root in the order of
-/// the samples, or NaN. That is the depth of an isotherm in each column, for one. \param mesh Keeps the
-/// array. \param memory Where it is wanted. \param[out] array Its rows. \retval ISOBLOCK_INVALID_ARGUMENT The
-/// mesh is not that of a batch in one dimension.
+/// the samples, or NaN. That is the depth of an isotherm in each column, for one.
+/// \param mesh Keeps the array.
+/// \param memory Where it is wanted.
+/// \param[out] array Its rows.
+/// \retval ISOBLOCK_INVALID_ARGUMENT The mesh is not that of a batch in one dimension.
 isoblock_status isoblock_mesh_first_roots(isoblock_mesh* mesh, isoblock_space memory, isoblock_array* array);
 
 /// Copies one problem, with all its levels, into a mesh of its own.

@@ -52,8 +52,10 @@ isoblock_status isoblock_field_create(isoblock_number type, isoblock_space memor
 
 /// Says that a stored field's values lie on the faces of its samples' cells. Along such an axis each array
 /// has one value more, and sample i is the mean of the values i and i + 1. Formula fields that were made from
-/// it before stay as they are. \param field From `isoblock_field_create`. \param along Some of the letters x,
-/// y and z, or none. \retval ISOBLOCK_INVALID_ARGUMENT The field is a formula, or `along` has another letter.
+/// it before stay as they are.
+/// \param field From `isoblock_field_create`.
+/// \param along Some of the letters x, y and z, or none.
+/// \retval ISOBLOCK_INVALID_ARGUMENT The field is a formula, or `along` has another letter.
 isoblock_status isoblock_field_stagger(isoblock_field* field, char const* along);
 
 /// Lets go of a field, and leaves its samples alone.

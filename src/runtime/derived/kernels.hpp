@@ -27,8 +27,7 @@ struct Program {
   std::optional<Operand> copied{};  ///< If it only names an input.
 };
 
-/// With a `face_axis`, it is taken on the samples' lower faces along
-/// that.
+/// With a `face_axis`, it is taken on the samples' lower faces along that.
 void evaluate(Execution const& exec, io::Number real, Jobs<Job> const& jobs, Program const& program,
               Operand const& result, int face_axis = -1);
 
