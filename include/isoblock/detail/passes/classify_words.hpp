@@ -1,5 +1,6 @@
 #pragma once
 
+#include <isoblock/detail/domain/subtiles.hpp>
 #include <isoblock/detail/passes/word_reader.hpp>
 
 namespace isoblock::detail {
@@ -11,11 +12,11 @@ inline constexpr int word_batch = BySubtiles ? least(Reader::batch, Subtiles<Sam
 
 /// Classification with one thread for each word. Threads next to each other read samples next to each other.
 template <class Sampled, int MostLevels, bool BySubtiles>
-struct ClassifyWords : WordReader<Sampled, MostLevels, word_batch<Sampled, BySubtiles>> {
+struct ClassifyWords : WordReader<Sampled, MostLevels, word_batch<Sampled, BySubtiles>, BySubtiles> {
   using Reader = typename Sampled::reader_type;
   static constexpr int Dim = Sampled::dimension;
   using S = Shape<Dim>;
-  using Words = typename WordReader<Sampled, MostLevels, word_batch<Sampled, BySubtiles>>::Words;
+  using Words = typename WordReader<Sampled, MostLevels, word_batch<Sampled, BySubtiles>, BySubtiles>::Words;
 
   static constexpr int words_per_item = 256;
   static constexpr int threads = BySubtiles            ? (Dim == 3 ? sizes::subtile_threads : words_per_item)

@@ -2,7 +2,6 @@
 
 #include <isoblock/detail/backend/launch.hpp>
 #include <isoblock/detail/domain/site.hpp>
-#include <isoblock/detail/domain/subtiles.hpp>
 #include <isoblock/detail/field/threshold.hpp>
 #include <isoblock/detail/passes/round.hpp>
 
@@ -28,8 +27,9 @@ struct Classification {
   }
 };
 
-/// Reads a word's samples, `Batch` of them before it looks at the first.
-template <class Sampled, int MostLevels, int Batch>
+/// Reads a word's samples, `Batch` of them before it looks at the first. `BySubtiles`, it skips the batches
+/// that are not wanted.
+template <class Sampled, int MostLevels, int Batch, bool BySubtiles = false>
 struct WordReader : Classification<Sampled, MostLevels> {
   using Reader = typename Sampled::reader_type;
   using Sample = typename Reader::value_type;
@@ -51,7 +51,7 @@ struct WordReader : Classification<Sampled, MostLevels> {
     words.present |= run & wanted;
     ISOBLOCK_ROLLED
     for (int n = 0; n < length; n += batch) {
-      if (batch <= Subtiles<Dim>::bits && (wanted >> (begin + n) & 1) == 0) continue;
+      if (BySubtiles && (wanted >> (begin + n) & 1) == 0) continue;
       auto const samples = fetch<Step>(line, n, length);
       compare(samples, begin + n, run, words);
       if (n + batch <= length) {
