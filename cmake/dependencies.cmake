@@ -45,16 +45,25 @@ else()
   set(isoblock_kernels_target KokkosKernels::all_libs) # its name in Trilinos
 endif()
 
-set(ISOBLOCK_HAS_HDF5 OFF)
-set(ISOBLOCK_HAS_NETCDF OFF)
-set(ISOBLOCK_HAS_PNG OFF)
+foreach(dependency HDF5 NETCDF PNG MESHOPT GLTF)
+  set(ISOBLOCK_HAS_${dependency} OFF)
+endforeach()
 if(ISOBLOCK_BUILD_IO)
+  find_package(Threads REQUIRED)
+  find_package(ZLIB REQUIRED)
   if(ISOBLOCK_WITH_HDF5)
     enable_language(C) # FindHDF5 compiles a C program
   endif()
   isoblock_find_optional(HDF5 HDF5 COMPONENTS C HL)
   isoblock_find_optional(NETCDF netCDF CONFIG)
   isoblock_find_optional(PNG PNG)
+  isoblock_find_optional(MESHOPT meshoptimizer CONFIG)
+  isoblock_find_optional(GLTF TinyGLTF CONFIG)
+  if(TARGET TinyGLTF::TinyGLTF)
+    set(isoblock_gltf_target TinyGLTF::TinyGLTF) # its name in Debian
+  else()
+    set(isoblock_gltf_target tinygltf::tinygltf)
+  endif()
   if(ISOBLOCK_HAS_HDF5 AND HDF5_IS_PARALLEL)
     find_package(MPI REQUIRED COMPONENTS CXX) # hdf5.h includes mpi.h
   endif()
@@ -86,4 +95,5 @@ if(ISOBLOCK_BUILD_CLI OR ISOBLOCK_BUILD_EXAMPLES)
 endif()
 
 message(STATUS "isoblock: HDF5 ${ISOBLOCK_HAS_HDF5}, netCDF ${ISOBLOCK_HAS_NETCDF}, libpng ${ISOBLOCK_HAS_PNG}, "
+               "meshoptimizer ${ISOBLOCK_HAS_MESHOPT}, tinygltf ${ISOBLOCK_HAS_GLTF}, "
                "MPI ${ISOBLOCK_HAS_MPI}, Kokkos Kernels ${ISOBLOCK_HAS_KERNELS}")

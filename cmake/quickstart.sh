@@ -29,7 +29,8 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}
 
 install_packages() {
   local packages=(g++ gfortran cmake ninja-build libhdf5-dev libnetcdf-dev libpng-dev libopenmpi-dev openmpi-bin
-    pkg-config libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libgtest-dev libbenchmark-dev python3-dev python3-venv)
+    zlib1g-dev libmeshoptimizer-dev libtinygltf-dev pkg-config libcli11-dev libtomlplusplus-dev nlohmann-json3-dev
+    libgtest-dev libbenchmark-dev python3-dev python3-venv)
   if [[ $mode != run ]]; then
     packages+=(git libglfw3-dev libopengl-dev libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri)
   fi

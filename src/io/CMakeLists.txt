@@ -20,7 +20,7 @@ foreach(part write read)
 endforeach()
 
 # Two of the writers' headers include Kokkos. None of the readers' does.
-target_link_libraries(isoblock_write INTERFACE isoblock::core)
+target_link_libraries(isoblock_write INTERFACE isoblock::core PRIVATE ZLIB::ZLIB ${CMAKE_THREAD_LIBS_INIT})
 
 if(ISOBLOCK_HAS_NETCDF)
   target_link_libraries(isoblock_read PRIVATE netCDF::netcdf)
@@ -29,6 +29,14 @@ endif()
 if(ISOBLOCK_HAS_PNG)
   target_link_libraries(isoblock_write PRIVATE PNG::PNG)
   target_compile_definitions(isoblock_write PUBLIC ISOBLOCK_HAS_PNG=1)
+endif()
+if(ISOBLOCK_HAS_MESHOPT)
+  target_link_libraries(isoblock_write PRIVATE meshoptimizer::meshoptimizer)
+  target_compile_definitions(isoblock_write PUBLIC ISOBLOCK_HAS_MESHOPT=1)
+endif()
+if(ISOBLOCK_HAS_GLTF)
+  target_link_libraries(isoblock_write PRIVATE ${isoblock_gltf_target})
+  target_compile_definitions(isoblock_write PUBLIC ISOBLOCK_HAS_GLTF=1)
 endif()
 
 isoblock_add_component(io INTERFACE)

@@ -38,7 +38,7 @@ CMAKE
 
 configure() {
   "$CMAKE" -S . -B build "-DCMAKE_CXX_COMPILER=$compiler" -DISOBLOCK_BUILD_{C,RUNTIME}=ON \
-    -DISOBLOCK_WITH_{HDF5,NETCDF,PNG,MPI,KERNELS}=OFF "$@" | tee log
+    -DISOBLOCK_WITH_{HDF5,NETCDF,PNG,MESHOPT,GLTF,MPI,KERNELS}=OFF "$@" | tee log
 }
 for is_installed in ON OFF; do
   configure -DIS_INSTALLED=$is_installed -DKIND=PIE

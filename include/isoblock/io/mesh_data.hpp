@@ -16,6 +16,7 @@ struct ArrayData {
   Number type = Number::float32;
   int components = 1;
   void const* data = nullptr;
+  bool is_rounded = false;  ///< Of a vertex array of doubles: VTK's formats and PLY store it as floats.
 
   /// One number, converted to `T`.
   /// @param row,component Its place, which is not checked.

@@ -1,6 +1,6 @@
 #pragma once
 
-// Needs libpng, whose presence the macro ISOBLOCK_HAS_PNG tells.
+// Without libpng, whose presence the macro ISOBLOCK_HAS_PNG tells, these throw `std::invalid_argument`.
 
 #include <isoblock/io/staged_files.hpp>
 #include <isoblock/picture/pixels.hpp>

@@ -12,7 +12,8 @@ namespace isoblock::io {
 /// removed. So a run that is killed loses at most its last step, and a new `Series` on the same path carries
 /// on.
 ///
-/// One process writes a step by `append` or `insert`. Many write one by `begin`, `write_piece` and `commit`.
+/// One process writes a step by `append` or `insert`, which round arrays to the precision of the vertices.
+/// Many write one by `begin`, `write_piece` and `commit`. Pieces are compressed.
 class Series {
  public:
   /// This touches no file, so every rank may do it.

@@ -63,9 +63,12 @@ class Series {
  private:
   [[nodiscard]] bool is_first() const { return ranks_->rank() == 0; }
 
-  [[nodiscard]] io::Warnings write_step(double time, io::MeshData const& piece) const {
+  [[nodiscard]] io::Warnings write_step(double time, io::MeshData piece) const {
     detail::require(std::isfinite(time), "time must be finite");
     detail::require_same(*ranks_, {{detail::Digest(time), "time must be the same on every rank"}});
+    std::uint64_t beyond_float = detail::arrays_beyond_float(piece);
+    ranks_->reduce(&beyond_float, 1, MPI_UINT64_T, MPI_BOR);
+    detail::round_arrays(piece, beyond_float);
     std::int64_t const step = ranks_->sum(is_first() ? files_->begin() : 0);
     std::string const receipt = files_->write_piece(step, ranks_->rank(), piece);
     std::vector<std::string> receipts;

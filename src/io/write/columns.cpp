@@ -67,11 +67,6 @@ void Column::for_each_run(std::function<void(std::int64_t, std::int64_t, char co
 }
 
 Column column_of(io::ArrayData const& array, std::int64_t rows, Number type, int components) {
-  if (array.type == Number::int32 && type == Number::int64 && components == 1 && array.components == 1) {
-    auto const* const indices = static_cast<std::int32_t const*>(array.data);
-    return computed<std::int64_t>(array.name, type, rows,
-                                  [indices](std::int64_t row) { return indices[row]; });
-  }
   Column column{array.name, type, components, rows, {}};
   if (type == array.type && components == array.components && rows > 0) column.packed = array.data;
   column.fill = [array, type, components, row_bytes = column.row_bytes()](std::int64_t first,
@@ -92,8 +87,13 @@ Column column_of(io::ArrayData const& array, std::int64_t rows, Number type, int
   return column;
 }
 
-Column multiples(std::int64_t step, std::int64_t rows, Number type) {
-  auto const multiple = [step](std::int64_t row) { return row * step; };
+Number index_type_for(io::MeshData const& mesh) {
+  return std::max(mesh.vertex_count, mesh.simplex_count * mesh.dimension) <= INT32_MAX ? Number::int32
+                                                                                       : Number::int64;
+}
+
+Column multiples(std::int64_t first, std::int64_t step, std::int64_t rows, Number type) {
+  auto const multiple = [first, step](std::int64_t row) { return first + row * step; };
   return type == Number::int32 ? computed<std::int32_t>("", type, rows, multiple)
                                : computed<std::int64_t>("", Number::int64, rows, multiple);
 }
@@ -113,6 +113,7 @@ PolyData poly_data(io::MeshData const& mesh, Number index_type, NameRules rules,
   poly.points = column_of(mesh.vertices, mesh.vertex_count, mesh.vertices.type, 3);
   poly.connectivity = column_of({"", mesh.simplices.type, 1, mesh.simplices.data},
                                 mesh.simplex_count * mesh.dimension, index_type, 1);
+  poly.offsets = multiples(mesh.dimension, mesh.dimension, mesh.simplex_count, index_type);
 
   NameRules cell_rules = rules;
   auto const add = [&warnings](std::vector<Column>& list, NameRules& names, Column column) {
@@ -120,7 +121,7 @@ PolyData poly_data(io::MeshData const& mesh, Number index_type, NameRules rules,
     list.push_back(std::move(column));
   };
   auto const whole = [](io::ArrayData const& array, std::int64_t rows) {
-    return column_of(array, rows, array.type, array.components);
+    return column_of(array, rows, array.is_rounded ? Number::float32 : array.type, array.components);
   };
   for (auto const& array : mesh.vertex_arrays) add(poly.point_data, rules, whole(array, mesh.vertex_count));
   for (auto& column : built_in_point_data(mesh)) add(poly.point_data, rules, std::move(column));

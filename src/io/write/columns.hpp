@@ -23,6 +23,8 @@ struct Column {
   void const* packed = nullptr;  ///< The rows, if they lie in memory just as the file stores them.
   /// Of an array that is still being filled: returns once so many rows are there.
   std::function<void(std::int64_t rows)> await{};
+  std::int64_t rows_a_block = 0;  ///< Once it is compressed.
+  std::vector<std::string> blocks{};
 
   [[nodiscard]] std::size_t row_bytes() const {
     return static_cast<std::size_t>(components) * io::ArrayData{"", type}.number_bytes();
@@ -40,20 +42,24 @@ inline constexpr std::int64_t rows_a_run = 1 << 14;
 /// `rows` rows of `array` as numbers of `type`, filled up with zeros to `components`.
 Column column_of(io::ArrayData const& array, std::int64_t rows, io::Number type, int components);
 
-/// The whole numbers 0, `step`, 2 `step` and so on.
-Column multiples(std::int64_t step, std::int64_t rows, io::Number type);
-
 /// A mesh in three dimensions, as the formats with named arrays see it.
 struct PolyData {
   int dimension = 3;  ///< Also the number of vertices of a cell.
   Column points;
   Column connectivity;       ///< One index a row.
+  Column offsets;            ///< In `connectivity`, where each cell ends. VTKHDF has a 0 before those.
   bool has_normals = false;  ///< If so, they are the first of `point_data`.
   std::vector<Column> point_data;
   std::vector<Column> cell_data;
 
   [[nodiscard]] std::int64_t cell_count() const { return connectivity.rows / dimension; }
 };
+
+/// 32 bits, unless VTK's formats need more for the mesh's indices and offsets.
+io::Number index_type_for(io::MeshData const& mesh);
+
+/// The whole numbers `first`, `first + step` and so on.
+Column multiples(std::int64_t first, std::int64_t step, std::int64_t rows, io::Number type);
 
 /// The names that a format allows.
 struct NameRules {

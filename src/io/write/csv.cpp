@@ -5,6 +5,7 @@
 #include "writers.hpp"
 
 #include <numeric>
+#include <tuple>
 
 namespace isoblock::io {
 namespace {
@@ -35,6 +36,7 @@ std::vector<CsvColumn> columns_of(MeshData const& mesh, Warnings& warnings) {
            std::string_view("\",;=+-@").find(static_cast<char>(letter)) == std::string_view::npos;
   };
   detail::NameRules rules{allows, {"level", "line", "closed"}};
+  if (mesh.problem_count > 0) rules.reserved.insert("problem");
   for (CsvColumn const& column : columns) rules.reserved.insert(column.name);
   for (ArrayData const& array : mesh.vertex_arrays) {
     for (int n = 0; n < array.components; ++n) {
@@ -51,22 +53,26 @@ Warnings write_csv(StagedFiles& files, std::string const& path, MeshData const& 
                    std::vector<LineData> const& lines) {
   detail::require(mesh.dimension == 1 || mesh.dimension == 2,
                   "mesh must have roots or contour lines for a .csv table");
-  Warnings warnings = detail::check_mesh(mesh);
+  Warnings warnings = detail::check_description(mesh);
+  detail::check_rows(mesh);
   for (LineData const& line : lines) {
     for (std::int64_t const vertex : line.vertices)
       detail::require(vertex >= 0 && vertex < mesh.vertex_count, "lines have an index that is no vertex");
   }
   std::vector<CsvColumn> const columns = columns_of(mesh, warnings);
   std::vector<std::int32_t> const levels = detail::level_of_each_vertex(mesh);
+  std::vector<std::int64_t> const problems = detail::problem_of_each_vertex(mesh);
 
   detail::OutputFile file(files, path);
   detail::Cells header{"level", "line", "closed"};
   header.resize(mesh.dimension == 1 ? 1 : 3);
+  if (mesh.problem_count > 0) header.emplace_back("problem");
   for (CsvColumn const& column : columns) header.push_back(column.name);
   file.write(detail::csv_line(header));
   auto const write_row = [&](std::int64_t vertex, detail::Cells row) {
     row.insert(row.begin(),
                mesh.levels.empty() ? "" : detail::number_cell(mesh.levels[levels[vertex]].level));
+    if (mesh.problem_count > 0) row.push_back(std::to_string(problems[vertex]));
     for (CsvColumn const& column : columns) row.push_back(column.cell(vertex));
     file.write(detail::csv_line(row));
   };
@@ -74,7 +80,7 @@ Warnings write_csv(StagedFiles& files, std::string const& path, MeshData const& 
     std::vector<std::int64_t> roots(levels.size());
     std::iota(roots.begin(), roots.end(), 0);
     auto const place = [&](std::int64_t root) {
-      return std::pair(levels[root], mesh.vertices.at<double>(root));
+      return std::tuple(levels[root], problems[root], mesh.vertices.at<double>(root));
     };
     std::stable_sort(roots.begin(), roots.end(),
                      [&place](std::int64_t a, std::int64_t b) { return place(a) < place(b); });
@@ -87,8 +93,7 @@ Warnings write_csv(StagedFiles& files, std::string const& path, MeshData const& 
     if (line.closed && !line.vertices.empty()) write_row(line.vertices.front(), of_line);
   }
   file.close();
-  for (auto& warning : warnings) warning.insert(0, "'" + path + "': ");
-  return warnings;
+  return detail::naming(path, warnings);
 }
 
 }  // namespace isoblock::io

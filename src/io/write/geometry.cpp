@@ -9,7 +9,6 @@
 #include <limits>
 
 namespace isoblock::detail {
-namespace {
 
 void warn_of_arrays(std::string const& format, io::MeshData const& mesh, io::Warnings& warnings) {
   for (auto const* const arrays : {&mesh.vertex_arrays, &mesh.simplex_arrays}) {
@@ -18,6 +17,8 @@ void warn_of_arrays(std::string const& format, io::MeshData const& mesh, io::War
   }
   if (mesh.problem_count > 1) warnings.push_back(format + " does not tell the problems of a batch apart");
 }
+
+namespace {
 
 using StlCorners = std::array<std::array<float, 3>, 3>;
 
@@ -36,11 +37,7 @@ StlCorners stl_corners(Real const* vertices, Int const* triangle) {
 
 /// As a call, it would pass the corners through memory, and take twice as long.
 [[gnu::always_inline]] inline std::array<float, 3> facet_normal(StlCorners const& p) {
-  auto const side = [&p](int corner, int axis) { return static_cast<double>(p[corner][axis]) - p[0][axis]; };
-  auto const cross = [&side](int a, int b) { return side(1, a) * side(2, b) - side(1, b) * side(2, a); };
-  double const x = cross(1, 2);
-  double const y = cross(2, 0);
-  double const z = cross(0, 1);
+  auto const [x, y, z] = cross_of_sides(p);
   double const length = std::sqrt(x * x + y * y + z * z);
   if (!(length > 0)) return {};
   double const scale = 1 / length;
@@ -121,18 +118,17 @@ void write_obj(OutputFile& file, io::MeshData const& mesh, io::Warnings& warning
 }
 
 void write_stl(OutputFile& file, io::MeshData const& mesh, io::Warnings& warnings) {
-  auto const refusal = [&file](std::string const& cause) {
-    return std::invalid_argument("isoblock: cannot write '" + file.path() + "': " + cause + "; use .vtp");
+  auto const refuse = [&file](std::string const& cause) {
+    refuse_to_write(file.path(), cause + "; use .vtp");
   };
-  if (mesh.simplex_count > std::numeric_limits<std::uint32_t>::max())
-    throw refusal("too many triangles for STL");
+  if (mesh.simplex_count > std::numeric_limits<std::uint32_t>::max()) refuse("too many triangles for STL");
   if (mesh.vertices.type == io::Number::float64) {
     auto const* const coordinates = static_cast<double const*>(mesh.vertices.data);
     auto const overflows = [](double x) { return std::abs(x) > std::numeric_limits<float>::max(); };
     if (std::any_of(coordinates, coordinates + 3 * mesh.vertex_count, overflows))
-      throw refusal("a coordinate is too large for STL's floats");
+      refuse("a coordinate is too large for STL's floats");
     if (std::string const cause = collapse_in(io::Number::float32, mesh); !cause.empty())
-      throw refusal("STL's " + cause);
+      refuse("STL's " + cause);
   }
   warn_of_arrays("STL", mesh, warnings);
   if (mesh.levels.size() > 1) warnings.emplace_back("STL does not tell the levels apart");

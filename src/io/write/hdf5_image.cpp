@@ -60,6 +60,7 @@ void Image::add_array(std::string const& name, Column const& column) {
 
 void Image::lend_array(std::string const& name, Column const& column) {
   constexpr std::uint64_t least_bytes = 1 << 16;
+  if (!column.blocks.empty()) return add_chunks(name, column);
   if (column.bytes() < least_bytes) return add_array(name, column);
   Handle const dataset = create(name, column, column.rows, creation());
   std::string const image = bytes();
@@ -72,6 +73,20 @@ void Image::lend_array(std::string const& name, Column const& column) {
   // Another version of HDF5 may choose another form, and an array's own bytes may look like the message.
   if (image[superblock_version_at] != 0 || found.size() != 1) return fill(dataset, column);
   lent_.push_back({column, found.front()});
+}
+
+void Image::add_chunks(std::string const& name, Column const& column) {
+  Handle const properties = creation();
+  hsize_t const extents[] = {static_cast<hsize_t>(column.rows_a_block),
+                             static_cast<hsize_t>(column.components)};
+  check(H5Pset_chunk(properties, column.components == 1 ? 1 : 2, extents));
+  check(H5Pset_shuffle(properties));
+  check(H5Pset_deflate(properties, 1));
+  Handle const dataset = create(name, column, column.rows, properties);
+  for (std::size_t n = 0; n < column.blocks.size(); ++n) {
+    hsize_t const start[] = {n * extents[0], 0};
+    check(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, start, column.blocks[n].size(), column.blocks[n].data()));
+  }
 }
 
 void Image::fill(hid_t dataset, Column const& column) const {
@@ -136,7 +151,7 @@ std::string Image::bytes() const {
   return image;
 }
 
-void Image::save(OutputFile& file) {
+FileContents Image::contents() const {
   std::string image = bytes();
   std::uint64_t end = image.size();
   for (Lent const& array : lent_) {
@@ -144,8 +159,10 @@ void Image::save(OutputFile& file) {
     end += array.column.bytes();
     std::memcpy(&image[file_size_at], &end, sizeof end);
   }
-  file.write(image);
-  for (Lent const& array : lent_) array.column.write(file);
+  return [image = std::move(image), lent = lent_](OutputFile& file) {
+    file.write(image);
+    for (Lent const& array : lent) array.column.write(file);
+  };
 }
 
 Handle Image::shape(std::int64_t rows, int components) const {

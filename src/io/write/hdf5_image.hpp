@@ -2,7 +2,7 @@
 
 #include "../hdf5_handle.hpp"
 #include "columns.hpp"
-#include "output_file.hpp"
+#include "planned_files.hpp"
 
 namespace isoblock::detail::hdf5 {
 
@@ -23,7 +23,8 @@ class Image {
 
   void add_group(std::string const& name);
   void add_array(std::string const& name, Column const& column);
-  /// The same with no copy of a long column, whose rows must last until `save`.
+  /// The same with no copy of a long column, whose rows must last until the file is written. One that is
+  /// compressed stays so.
   void lend_array(std::string const& name, Column const& column);
   void add_integers(std::string const& name, std::vector<std::int64_t> const& values);
   void add_text(std::string const& name, std::string const& text);
@@ -36,16 +37,17 @@ class Image {
   void set_integers(std::string const& group, char const* name, std::vector<std::int64_t> const& values);
   void set_text(std::string const& group, char const* name, std::string const& text);
 
-  void save(OutputFile& file);
+  [[nodiscard]] FileContents contents() const;
 
  private:
-  /// A dataset that HDF5 takes for unwritten. `save` puts its rows after the image, and their address in it.
+  /// A dataset that HDF5 takes for unwritten. The file has its rows after the image, and their address in it.
   struct Lent {
     Column column;
     std::size_t address_at;  ///< Where in the image that address belongs.
   };
 
   [[nodiscard]] std::string bytes() const;
+  void add_chunks(std::string const& name, Column const& column);
   void fill(hid_t dataset, Column const& column) const;
   void check(herr_t result) const { hdf5::check(result, failure_); }
   [[nodiscard]] Handle shape(std::int64_t rows, int components) const;

@@ -105,8 +105,7 @@ class Element {
 
 void write_ply(OutputFile& file, io::MeshData const& mesh, io::Warnings& warnings) {
   if (mesh.vertex_count > std::numeric_limits<std::int32_t>::max()) {
-    throw std::invalid_argument("isoblock: cannot write '" + file.path() +
-                                "': too many vertices for PLY; use .vtp");
+    refuse_to_write(file.path(), "too many vertices for PLY; use .vtp");
   }
   PolyData const poly = poly_data(mesh, Number::int32, {[](unsigned char) { return true; }, {}}, warnings);
 

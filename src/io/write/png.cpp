@@ -1,18 +1,18 @@
-#ifdef ISOBLOCK_HAS_PNG
+#include "writers.hpp"
 
-#include "output_file.hpp"
-
-#include <isoblock/base/errors.hpp>
 #include <isoblock/io/png.hpp>
 
+#ifdef ISOBLOCK_HAS_PNG
 #include <png.h>
+#endif
 
 namespace isoblock::io {
 
-void write_png(StagedFiles& files, std::string const& path, Picture const& picture) {
+void write_png([[maybe_unused]] StagedFiles& files, std::string const& path, Picture const& picture) {
   detail::require(picture.width > 0 && picture.height > 0 &&
                       picture.rgb.size() == std::size_t{3} * picture.width * picture.height,
                   "picture must have three bytes for each of its width x height pixels");
+#ifdef ISOBLOCK_HAS_PNG
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
   image.width = picture.width;
@@ -27,6 +27,9 @@ void write_png(StagedFiles& files, std::string const& path, Picture const& pictu
   detail::OutputFile file(files, path);
   file.write(bytes.data(), size);
   file.close();
+#else
+  detail::refuse_to_write(path, "this build has no libpng");
+#endif
 }
 
 void write_png(std::string const& path, Picture const& picture) {
@@ -36,5 +39,3 @@ void write_png(std::string const& path, Picture const& picture) {
 }
 
 }  // namespace isoblock::io
-
-#endif

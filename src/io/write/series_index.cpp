@@ -58,13 +58,34 @@ PolyData empty_with_layout(std::string const& layout) {
   int type = 0;
   text >> poly.dimension >> type >> poly.has_normals;
   poly.points = {"", static_cast<Number>(type), 3, 0, {}};
-  poly.connectivity.type = Number::int64;
+  poly.connectivity.type = poly.offsets.type = Number::int64;
   Column column;
   for (bool of_points = false; text >> of_points >> std::quoted(column.name) >> type >> column.components;) {
     column.type = static_cast<Number>(type);
     (of_points ? poly.point_data : poly.cell_data).push_back(column);
   }
   return poly;
+}
+
+std::string layout_for_both(std::string const& one, std::string const& other) {
+  PolyData first = empty_with_layout(one);
+  PolyData second = empty_with_layout(other);
+  for (std::size_t n = 0; n < std::min(first.point_data.size(), second.point_data.size()); ++n) {
+    Number& a = first.point_data[n].type;
+    Number& b = second.point_data[n].type;
+    if (std::min(a, b) == Number::float32) a = b = std::max(a, b);
+  }
+  require(
+      layout_text(first) == layout_text(second),
+      "mesh must have the dimension, precision and arrays of the earlier steps of a .vtkhdf series; start "
+      "another series, or use .pvd");
+  return layout_text(first);
+}
+
+std::int64_t SeriesContents::next_number() const {
+  std::int64_t next = 0;
+  for (StoredStep const& step : steps) next = std::max(next, step.number + 1);
+  return next;
 }
 
 SeriesIndex::SeriesIndex(fs::path path)
@@ -83,9 +104,17 @@ std::string SeriesIndex::step_name(std::int64_t number) const {
   return step_folder_name(number) + (is_hdf5() ? "/step.vtkhdf" : "/step.pvtp");
 }
 
-fs::path SeriesIndex::former_path(std::int64_t number) const {
-  return fs::path(path_).replace_extension(".before-" + step_folder_name(number) +
-                                           path_.extension().native());
+std::string SeriesIndex::keep_former(SeriesContents const& former, std::int64_t number, std::size_t leaving,
+                                     std::vector<PlannedFile>& parts) const {
+  fs::path copy;
+  do {
+    copy = fs::path(path_).replace_extension(".before-" + step_folder_name(number++) +
+                                             path_.extension().native());
+  } while (fs::exists(copy));
+  FileContents contents = file(former, parts);
+  parts.push_back({copy, std::move(contents)});
+  return "the series goes back in time, so its last " + std::to_string(leaving) +
+         " step(s) are now listed only in '" + copy.native() + "'";
 }
 
 std::string SeriesIndex::text(SeriesContents const& contents, int version) const {
@@ -156,12 +185,15 @@ SeriesContents SeriesIndex::read() const {
   return contents;
 }
 
-void SeriesIndex::choose_step_files(std::vector<StoredStep>& steps, bool has_many_writers) const {
+void SeriesIndex::choose_step_files(std::vector<StoredStep>& steps, bool has_many_writers,
+                                    std::vector<PlannedFile>& parts) const {
   if (is_hdf5()) return;
   auto const has_form = [](StoredStep const& step, std::string_view extension) {
     return std::string_view(step.file).substr(step.file.rfind('.') + 1) == extension;
   };
-  auto const pieces_of = [this](StoredStep const& step) { return pvtp_pieces(step_path(step.number)); };
+  auto const pieces_of = [this](StoredStep const& step) {
+    return step.piece_files.empty() ? pvtp_pieces(step_path(step.number)) : step.piece_files;
+  };
   bool const as_blocks =
       has_many_writers || std::any_of(steps.begin(), steps.end(), [&](StoredStep const& step) {
         return has_form(step, "vtm") || (has_form(step, "pvtp") && pieces_of(step).size() > 1);
@@ -171,19 +203,19 @@ void SeriesIndex::choose_step_files(std::vector<StoredStep>& steps, bool has_man
     std::vector<std::string> const pieces = pieces_of(step);
     if (pieces.empty()) continue;  // The user may have deleted old steps.
     step.file = step_folder_name(step.number) + "/" + (as_blocks ? "step.vtm" : pieces.front());
-    if (as_blocks)
-      write_whole(steps_folder() / step.file, [&](OutputFile& file) { write_vtm(file, pieces); });
+    if (as_blocks) parts.push_back({steps_folder() / step.file, vtm_file(pieces)});
   }
 }
 
-void SeriesIndex::write(OutputFile& file, SeriesContents const& contents) const {
+FileContents SeriesIndex::file(SeriesContents const& contents,
+                               [[maybe_unused]] std::vector<PlannedFile>& parts) const {
 #ifdef ISOBLOCK_HAS_HDF5
   if (is_hdf5()) {
-    return write_vtkhdf_series(file, steps_folder(), empty_with_layout(contents.layout), contents.steps,
-                               text(contents, format_version));
+    return vtkhdf_series(path_, steps_folder(), empty_with_layout(contents.layout), contents.steps,
+                         text(contents, format_version), parts);
   }
 #endif
-  file.write(text(contents, format_version));
+  return contents_of(text(contents, format_version));
 }
 
 }  // namespace isoblock::detail

@@ -8,11 +8,11 @@ namespace isoblock::detail {
 namespace {
 
 using hdf5::Image;
-using io::Number;
 
-/// Writes PolyData with one partition a piece. A single piece with no file stands for the rows of `poly`.
-void write_partitions(OutputFile& file, PolyData const& poly, std::vector<StoredPiece> const& pieces) {
-  Image image(file.path());
+/// PolyData with one partition a piece. A single piece with no file stands for the rows of `poly`.
+FileContents partitions(std::string const& path, PolyData const& poly,
+                        std::vector<StoredPiece> const& pieces) {
+  Image image(path);
   auto const each = [&pieces](std::int64_t for_a_point, std::int64_t for_a_cell, std::int64_t more) {
     std::vector<std::int64_t> counts;
     for (auto const& piece : pieces)
@@ -39,8 +39,7 @@ void write_partitions(OutputFile& file, PolyData const& poly, std::vector<Stored
     image.add_integers(group + "/NumberOfCells", each(0, used ? 1 : 0, 0));
     image.add_integers(group + "/NumberOfConnectivityIds", each(0, used ? poly.dimension : 0, 0));
     if (used) {
-      add_rows(group + "/Offsets", multiples(poly.dimension, poly.cell_count() + 1, Number::int64),
-               each(0, 1, 1));
+      add_rows(group + "/Offsets", poly.offsets, each(0, 1, 1));
       add_rows(group + "/Connectivity", poly.connectivity, each(0, poly.dimension, 0));
     } else {
       image.add_integers(group + "/Offsets", each(0, 0, 0));
@@ -52,23 +51,28 @@ void write_partitions(OutputFile& file, PolyData const& poly, std::vector<Stored
     add_rows(root + "/PointData/" + column.name, column, each(1, 0, 0));
   for (auto const& column : poly.cell_data)
     add_rows(root + "/CellData/" + column.name, column, each(0, 1, 0));
-  image.save(file);
+  return image.contents();
 }
 
 }  // namespace
 
 PolyData vtkhdf_data(io::MeshData const& mesh, io::Warnings& warnings) {
-  return poly_data(mesh, Number::int64, {[](unsigned char c) { return c >= ' ' && c != '/'; }, {"."}},
-                   warnings);
+  PolyData poly = poly_data(mesh, index_type_for(mesh),
+                            {[](unsigned char c) { return c >= ' ' && c != '/'; }, {"."}}, warnings);
+  poly.offsets = multiples(0, poly.dimension, poly.cell_count() + 1, poly.offsets.type);
+  return poly;
 }
 
-void write_vtkhdf(OutputFile& file, PolyData const& poly) {
-  write_partitions(file, poly, {{"", poly.points.rows, poly.cell_count()}});
+FileContents vtkhdf_file(std::string const& path, PolyData const& poly) {
+  if (poly.points.rows > 0) return partitions(path, poly, {{"", poly.points.rows, poly.cell_count()}});
+  PolyData empty = poly;
+  empty.offsets = multiples(0, 0, 1, poly.offsets.type);
+  return partitions(path, empty, {{}});
 }
 
-void write_vtkhdf_partitions(OutputFile& file, PolyData const& layout,
-                             std::vector<StoredPiece> const& pieces) {
-  write_partitions(file, layout, pieces);
+FileContents vtkhdf_partitions(std::string const& path, PolyData const& layout,
+                               std::vector<StoredPiece> const& pieces) {
+  return partitions(path, layout, pieces);
 }
 
 }  // namespace isoblock::detail

@@ -89,13 +89,14 @@ class StepJoiner {
         arrays_(joined_arrays(layout)),
         partitions_(partitions_a_step) {}
 
-  /// The fewest runs that cover `steps`. It writes those of their files that are not there yet.
-  [[nodiscard]] std::vector<Run> runs_of(std::vector<StoredStep> const& steps) const {
+  /// The fewest runs that cover `steps`. Those of their files that are not there yet join `files`.
+  [[nodiscard]] std::vector<Run> runs_of(std::vector<StoredStep> const& steps,
+                                         std::vector<PlannedFile>& files) const {
     std::vector<Run> runs;
     for (auto const& step : steps) {
       runs.push_back({step.file, 1, step.pieces, step.points, step.cells, step.number});
       while (runs.size() >= runs_a_file && runs.end()[-runs_a_file].steps == runs.back().steps) {
-        Run joined = join({runs.end() - runs_a_file, runs.end()});
+        Run joined = join({runs.end() - runs_a_file, runs.end()}, files);
         runs.resize(runs.size() - runs_a_file);
         runs.push_back(std::move(joined));
       }
@@ -120,7 +121,7 @@ class StepJoiner {
  private:
   /// The file lies with the newest of its steps. Its name stands for all its parts, which never change, so
   /// one that is there is right.
-  [[nodiscard]] Run join(std::vector<Run> const& runs) const {
+  [[nodiscard]] Run join(std::vector<Run> const& runs, std::vector<PlannedFile>& files) const {
     Run all;
     for (auto const& run : runs) {
       all.steps += run.steps;
@@ -133,15 +134,14 @@ class StepJoiner {
     all.file = step_folder_name(all.newest) + "/joined-" + std::to_string(all.steps) + "-steps-of-" +
                std::to_string(partitions_) + "-partitions-" + digest_of(runs) + ".h5";
     std::string const path = steps_folder_ + "/" + all.file;
-    if (fs::exists(path)) return all;
-    fs::create_directory(fs::path(path).parent_path());  // The user may have deleted old steps.
-    write_whole(path, [&](OutputFile& file) {
-      Image image(path);
-      for (char const* const group : {"/VTKHDF", "/VTKHDF/PointData", "/VTKHDF/CellData"})
-        image.add_group(group);
-      add_arrays(image, runs, "../");
-      image.save(file);
-    });
+    if (fs::exists(path) ||
+        std::any_of(files.begin(), files.end(), [&](auto const& file) { return file.path == path; }))
+      return all;
+    Image image(path);
+    for (char const* const group : {"/VTKHDF", "/VTKHDF/PointData", "/VTKHDF/CellData"})
+      image.add_group(group);
+    add_arrays(image, runs, "../");
+    files.push_back({path, image.contents()});
     return all;
   }
 
@@ -188,18 +188,19 @@ void add_steps(Image& image, PolyData const& layout, std::vector<StoredStep> con
 
 }  // namespace
 
-void write_vtkhdf_series(OutputFile& file, std::string const& steps_folder, PolyData const& layout,
-                         std::vector<StoredStep> const& steps, std::string const& manifest) {
+FileContents vtkhdf_series(std::string const& path, std::string const& steps_folder, PolyData const& layout,
+                           std::vector<StoredStep> const& steps, std::string const& manifest,
+                           std::vector<PlannedFile>& parts) {
   std::int64_t const partitions = partitions_a_step(steps);
   StepJoiner const joiner(steps_folder, layout, partitions);
-  std::vector<Run> const runs = joiner.runs_of(steps);
+  std::vector<Run> const runs = joiner.runs_of(steps, parts);
 
-  Image image(file.path());
+  Image image(path);
   start_vtkhdf(image, "UnstructuredGrid", layout);
   joiner.add_arrays(image, runs, fs::path(steps_folder).filename().native() + "/");
   add_steps(image, layout, steps, partitions);
   image.add_text(manifest_name, manifest);
-  image.save(file);
+  return image.contents();
 }
 
 std::string vtkhdf_manifest(std::string const& bytes) { return hdf5::read_text(bytes, manifest_name); }

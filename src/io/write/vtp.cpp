@@ -2,14 +2,30 @@
 #include "writers.hpp"
 
 #include <fstream>
-#include <limits>
 
 namespace isoblock::detail {
 namespace {
 
-std::string file_start(std::string const& type) {
+std::string file_start(std::string const& type, bool is_compressed = false) {
   return "<?xml version=\"1.0\"?>\n<VTKFile type=\"" + type +
-         "\" version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n";
+         R"(" version="1.0" byte_order="LittleEndian" header_type="UInt64")" +
+         (is_compressed ? " compressor=\"vtkZLibDataCompressor\">\n" : ">\n");
+}
+
+/// What comes before an array's bytes: their number, or else the number of its blocks, the plain size of each
+/// and of a shorter last one, and their compressed sizes.
+std::vector<std::uint64_t> header_of(Column const& column) {
+  if (column.rows_a_block == 0) return {column.bytes()};
+  std::uint64_t const block_bytes = column.rows_a_block * column.row_bytes();
+  std::vector<std::uint64_t> header{column.blocks.size(), block_bytes, column.bytes() % block_bytes};
+  for (std::string const& block : column.blocks) header.push_back(block.size());
+  return header;
+}
+
+std::uint64_t stored_bytes(Column const& column) {
+  std::uint64_t bytes = column.rows_a_block == 0 ? column.bytes() : 0;
+  for (std::string const& block : column.blocks) bytes += block.size();
+  return header_of(column).size() * sizeof bytes + bytes;
 }
 
 std::string array_attributes(Column const& column, std::string const& name) {
@@ -23,22 +39,7 @@ std::string normals_attribute(PolyData const& poly) {
   return poly.has_normals ? " Normals=\"" + xml_escaped(poly.point_data.front().name) + '"' : "";
 }
 
-}  // namespace
-
-PolyData vtp_data(io::MeshData const& mesh, io::Warnings& warnings) {
-  bool const small = std::max(mesh.vertex_count, mesh.simplex_count * mesh.dimension) <=
-                     std::numeric_limits<std::int32_t>::max();
-  return poly_data(mesh, small ? io::Number::int32 : io::Number::int64,
-                   {[](unsigned char c) { return c >= ' '; }, {}}, warnings);
-}
-
 void write_vtp(OutputFile& file, PolyData const& poly) {
-  // The format lists where each cell ends, so the leading 0 is left out.
-  Column const starts = multiples(poly.dimension, poly.cell_count() + 1, poly.connectivity.type);
-  Column const ends{
-      "", starts.type, 1, poly.cell_count(),
-      [&starts](std::int64_t first, std::int64_t count, char* to) { starts.fill(first + 1, count, to); }};
-
   std::vector<std::pair<Column const*, std::uint64_t>> appended;
   std::uint64_t offset = 0;
   std::string xml;
@@ -46,12 +47,12 @@ void write_vtp(OutputFile& file, PolyData const& poly) {
     xml += "<DataArray" + array_attributes(column, name) + " format=\"appended\" offset=\"" +
            std::to_string(offset) + "\"/>\n";
     appended.emplace_back(&column, offset);
-    offset += sizeof offset + column.bytes();
+    offset += stored_bytes(column);
   };
 
   std::string const cells = poly.dimension == 3 ? "Polys" : poly.dimension == 2 ? "Lines" : "Verts";
-  xml = file_start("PolyData") + "<PolyData>\n<Piece NumberOfPoints=\"" + std::to_string(poly.points.rows) +
-        '"';
+  xml = file_start("PolyData", poly.points.rows_a_block > 0) + "<PolyData>\n<Piece NumberOfPoints=\"" +
+        std::to_string(poly.points.rows) + '"';
   for (std::string const kind : {"Verts", "Lines", "Strips", "Polys"}) {
     xml += " NumberOf" + kind + "=\"" + std::to_string(kind == cells ? poly.cell_count() : 0) + '"';
   }
@@ -63,7 +64,7 @@ void write_vtp(OutputFile& file, PolyData const& poly) {
   declare(poly.points, "Points");
   xml += "</Points>\n<" + cells + ">\n";
   declare(poly.connectivity, "connectivity");
-  declare(ends, "offsets");
+  declare(poly.offsets, "offsets");
   xml += "</" + cells + ">\n</Piece>\n</PolyData>\n<AppendedData encoding=\"raw\">\n_";
   file.write(xml);
 
@@ -72,28 +73,40 @@ void write_vtp(OutputFile& file, PolyData const& poly) {
   if (grows) std::reverse(appended.begin(), appended.end());
   for (auto const& [column, start] : appended) {
     if (grows) file.seek(xml.size() + start);
-    std::uint64_t const size = column->bytes();
-    file.write(&size, sizeof size);
-    column->write(file);
+    std::vector<std::uint64_t> const header = header_of(*column);
+    file.write(header.data(), header.size() * sizeof header[0]);
+    if (column->rows_a_block == 0) column->write(file);
+    for (std::string const& block : column->blocks) file.write(block);
   }
   if (grows) file.seek(xml.size() + offset);
   file.write("\n</AppendedData>\n</VTKFile>\n");
 }
 
-void write_pvtp(OutputFile& file, PolyData const& layout, std::vector<StoredPiece> const& pieces) {
-  auto const declare = [&file](Column const& column, std::string const& name) {
-    file.write("<PDataArray" + array_attributes(column, name) + "/>\n");
+}  // namespace
+
+PolyData vtp_data(io::MeshData const& mesh, io::Warnings& warnings) {
+  return poly_data(mesh, index_type_for(mesh), {[](unsigned char c) { return c >= ' '; }, {}}, warnings);
+}
+
+FileContents vtp_file(std::string const& /*path*/, PolyData const& poly) {
+  return [&poly](OutputFile& file) { write_vtp(file, poly); };
+}
+
+FileContents pvtp_file(std::string const& /*path*/, PolyData const& layout,
+                       std::vector<StoredPiece> const& pieces) {
+  std::string xml = file_start("PPolyData") + "<PPolyData GhostLevel=\"0\">\n<PPointData" +
+                    normals_attribute(layout) + ">\n";
+  auto const declare = [&xml](Column const& column, std::string const& name) {
+    xml += "<PDataArray" + array_attributes(column, name) + "/>\n";
   };
-  file.write(file_start("PPolyData") + "<PPolyData GhostLevel=\"0\">\n<PPointData" +
-             normals_attribute(layout) + ">\n");
   for (auto const& column : layout.point_data) declare(column, column.name);
-  file.write("</PPointData>\n<PCellData>\n");
+  xml += "</PPointData>\n<PCellData>\n";
   for (auto const& column : layout.cell_data) declare(column, column.name);
-  file.write("</PCellData>\n<PPoints>\n");
+  xml += "</PCellData>\n<PPoints>\n";
   declare(layout.points, "Points");
-  file.write("</PPoints>\n");
-  for (auto const& piece : pieces) file.write("<Piece Source=\"" + xml_escaped(piece.file) + "\"/>\n");
-  file.write("</PPolyData>\n</VTKFile>\n");
+  xml += "</PPoints>\n";
+  for (auto const& piece : pieces) xml += "<Piece Source=\"" + xml_escaped(piece.file) + "\"/>\n";
+  return contents_of(xml + "</PPolyData>\n</VTKFile>\n");
 }
 
 std::vector<std::string> pvtp_pieces(std::string const& path) {
@@ -107,11 +120,11 @@ std::vector<std::string> pvtp_pieces(std::string const& path) {
   return pieces;
 }
 
-void write_vtm(OutputFile& file, std::vector<std::string> const& pieces) {
-  file.write(file_start("vtkMultiBlockDataSet") + "<vtkMultiBlockDataSet>\n");
+FileContents vtm_file(std::vector<std::string> const& pieces) {
+  std::string xml = file_start("vtkMultiBlockDataSet") + "<vtkMultiBlockDataSet>\n";
   for (std::size_t n = 0; n < pieces.size(); ++n)
-    file.write("<DataSet index=\"" + std::to_string(n) + "\" file=\"" + pieces[n] + "\"/>\n");
-  file.write("</vtkMultiBlockDataSet>\n</VTKFile>\n");
+    xml += "<DataSet index=\"" + std::to_string(n) + "\" file=\"" + pieces[n] + "\"/>\n";
+  return contents_of(xml + "</vtkMultiBlockDataSet>\n</VTKFile>\n");
 }
 
 }  // namespace isoblock::detail

@@ -1,168 +1,86 @@
-#include <isoblock/base/errors.hpp>
 #include <isoblock/io/write_data.hpp>
 
 #include "../extension.hpp"
-#include "writers.hpp"
-
-#include <limits>
+#include "compression.hpp"
+#include "mesh_file.hpp"
 
 namespace isoblock {
-namespace {
 
-using detail::OutputFile;
-using detail::require;
-using io::MeshData;
-using io::Warnings;
-
-using Writer = void (*)(OutputFile&, MeshData const&, Warnings&);
-
-Writer writer_for(std::string const& path, int dimension) {
-  require(dimension >= 1 && dimension <= 3, "dimension must be 1, 2 or 3");
-  std::string const extension = io::extension_of(path);
-  auto const refusal = [&path](char const* cause) {
-    return std::invalid_argument("isoblock: cannot write '" + path + "': " + cause);
-  };
-
-  if (extension == ".vtp") {
-    return [](OutputFile& file, MeshData const& mesh, Warnings& warnings) {
-      detail::write_vtp(file, detail::vtp_data(mesh, warnings));
-    };
-  }
-  if (extension == ".vtkhdf") {
-#ifdef ISOBLOCK_HAS_HDF5
-    return [](OutputFile& file, MeshData const& mesh, Warnings& warnings) {
-      detail::write_vtkhdf(file, detail::vtkhdf_data(mesh, warnings));
-    };
-#else
-    throw refusal("this build has no HDF5; use .vtp");
+void io::check_format(std::string const& path, int dimension) {
+  detail::require(dimension >= 1 && dimension <= 3, "dimension must be 1, 2 or 3");
+  std::string const extension = extension_of(path);
+  if (std::set<std::string>{".vtp", ".vtkhdf", ".ply", ".stl", ".obj", ".glb"}.count(extension) == 0)
+    detail::refuse_to_write(path, "the extension must be .vtp, .vtkhdf, .ply, .stl, .obj or .glb");
+#ifndef ISOBLOCK_HAS_HDF5
+  if (extension == ".vtkhdf") detail::refuse_to_write(path, "this build has no HDF5; use .vtp");
 #endif
-  }
-  if (extension == ".ply") return detail::write_ply;
-  if (extension == ".obj") return detail::write_obj;
-  if (extension != ".stl") throw refusal("the extension must be .vtp, .vtkhdf, .ply, .stl or .obj");
-  if (dimension != 3)
-    throw refusal("STL holds only triangles; use .vtp, .vtkhdf, .ply or .obj for 1D and 2D");
-  return detail::write_stl;
+#ifndef ISOBLOCK_HAS_GLTF
+  if (extension == ".glb") detail::refuse_to_write(path, "this build has no tinygltf; use .ply");
+#endif
+  if (extension == ".stl" && dimension != 3)
+    detail::refuse_to_write(path, "STL holds only triangles; use .vtp, .vtkhdf, .ply or .obj for 1D and 2D");
 }
 
-bool is_real(io::ArrayData const& array) { return array.type >= io::Number::float32; }
-
-void check_arrays(MeshData const& mesh) {
-  require(mesh.dimension >= 1 && mesh.dimension <= 3, "mesh.dimension must be 1, 2 or 3");
-  auto const has_rows = [](io::ArrayData const& array, std::int64_t rows) {
-    return rows == 0 || (rows > 0 && array.data != nullptr);
-  };
-  auto const fits = [&mesh](io::ArrayData const& array, std::int64_t rows, bool real) {
-    return rows == 0 || (array.components == mesh.dimension && is_real(array) == real);
-  };
-  require(has_rows(mesh.vertices, mesh.vertex_count) && fits(mesh.vertices, mesh.vertex_count, true),
-          "mesh.vertices must have a row of `dimension` floats or doubles for each vertex");
-  require(has_rows(mesh.simplices, mesh.simplex_count) && fits(mesh.simplices, mesh.simplex_count, false),
-          "mesh.simplices must have a row of `dimension` integers for each simplex");
-  require(mesh.normals.data == nullptr || fits(mesh.normals, mesh.vertex_count, true),
-          "mesh.normals must have rows of `dimension` floats or doubles");
-  for (auto const& array : mesh.vertex_arrays) {
-    require(array.components > 0 && has_rows(array, mesh.vertex_count),
-            "mesh.vertex_arrays has an array without numbers");
-  }
-  for (auto const& array : mesh.simplex_arrays) {
-    require(array.components > 0 && has_rows(array, mesh.simplex_count),
-            "mesh.simplex_arrays has an array without numbers");
-  }
+detail::MeshFile::MeshFile(std::string path, io::MeshData mesh, io::WriteOptions options)
+    : path_(std::move(path)), mesh_(std::move(mesh)), options_(std::move(options)) {
+  io::check_format(path_, mesh_.dimension);
+  warnings_ = check_description(mesh_);
+  check_rows(mesh_);
+  bool const is_xml = io::extension_of(path_) == ".vtp";
+  if (!is_xml && io::extension_of(path_) != ".vtkhdf") return;
+  if (options_.compress) round_arrays(mesh_, arrays_beyond_float(mesh_));
+  if (is_xml) poly_ = vtp_data(mesh_, warnings_);
+#ifdef ISOBLOCK_HAS_HDF5
+  if (!is_xml) poly_ = vtkhdf_data(mesh_, warnings_);
+#endif
+  if (options_.compress) compress(poly_, is_xml ? BlockForm::plain : BlockForm::shuffled);
 }
 
-void check_levels(MeshData const& mesh) {
-  std::int64_t vertices = 0;
-  std::int64_t simplices = 0;
-  for (auto const& level : mesh.levels) {
-    require(level.vertex_count >= 0 && level.simplex_count >= 0, "mesh.levels has a negative count");
-    vertices += level.vertex_count;
-    simplices += level.simplex_count;
-  }
-  require(mesh.levels.empty() || (vertices == mesh.vertex_count && simplices == mesh.simplex_count),
-          "mesh.levels must add up to the mesh");
+void detail::MeshFile::lay_out() {
+  std::string const extension = io::extension_of(path_);
+  if (extension == ".vtp") contents_ = vtp_file(path_, poly_);
+  if (extension == ".ply") contents_ = [this](OutputFile& file) { write_ply(file, mesh_, warnings_); };
+  if (extension == ".stl") contents_ = [this](OutputFile& file) { write_stl(file, mesh_, warnings_); };
+  if (extension == ".obj") contents_ = [this](OutputFile& file) { write_obj(file, mesh_, warnings_); };
+#ifdef ISOBLOCK_HAS_HDF5
+  if (extension == ".vtkhdf") contents_ = vtkhdf_file(path_, poly_);
+#endif
+#ifdef ISOBLOCK_HAS_GLTF
+  if (extension == ".glb")
+    contents_ = [this](OutputFile& file) { write_glb(file, mesh_, options_, warnings_); };
+#endif
 }
 
-bool has_known_vertices(MeshData const& mesh) {
-  return io::visit_number(mesh.simplices.type, [&](auto zero) {
-    using Index = decltype(zero);
-    if constexpr (std::is_integral_v<Index>) {
-      // Without its sign, a negative index is too large. One comparison and no branch let this be vectorised.
-      using Unsigned = std::make_unsigned_t<Index>;
-      auto const* const indices = static_cast<Unsigned const*>(mesh.simplices.data);
-      auto const last = static_cast<Unsigned>(
-          std::min<std::uint64_t>(mesh.vertex_count - 1, std::numeric_limits<Index>::max()));
-      std::int64_t const count = mesh.simplex_count * mesh.dimension;
-      Unsigned is_beyond = mesh.vertex_count == 0 ? 1 : 0;
-      for (std::int64_t n = 0; n < count; ++n) is_beyond |= indices[n] > last ? 1 : 0;
-      return is_beyond == 0;
-    } else {
-      return false;
-    }
-  });
+io::Warnings detail::MeshFile::stage(io::StagedFiles& files) {
+  PlannedFile{path_, std::move(contents_)}.stage(files);
+  return naming(path_, warnings_);
 }
 
-Warnings naming(std::string const& path, Warnings warnings) {
-  for (auto& warning : warnings) warning.insert(0, "'" + path + "': ");
-  return warnings;
+io::Warnings io::write(StagedFiles& files, std::string const& path, MeshData const& mesh,
+                       WriteOptions const& options) {
+  detail::MeshFile file(path, mesh, options);
+  file.lay_out();
+  return file.stage(files);
 }
 
-}  // namespace
-
-Warnings detail::check_mesh(MeshData const& mesh) {
-  check_arrays(mesh);
-  require(mesh.simplex_count == 0 || has_known_vertices(mesh),
-          "mesh.simplices has an index that is no vertex");
-  check_levels(mesh);
-  if (std::string const cause = collapse_in(mesh.vertices.type, mesh); !cause.empty()) {
-    throw std::invalid_argument(
-        "isoblock: " + cause + "; use " +
-        (mesh.vertices.type == io::Number::float32 ? "option precision = double, or " : "") +
-        "an origin nearer to 0");
-  }
-
-  Warnings warnings;
-  for (auto const& name : mesh.opaque_attributes) {
-    warnings.push_back("the attribute '" + name +
-                       "' is left out: it is neither a number nor a Kokkos::Array of numbers");
-  }
-  return warnings;
-}
-
-void io::check_format(std::string const& path, int dimension) { writer_for(path, dimension); }
-
-Warnings io::write(StagedFiles& files, std::string const& path, MeshData const& mesh) {
-  Writer const writer = writer_for(path, mesh.dimension);
-  Warnings warnings = detail::check_mesh(mesh);
-  OutputFile file(files, path);
-  writer(file, mesh, warnings);
-  file.close();
-  return naming(path, warnings);
-}
-
-Warnings io::write(StagedFiles& files, std::string const& path, MeshData const& mesh,
-                   AwaitRows const& await) {
+io::Warnings io::write(StagedFiles& files, std::string const& path, MeshData const& mesh,
+                       AwaitRows const& await) {
   if (extension_of(path) != ".vtp") {
     await(mesh.vertex_count, mesh.simplex_count);
     return write(files, path, mesh);
   }
-  check_arrays(mesh);
-  check_levels(mesh);
-  Warnings renamed;
-  detail::PolyData poly = detail::vtp_data(mesh, renamed);
+  Warnings warnings = detail::check_description(mesh);
+  detail::PolyData poly = detail::vtp_data(mesh, warnings);
   poly.points.await = [&](std::int64_t rows) { await(rows, 0); };
   poly.connectivity.await = [&](std::int64_t rows) { await(0, (rows - 1) / mesh.dimension + 1); };
-  OutputFile file(files, path);
-  detail::write_vtp(file, poly);
-  file.close();
-  Warnings warnings = detail::check_mesh(mesh);
-  warnings.insert(warnings.end(), renamed.begin(), renamed.end());
-  return naming(path, warnings);
+  detail::PlannedFile{path, detail::vtp_file(path, poly)}.stage(files);
+  detail::check_rows(mesh);
+  return detail::naming(path, warnings);
 }
 
-Warnings io::write(std::string const& path, MeshData const& mesh) {
+io::Warnings io::write(std::string const& path, MeshData const& mesh, WriteOptions const& options) {
   StagedFiles files;
-  Warnings warnings = write(files, path, mesh);
+  Warnings warnings = write(files, path, mesh, options);
   files.commit();
   return warnings;
 }

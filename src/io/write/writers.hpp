@@ -1,31 +1,51 @@
 #pragma once
 
 #include "columns.hpp"
-#include "output_file.hpp"
+#include "planned_files.hpp"
+
+#include <isoblock/base/errors.hpp>
+
+#include <array>
 
 namespace isoblock::detail {
 
 /// Why coordinates of the type `real` collapse a checked mesh; empty if they do not.
 std::string collapse_in(io::Number real, io::MeshData const& mesh);
 
-/// Throws unless the parts of `mesh` fit one another and its vertices' type resolves it. Warns of what no
-/// format can hold.
-io::Warnings check_mesh(io::MeshData const& mesh);
+/// Throws unless the counts and types of `mesh` fit one another. Warns of what no format can hold.
+io::Warnings check_description(io::MeshData const& mesh);
+/// Of a mesh that has passed that: throws if an index is no vertex.
+void check_indices(io::MeshData const& mesh);
+/// The same, and also unless its vertices' type resolves it.
+void check_rows(io::MeshData const& mesh);
 
-/// Calls `write` with a file that then takes the place of `path`.
-template <class Write>
-void write_whole(std::string const& path, Write write) {
-  io::StagedFiles files;
-  OutputFile file(files, path);
-  write(file);
-  file.close();
-  files.commit();
+[[noreturn]] inline void refuse_to_write(std::string const& path, std::string const& cause) {
+  throw std::invalid_argument("isoblock: cannot write '" + path + "': " + cause);
+}
+
+inline io::Warnings naming(std::string const& path, io::Warnings warnings) {
+  for (auto& warning : warnings) warning.insert(0, "'" + path + "': ");
+  return warnings;
+}
+
+/// For a format that has no arrays.
+void warn_of_arrays(std::string const& format, io::MeshData const& mesh, io::Warnings& warnings);
+
+/// A triangle's normal, times twice its area. As a call, it would pass the corners through memory.
+template <class Real>
+[[gnu::always_inline]] inline std::array<double, 3> cross_of_sides(
+    std::array<std::array<Real, 3>, 3> const& p) {
+  auto const side = [&p](int corner, int axis) { return static_cast<double>(p[corner][axis]) - p[0][axis]; };
+  auto const cross = [&side](int a, int b) { return side(1, a) * side(2, b) - side(1, b) * side(2, a); };
+  return {cross(1, 2), cross(2, 0), cross(0, 1)};
 }
 
 // One writer a format. Each takes a checked mesh.
 void write_ply(OutputFile& file, io::MeshData const& mesh, io::Warnings& warnings);
 void write_stl(OutputFile& file, io::MeshData const& mesh, io::Warnings& warnings);
 void write_obj(OutputFile& file, io::MeshData const& mesh, io::Warnings& warnings);
+void write_glb(OutputFile& file, io::MeshData const& mesh, io::WriteOptions const& options,
+               io::Warnings& warnings);
 
 /// A piece of a surface that lies in a file of its own.
 struct StoredPiece {
@@ -42,30 +62,35 @@ struct StoredStep {
   std::int64_t pieces = 0;  ///< That are not empty.
   std::int64_t points = 0;
   std::int64_t cells = 0;
+  std::vector<std::string> piece_files{};  ///< Of a new step, whose own files are not there to tell.
 };
 
 /// A step's number, with zeros before it.
 std::string step_folder_name(std::int64_t number);
 
+// VTK's formats. A `path` is for messages, and a `poly` must last until its file is written.
+
 PolyData vtp_data(io::MeshData const& mesh, io::Warnings& warnings);
-void write_vtp(OutputFile& file, PolyData const& poly);
+FileContents vtp_file(std::string const& path, PolyData const& poly);
 /// Gathers .vtp pieces that all have the arrays of `layout`.
-void write_pvtp(OutputFile& file, PolyData const& layout, std::vector<StoredPiece> const& pieces);
+FileContents pvtp_file(std::string const& path, PolyData const& layout,
+                       std::vector<StoredPiece> const& pieces);
 /// The files of the pieces in such a file; none if it cannot be read.
 std::vector<std::string> pvtp_pieces(std::string const& path);
 /// Gathers .vtp files as blocks.
-void write_vtm(OutputFile& file, std::vector<std::string> const& pieces);
+FileContents vtm_file(std::vector<std::string> const& pieces);
 
 #ifdef ISOBLOCK_HAS_HDF5
 PolyData vtkhdf_data(io::MeshData const& mesh, io::Warnings& warnings);
-void write_vtkhdf(OutputFile& file, PolyData const& poly);
+FileContents vtkhdf_file(std::string const& path, PolyData const& poly);
 /// Gathers .vtkhdf pieces that all have the arrays of `layout`, as partitions, without reading them.
-void write_vtkhdf_partitions(OutputFile& file, PolyData const& layout,
-                             std::vector<StoredPiece> const& pieces);
-/// Gathers such files over time, without reading them. They lie in `steps_folder`, which is beside `file`,
-/// and it may add files there. `manifest` is kept beside the data.
-void write_vtkhdf_series(OutputFile& file, std::string const& steps_folder, PolyData const& layout,
-                         std::vector<StoredStep> const& steps, std::string const& manifest);
+FileContents vtkhdf_partitions(std::string const& path, PolyData const& layout,
+                               std::vector<StoredPiece> const& pieces);
+/// Gathers such files over time, without reading them. They lie in `steps_folder`, which is beside `path`,
+/// and it may add files there to `parts`. `manifest` is kept beside the data.
+FileContents vtkhdf_series(std::string const& path, std::string const& steps_folder, PolyData const& layout,
+                           std::vector<StoredStep> const& steps, std::string const& manifest,
+                           std::vector<PlannedFile>& parts);
 /// The manifest in the bytes of such a series; empty for any other file.
 std::string vtkhdf_manifest(std::string const& bytes);
 #endif
