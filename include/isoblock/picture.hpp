@@ -31,6 +31,19 @@ void check(PictureOptions const& options) {
           "legend must have a finite range that rises, or none; see reversed");
 }
 
+template <class ExecutionSpace, class MeshType>
+Picture draw_part(ExecutionSpace const& exec, MeshType const& mesh, PictureOptions const& options,
+                  Painters const& painters) {
+  Kokkos::Profiling::ScopedRegion const region("isoblock::draw");
+  GuestScope const scope(exec);
+  check<ExecutionSpace, typename MeshType::memory_space>(options);
+  if constexpr (MeshType::dimension == 3) {
+    return draw_surface(exec, mesh, options, painters);
+  } else {
+    return draw_plot(exec, mesh, options, painters);
+  }
+}
+
 }  // namespace detail::drawing
 
 /// A shaded surface, or isolines or roots with axes. It waits for `exec`.
@@ -42,14 +55,23 @@ void check(PictureOptions const& options) {
 template <class ExecutionSpace, int Dim, class MemorySpace, class Real, class Int>
 Picture draw(ExecutionSpace const& exec, Mesh<Dim, MemorySpace, Real, Int> const& mesh,
              PictureOptions const& options = {}) {
-  Kokkos::Profiling::ScopedRegion const region("isoblock::draw");
+  return detail::drawing::draw_part(exec, mesh, options, {});
+}
+
+/// The colours that `draw` would give the vertices, for `io::WriteOptions`. It waits for `exec`.
+/// @param exec,mesh,options As above, with the same errors.
+template <class ExecutionSpace, int Dim, class MemorySpace, class Real, class Int>
+VertexColours colour(ExecutionSpace const& exec, Mesh<Dim, MemorySpace, Real, Int> const& mesh,
+                     PictureOptions const& options = {}) {
   detail::GuestScope const scope(exec);
   detail::drawing::check<ExecutionSpace, MemorySpace>(options);
-  if constexpr (Dim == 3) {
-    return detail::drawing::draw_surface(exec, mesh, options);
-  } else {
-    return detail::drawing::draw_plot(exec, mesh, options);
+  auto const colouring = detail::drawing::colour_vertices(exec, mesh, options, {});
+  VertexColours colours{{}, colouring.values.ends()};
+  for (std::uint32_t const word :
+       detail::analysis::download(exec, colouring.colours.data(), mesh.vertex_count())) {
+    for (int const shift : {16, 8, 0}) colours.rgb.push_back(static_cast<std::uint8_t>(word >> shift));
   }
+  return colours;
 }
 
 /// Isolines over their field, or a curve and its roots. It samples the whole grid, and waits for `exec`.

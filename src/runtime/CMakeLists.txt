@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp derived/*.cpp)
 if(NOT TARGET isoblock::write)
-  list(FILTER sources EXCLUDE REGEX "/series.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(series|simplify).cpp$")
 endif()
 
 # Writes a file that compiles the kernels for some types of sample, for each execution space. The kernels are
@@ -36,6 +36,15 @@ isoblock_enable_warnings(isoblock_runtime)
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   set_source_files_properties(pointwise.cpp grid_normals.cpp PROPERTIES COMPILE_OPTIONS
     "-fno-math-errno;-fno-trapping-math")
+endif()
+# Kokkos' headers take longer to compile than these files' own code, above all with a GPU compiler.
+if(NOT CMAKE_UNITY_BUILD)
+  set_target_properties(isoblock_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  file(GLOB derived derived/*.cpp)
+  set_source_files_properties(${derived} PROPERTIES UNITY_GROUP derived)
+  set_source_files_properties(agreement.cpp checks.cpp execution.cpp measures.cpp mesh.cpp self_check.cpp series.cpp
+                              simplify.cpp snapshots.cpp transfers.cpp PROPERTIES UNITY_GROUP small)
+  set_source_files_properties(bounds.cpp curvilinear.cpp maps.cpp PROPERTIES UNITY_GROUP curved)
 endif()
 # Position-independent, so that it can go into a shared library.
 set_target_properties(isoblock_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)

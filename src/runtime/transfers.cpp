@@ -6,10 +6,9 @@
 
 #include <isoblock/detail/backend/device.hpp>
 #include <isoblock/detail/backend/streams.hpp>
+#include <isoblock/detail/support/threads.hpp>
 
-#include <atomic>
 #include <cstring>
-#include <future>
 #include <mutex>
 
 namespace isoblock::runtime {
@@ -20,15 +19,12 @@ using PinnedMemory = detail::PinnedFor<Device>::type;
 
 constexpr std::size_t relay_bytes = std::size_t{32} << 20;
 
-/// More would fill no bus faster.
-int thread_count() { return std::min(8, Host().concurrency()); }
-
 /// The two buffers, for as long as it lives. It has none where they would not help, or another thread has
 /// them.
 class Relay {
  public:
   Relay(void const* on_host, std::size_t bytes) {
-    if (bytes < relay_bytes || thread_count() < 4 || !detail::is_pageable(on_host)) return;
+    if (bytes < relay_bytes || Host().concurrency() < 4 || !detail::is_pageable(on_host)) return;
     static std::mutex in_use;
     lock_ = std::unique_lock(in_use, std::try_to_lock);
     if (!lock_) return;
@@ -52,17 +48,11 @@ class Relay {
   char* buffers_ = nullptr;
 };
 
-/// OpenMP's threads would each get a fixed share and spin at its end, which is ruinous on a busy machine.
 void copy_on_threads(char* to, char const* from, std::size_t bytes) {
   constexpr std::size_t share = std::size_t{1} << 20;
-  std::atomic<std::size_t> next{0};
-  auto const work = [&] {
-    for (std::size_t first = next.fetch_add(share); first < bytes; first = next.fetch_add(share))
-      std::memcpy(to + first, from + first, std::min(share, bytes - first));
-  };
-  std::vector<std::future<void>> helpers;
-  for (int n = 1; n < thread_count(); ++n) helpers.push_back(std::async(work));
-  work();
+  detail::for_each_on_threads(detail::divide_up(bytes, share), [&](std::size_t n) {
+    std::memcpy(to + n * share, from + n * share, std::min(share, bytes - n * share));
+  });
 }
 
 }  // namespace

@@ -13,6 +13,15 @@ struct Picture {
   int width = 0;
   int height = 0;
   std::vector<std::uint8_t> rgb;  ///< Three bytes a pixel, row by row from the top left.
+  /// The least and the greatest value that there was for the colour map; in 1D, for the vertical axis. As a
+  /// `range`, they hold that scale still.
+  std::optional<std::array<double, 2>> values{};
+};
+
+/// The colours that a picture gives a mesh, before any light.
+struct VertexColours {
+  std::vector<std::uint8_t> rgb;                  ///< Three bytes a vertex.
+  std::optional<std::array<double, 2>> values{};  ///< As in `Picture`.
 };
 
 /// What an axis or the legend shows.
@@ -46,6 +55,12 @@ struct PictureOptions {
   std::array<PictureScale, 3> axes{};  ///< For x, y and z. In 1D the second is for the field's values.
   PictureScale legend{};
   Palette palette = Palette::continuous;
+  std::string caption{};  ///< A line of text at the top left, such as the time.
 };
+
+namespace detail::drawing {
+/// Of a surface that has nothing to show, as 0xRRGGBB.
+inline constexpr std::uint32_t plain_colour = 0x4C8FD6;
+}  // namespace detail::drawing
 
 }  // namespace isoblock

@@ -131,11 +131,27 @@ struct Enclosure {
 /// @throws std::runtime_error unless `can_smooth()`.
 [[nodiscard]] Mesh with_curvature(Mesh const& mesh);
 
-/// As `isoblock::draw`, on the host.
+/// As `io::simplify`, which works on the host. It needs `isoblock::write`.
+/// @param mesh Of triangles. Across ranks, each simplifies its own part.
+/// @param distance About how far the surface may move.
+/// @throws std::invalid_argument,std::runtime_error as that does.
+[[nodiscard]] Mesh simplify(Mesh const& mesh, double distance);
+
+/// As `isoblock::draw`: triangles where they are, and anything else on the host.
 /// @param mesh In any space.
 /// @param options Size, camera, colours and labels.
 /// @throws std::invalid_argument if an option is out of range, or names no attribute of the mesh.
 [[nodiscard]] Picture draw(Mesh const& mesh, PictureOptions const& options = {});
+
+/// As `mpi::draw`.
+/// @param ranks They all make this call, and get the whole picture.
+/// @param mesh,options As above, with this rank's part.
+/// @throws std::invalid_argument also if MPI is not built in or not running.
+[[nodiscard]] Picture draw(Communicator ranks, Mesh const& mesh, PictureOptions const& options = {});
+
+/// As `isoblock::colour`.
+/// @param mesh,options As for `draw`, with the same errors.
+[[nodiscard]] VertexColours colour(Mesh const& mesh, PictureOptions const& options = {});
 
 /// Draws over a field of one or two axes, in host memory.
 /// @param mesh,options As above, with the same errors.

@@ -50,8 +50,7 @@ void require_same(Collective& ranks, Claim const (&claims)[Count]) {
     bits[n] = claims[n].digest.hash();
     bits[Count + n] = ~bits[n];
   }
-  ranks.checkpoint();
-  check_mpi(MPI_Allreduce(MPI_IN_PLACE, bits.data(), 2 * Count, MPI_UINT64_T, MPI_BOR, ranks.handle()));
+  ranks.reduce(bits.data(), bits.size(), MPI_UINT64_T, MPI_BOR);
   for (std::size_t n = 0; n < Count; ++n) require((bits[n] & bits[Count + n]) == 0, claims[n].complaint);
 }
 

@@ -95,17 +95,21 @@ class Collective {
     return values;
   }
 
-  std::int64_t sum(std::int64_t value) {
+  /// Combines each of `count` values with those that the other ranks have in its place.
+  void reduce(void* values, std::size_t count, MPI_Datatype type, MPI_Op operation) {
     checkpoint();
-    check_mpi(MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_SUM, comm_));
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(count), type, operation, comm_));
+  }
+
+  std::int64_t sum(std::int64_t value) {
+    reduce(&value, 1, MPI_INT64_T, MPI_SUM);
     return value;
   }
 
   /// Makes each value the greatest that any rank has in its place.
   template <std::size_t Count>
   void maximise(std::array<double, Count>& values) {
-    checkpoint();
-    check_mpi(MPI_Allreduce(MPI_IN_PLACE, values.data(), Count, MPI_DOUBLE, MPI_MAX, comm_));
+    reduce(values.data(), Count, MPI_DOUBLE, MPI_MAX);
   }
 
   /// Delivers each vector to its rank, which may be this one and need not expect it. Empty ones are not sent.

@@ -82,6 +82,10 @@ struct Annotations {
     }
   }
 
+  void caption(std::string const& characters, Span const& columns) {
+    text(characters, {columns.lower, 1.1 * unit}, 0, 2 * columns.radius() / unit);
+  }
+
   /// Text that runs upwards, centred on `rows`.
   void upright_text(std::string const& characters, double x, Span const& rows) {
     text(characters, {x, rows.middle()}, 0.5, 2 * rows.radius() / unit, {0, -1});

@@ -63,8 +63,10 @@ using Bounds = Kokkos::Array<Span, 3>;
 
 /// A box that holds the vertices and the ranges of the axes.
 template <class ExecutionSpace, class Rows>
-Bounds bounds_of(ExecutionSpace const& exec, Rows const& vertices, PictureOptions const& options) {
-  Bounds box = spans_of(exec, static_cast<std::int64_t>(vertices.extent(0)), triples(vertices));
+Bounds bounds_of(ExecutionSpace const& exec, Rows const& vertices, PictureOptions const& options,
+                 Painters const& painters) {
+  Bounds box =
+      painters.united(spans_of(exec, static_cast<std::int64_t>(vertices.extent(0)), triples(vertices)));
   for (int a = 0; a < 3; ++a) {
     box[a].include(range_of(options.axes[a], {}));
     if (box[a].lower > box[a].upper) box[a] = box[a].padded();
@@ -95,7 +97,7 @@ inline Point<3> radii_of(Bounds const& box, PictureOptions const& options) {
 /// given.
 template <class ExecutionSpace, class Rows>
 Camera aim(ExecutionSpace const& exec, Rows const& vertices, Bounds const& box, PictureOptions const& options,
-           Rectangle const& area) {
+           Painters const& painters, Rectangle const& area) {
   Camera camera;
   double const azimuth = std::fmod(options.azimuth, 360) * numbers::pi<double> / 180;
   double const elevation = std::fmod(options.elevation, 360) * numbers::pi<double> / 180;
@@ -114,16 +116,16 @@ Camera aim(ExecutionSpace const& exec, Rows const& vertices, Bounds const& box, 
   camera.radii = radii_of(box, options);
 
   Bounds outline{};
-  if (options.box || vertices.extent(0) == 0 || options.axes[0].range || options.axes[1].range ||
-      options.axes[2].range) {
+  if (!options.box && !options.axes[0].range && !options.axes[1].range && !options.axes[2].range) {
+    outline = painters.united(spans_of(exec, static_cast<std::int64_t>(vertices.extent(0)),
+                                       Projections<Triples<Rows>>{camera, triples(vertices)}));
+  }
+  if (!outline[0].ends()) {
     for (unsigned n = 0; n < 8; ++n) {
       Point<3> const corner =
           camera.projected({box[0].at(n & 1U), box[1].at(n >> 1U & 1U), box[2].at(n >> 2U)});
       for (int a = 0; a < 2; ++a) outline[a].include(corner[a]);
     }
-  } else {
-    outline = spans_of(exec, static_cast<std::int64_t>(vertices.extent(0)),
-                       Projections<Triples<Rows>>{camera, triples(vertices)});
   }
   auto const fit = [](Span room, Span needed) { return room.radius() / math::max(needed.radius(), 1e-3); };
   camera.scale = 0.92 * options.zoom * math::min(fit(area.x, outline[0]), fit(area.y, outline[1]));

@@ -98,7 +98,7 @@ ISOBLOCK_LAUNCHER void draw_strokes(ExecutionSpace const& exec, Canvas<Execution
 /// Draws `strokes`, averages the dots and brings the pixels to the host. It waits for `exec`.
 template <class ExecutionSpace>
 ISOBLOCK_LAUNCHER Picture finish(ExecutionSpace const& exec, Canvas<ExecutionSpace> const& canvas,
-                                 std::vector<Stroke> const& strokes) {
+                                 std::vector<Stroke> const& strokes, Span const& values) {
   draw_strokes(exec, canvas, strokes);
 
   int const width = canvas.width / supersampling;
@@ -128,7 +128,7 @@ ISOBLOCK_LAUNCHER Picture finish(ExecutionSpace const& exec, Canvas<ExecutionSpa
         }
       });
 
-  return {width, height, analysis::download(exec, rgb.data(), 3 * pixels)};
+  return {width, height, analysis::download(exec, rgb.data(), 3 * pixels), values.ends()};
 }
 
 }  // namespace isoblock::detail::drawing

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <isoblock/mesh/mesh.hpp>
-#include <isoblock/picture/detail/scale.hpp>
+#include <isoblock/picture/detail/painters.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -13,7 +13,6 @@ using Colour = std::uint32_t;
 
 inline constexpr Colour paper = 0xFFFFFF;
 inline constexpr Colour ink = 0x1C2430;
-inline constexpr Colour plain_colour = 0x4C8FD6;
 inline constexpr Colour missing_colour = 0xB4B4B4;
 
 KOKKOS_INLINE_FUNCTION double channel(Colour colour, int c) {
@@ -114,15 +113,15 @@ template <class ExecutionSpace>
 struct Colouring {
   Array<Colour, ExecutionSpace> colours;
   std::optional<Legend> legend;
+  Span values{};  ///< That the colour map is for, unless it shows the levels.
 };
 
 template <class ExecutionSpace>
-ISOBLOCK_LAUNCHER std::optional<Legend> colour_by_attribute(ExecutionSpace const& exec,
-                                                            AttributeNumbers const& numbers,
-                                                            PictureOptions const& options,
-                                                            Array<Colour, ExecutionSpace> const& colours) {
+ISOBLOCK_LAUNCHER Colouring<ExecutionSpace> colour_by_attribute(
+    ExecutionSpace const& exec, AttributeNumbers const& numbers, PictureOptions const& options,
+    Painters const& painters, Array<Colour, ExecutionSpace> const& colours) {
   auto const count = static_cast<std::int64_t>(colours.size());
-  auto const spans = spans_of(exec, count, numbers);
+  auto const spans = painters.united(spans_of(exec, count, numbers));
   bool const is_bytes = numbers.kind == ValueFormat::Kind::unsigned_integer && numbers.size == 1;
   bool const is_shares =
       numbers.kind == ValueFormat::Kind::floating && spans[1].lower >= 0 && spans[2].upper <= 1;
@@ -138,18 +137,19 @@ ISOBLOCK_LAUNCHER std::optional<Legend> colour_by_attribute(ExecutionSpace const
             : distinct ? category_colour(numbers(n)[0])
                        : colour_at(flipped(span.share(numbers(n)[0]), reversed));
       });
-  if (is_rgb || distinct || spans[0].lower > spans[0].upper) return std::nullopt;
-  return Legend{span};
+  if (is_rgb || distinct) return {colours, std::nullopt};
+  // An empty mesh has a legend too, so that the pictures of a series are laid out alike.
+  return {colours, Legend{span}, spans[0]};
 }
 
 /// By `colour_by`; else by level, unless `single` is given and the palette is continuous.
 template <class ExecutionSpace, class MeshType>
 Colouring<ExecutionSpace> colour_vertices(ExecutionSpace const& exec, MeshType const& mesh,
-                                          PictureOptions const& options,
+                                          PictureOptions const& options, Painters const& painters,
                                           std::optional<Colour> single = std::nullopt) {
   auto const colours = allocate<Colour>(exec, mesh.vertex_count());
   if (!options.colour_by.empty())
-    return {colours, colour_by_attribute(exec, attribute_numbers(mesh, options.colour_by), options, colours)};
+    return colour_by_attribute(exec, attribute_numbers(mesh, options.colour_by), options, painters, colours);
   analysis::fill(exec, colours.data(), mesh.vertex_count(), single.value_or(plain_colour));
   Legend legend;
   for (LevelRange const& level : mesh.levels) {

@@ -158,6 +158,11 @@ struct DepthBuffer {
     return ~static_cast<std::uint32_t>(entry);
   }
 
+  /// Whether one of the mesh's own triangles covers a dot.
+  [[nodiscard]] static KOKKOS_FORCEINLINE_FUNCTION bool is_shown(std::uint64_t entry) {
+    return static_cast<std::uint32_t>(entry) != 0;
+  }
+
   /// Sets a tile's nearness from the tier below.
   KOKKOS_FUNCTION void bound_tile(int tier, std::int64_t tile) const {
     std::int64_t const left = 4 * (tile % tiles(tier, width));
@@ -220,6 +225,7 @@ struct DepthBuffer {
 template <class ExecutionSpace, class Int>
 ISOBLOCK_LAUNCHER std::int64_t first_stride(ExecutionSpace const& exec, ScreenMesh<Int> const& mesh) {
   std::int64_t const samples = std::min<std::int64_t>(mesh.count, 4096);
+  if (samples == 0) return 0;
   std::int64_t const sampled_dots = analysis::sum_of(
       exec, "isoblock::picture::estimate", samples,
       KOKKOS_LAMBDA(std::int64_t n) { return mesh[n * mesh.count / samples].dots(); });
@@ -262,6 +268,28 @@ ISOBLOCK_LAUNCHER DepthBuffer find_nearest(analysis::Scratch<ExecutionSpace>& sc
         });
   }
   return buffer;
+}
+
+/// Gives each dot the nearness of all the painters' triangles. Where another's is nearer, the dot has no
+/// triangle, and its paint yields to that one's.
+template <class ExecutionSpace>
+ISOBLOCK_LAUNCHER void merge_depths(analysis::Scratch<ExecutionSpace>& scratch, Painters const& painters,
+                                    DepthBuffer const& buffer, std::uint32_t* dots) {
+  std::int64_t const count = std::int64_t{buffer.width} * buffer.height;
+  auto* const depths = scratch.template take<std::uint32_t>(count);
+  for_each(
+      scratch.exec(), "isoblock::picture::depths", count, KOKKOS_LAMBDA(std::int64_t n) {
+        depths[n] = ~static_cast<std::uint32_t>(*buffer.entry(n % buffer.width, n / buffer.width) >> 32U);
+      });
+  painters.merge(scratch.exec(), depths, count);
+  for_each(
+      scratch.exec(), "isoblock::picture::hide", count, KOKKOS_LAMBDA(std::int64_t n) {
+        std::uint64_t* const entry = buffer.entry(n % buffer.width, n / buffer.width);
+        std::uint64_t const nearest = std::uint64_t{~depths[n]} << 32U;
+        if (*entry >= nearest) return;
+        *entry = nearest;
+        dots[n] = ~std::uint32_t{0};
+      });
 }
 
 }  // namespace isoblock::detail::drawing

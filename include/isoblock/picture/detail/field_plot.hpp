@@ -128,21 +128,22 @@ Picture draw_over_field(ExecutionSpace const& exec, MeshType const& mesh, GridTy
   auto const spans = spans_of(exec, static_cast<std::int64_t>(samples.size()), field);
   if constexpr (MeshType::dimension == 2) {
     // One colour map to a picture: it is the field's, unless the lines were given something to show.
-    auto const colouring = colour_vertices(exec, mesh, options, ink);
+    auto const colouring = colour_vertices(exec, mesh, options, {}, ink);
     bool const in_grey = !options.colour_by.empty() || colouring.legend;
     Span const values = in_grey ? spans[2].padded() : range_of(options.legend, spans[2].padded());
     Rectangle const region{spans[0].padded(), spans[1].padded()};
     Plot<ExecutionSpace> plot(exec, options, region, 2, in_grey ? colouring.legend : Legend{values});
     draw_backdrop(exec, plot.canvas, plot.viewport, field, plot.viewport.area_of(region), values, in_grey,
                   options.legend.reversed);
-    return finish_plot(exec, plot, mesh, colouring.colours, options);
+    return finish_plot(exec, plot, mesh, colouring.colours, options, {},
+                       in_grey ? colouring.values : spans[2]);
   } else {
-    auto const colouring = colour_vertices(exec, mesh, options, 0xE0532F);
-    Plot<ExecutionSpace> plot(exec, options, {spans[0].padded(), with_levels(spans[2], mesh)}, 1,
-                              colouring.legend);
+    auto const colouring = colour_vertices(exec, mesh, options, {}, 0xE0532F);
+    Span const heights = with_levels(spans[2], mesh);
+    Plot<ExecutionSpace> plot(exec, options, {spans[0].padded(), heights}, 1, colouring.legend);
     draw_curve(exec, plot.canvas, plot.viewport, field,
                plot.viewport.area_of({spans[0].padded(), plot.viewport.shown.y}));
-    return finish_plot(exec, plot, mesh, colouring.colours, options);
+    return finish_plot(exec, plot, mesh, colouring.colours, options, {}, heights);
   }
 }
 

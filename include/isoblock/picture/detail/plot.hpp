@@ -63,6 +63,7 @@ struct Plot {
       slack = {slack.at(0.5 - kept / 2), slack.at(0.5 + kept / 2)};
     }
     add_axes(x_title, y_title);
+    notes.caption(options.caption, x);
     if (legend) notes.legend(*legend, options.legend, x.upper, y);
   }
 
@@ -139,7 +140,8 @@ Span with_levels(Span heights, MeshType const& mesh) {
 template <class ExecutionSpace, class MeshType>
 Picture finish_plot(ExecutionSpace const& exec, Plot<ExecutionSpace>& plot, MeshType const& mesh,
                     Array<Colour, ExecutionSpace> const& colours,
-                    [[maybe_unused]] PictureOptions const& options) {
+                    [[maybe_unused]] PictureOptions const& options, Painters const& painters,
+                    Span const& values) {
   Viewport const& viewport = plot.viewport;
   if constexpr (MeshType::dimension == 2) {
     draw_segments(exec, plot.canvas, viewport, mesh.vertices, mesh.simplices, colours,
@@ -152,17 +154,20 @@ Picture finish_plot(ExecutionSpace const& exec, Plot<ExecutionSpace>& plot, Mesh
       draw_roots(exec, plot.canvas, viewport, mesh.vertices, level, colours);
     }
   }
-  return finish(exec, plot.canvas, plot.notes.strokes);
+  painters.merge(exec, plot.canvas.dots.data(), plot.canvas.size());
+  return finish(exec, plot.canvas, plot.notes.strokes, values);
 }
 
 template <class ExecutionSpace, class MeshType>
-Picture draw_plot(ExecutionSpace const& exec, MeshType const& mesh, PictureOptions const& options) {
-  auto const colouring = colour_vertices(exec, mesh, options);
-  auto const box = spans_of(exec, mesh.vertex_count(), triples(mesh.vertices));
+Picture draw_plot(ExecutionSpace const& exec, MeshType const& mesh, PictureOptions const& options,
+                  Painters const& painters) {
+  auto const colouring = colour_vertices(exec, mesh, options, painters);
+  auto const box = painters.united(spans_of(exec, mesh.vertex_count(), triples(mesh.vertices)));
   Span const heights = MeshType::dimension == 2 ? box[1].padded(0.1) : with_levels({}, mesh);
   Plot<ExecutionSpace> plot(exec, options, {box[0].padded(0.1), heights}, MeshType::dimension,
                             colouring.legend);
-  return finish_plot(exec, plot, mesh, colouring.colours, options);
+  return finish_plot(exec, plot, mesh, colouring.colours, options, painters,
+                     MeshType::dimension == 2 ? colouring.values : heights);
 }
 
 }  // namespace isoblock::detail::drawing

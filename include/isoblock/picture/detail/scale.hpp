@@ -49,6 +49,11 @@ struct Span {
   }
   [[nodiscard]] KOKKOS_FUNCTION double at(double share) const { return lower * (1 - share) + upper * share; }
 
+  /// None if it holds no number.
+  [[nodiscard]] std::optional<std::array<double, 2>> ends() const {
+    return lower <= upper ? std::optional(std::array{lower, upper}) : std::nullopt;
+  }
+
   /// Wider by `margin` times its radius, and of some width even if it held one number or none.
   [[nodiscard]] Span padded(double margin = 0) const {
     if (lower > upper) return {0, 1};

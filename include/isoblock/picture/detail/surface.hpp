@@ -198,7 +198,7 @@ struct Shader {
       // Dots beyond the canvas are never covered.
       std::uint64_t const* const entries = buffer.entry(left, top);
       Word rest = 0;
-      for (int dot = 0; dot < 16; ++dot) rest |= Word{entries[dot] != DepthBuffer::uncovered} << dot;
+      for (int dot = 0; dot < 16; ++dot) rest |= Word{DepthBuffer::is_shown(entries[dot])} << dot;
       while (rest != 0) {
         std::int64_t const triangle = DepthBuffer::triangle_in(entries[lowest_bit(rest)]);
         Word shown = 0;
@@ -218,11 +218,12 @@ struct Shader {
 };
 
 template <class ExecutionSpace, class MeshType>
-Picture draw_surface(ExecutionSpace const& exec, MeshType const& mesh, PictureOptions const& options) {
+Picture draw_surface(ExecutionSpace const& exec, MeshType const& mesh, PictureOptions const& options,
+                     Painters const& painters) {
   require(mesh.simplex_count() <= 0xFFFFFFFF, "mesh has more triangles than a picture can number (2^32)");
   require(mesh.normals.extent(0) == 0 || mesh.normals.extent(0) == mesh.vertices.extent(0),
           "mesh must have one normal for each vertex, or none");
-  auto const colouring = colour_vertices(exec, mesh, options);
+  auto const colouring = colour_vertices(exec, mesh, options, painters);
   Canvas<ExecutionSpace> const canvas(exec, options);
   Annotations notes = annotations_for(canvas);
   Rectangle area = canvas.whole();
@@ -230,10 +231,11 @@ Picture draw_surface(ExecutionSpace const& exec, MeshType const& mesh, PictureOp
     area.x.upper -= Annotations::legend_units(options.legend) * canvas.unit();
     notes.legend(*colouring.legend, options.legend, area.x.upper, {area.y.at(0.25), area.y.at(0.75)});
   }
-  Bounds const box = bounds_of(exec, mesh.vertices, options);
+  notes.caption(options.caption, {1.5 * canvas.unit(), area.x.upper});
+  Bounds const box = bounds_of(exec, mesh.vertices, options, painters);
   double const margin = options.box ? BoxAxes::margin_units * canvas.unit() : 0;
   Camera const camera =
-      aim(exec, mesh.vertices, box, options,
+      aim(exec, mesh.vertices, box, options, painters,
           {{area.x.lower + margin, area.x.upper - margin}, {area.y.lower, area.y.upper - margin}});
   if (options.box) {
     Annotations behind = annotations_for(canvas);
@@ -242,7 +244,8 @@ Picture draw_surface(ExecutionSpace const& exec, MeshType const& mesh, PictureOp
   }
 
   analysis::Scratch<ExecutionSpace> scratch(exec);
-  if (auto const rows = analysis::level_rows<ExecutionSpace>(mesh); rows.simplex_count > 0) {
+  if (auto const rows = analysis::level_rows<ExecutionSpace>(mesh);
+      rows.simplex_count > 0 || painters.are_several()) {
     auto const screen = project(scratch, camera, rows, canvas.width, canvas.height);
     Shader<typename MeshType::real_type, typename MeshType::index_type> const shader{
         rows,
@@ -253,9 +256,11 @@ Picture draw_surface(ExecutionSpace const& exec, MeshType const& mesh, PictureOp
         find_nearest(scratch, screen, first_stride(exec, screen)),
         Openness(3 * canvas.unit()),
         canvas.dots.data()};
+    if (painters.are_several()) merge_depths(scratch, painters, shader.buffer, shader.dots);
     for_each(exec, "isoblock::picture::shade", shader.runs(), shader);
   }
-  return finish(exec, canvas, notes.strokes);
+  painters.merge(exec, canvas.dots.data(), canvas.size());
+  return finish(exec, canvas, notes.strokes, colouring.values);
 }
 
 }  // namespace isoblock::detail::drawing
