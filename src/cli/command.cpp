@@ -176,7 +176,7 @@ Command parse_command(int argc, char const* const* argv) {
   info.add_flag("--range", command.gives_range,
                 "Read one field and give its finite range; --dataset and --slice imply it");
   for (Option const& option : plan::input_options()) {
-    if (!plan::contains(std::vector<std::string>{"boundary", "space", "memory"}, option.name))
+    if (!plan::contains(std::vector<std::string>{"boundary", "batch", "space", "memory"}, option.name))
       add_option(info, option, sections.input)->group("The field");
   }
 

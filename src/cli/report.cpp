@@ -33,7 +33,7 @@ Json extraction_json(Outcome const& outcome, std::size_t row) {
             {"execution_space", runtime::space_name(outcome.about.exec.space)},
             // The levels share their passes, and so their time.
             {"seconds", outcome.seconds / static_cast<double>(table.row_count())}};
-  for (char const* const name : {"components", "time"}) {
+  for (char const* const name : {"components", "simplified", "time"}) {
     if (Table::Column const* const column = table.find(name)) line[name] = cell_of(*column, row);
   }
   if (std::string const unit = unit_of_area(outcome.about); !unit.empty()) line["unit"] = unit;
@@ -62,6 +62,8 @@ void print_level(Outcome const& outcome, std::size_t row) {
   if (table.find("components") != nullptr) std::cout << ", " << counted(count("components"), "component");
   if (table.find("dropped") != nullptr)
     std::cout << ", " << counted(count("dropped"), "small component") << " dropped";
+  if (table.find("simplified") != nullptr)
+    std::cout << ", simplified to " << counted(count("simplified"), "triangle");
   std::cout << '\n';
 }
 

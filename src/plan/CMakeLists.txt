@@ -1,4 +1,3 @@
-find_package(Threads REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 isoblock_add_component(plan STATIC ${sources})
 isoblock_enable_warnings(isoblock_plan)

@@ -4,6 +4,8 @@
 #include "engine.hpp"
 #include "sources/published.hpp"
 
+#include <utility>
+
 namespace isoblock {
 namespace {
 
@@ -23,13 +25,35 @@ struct Analysis::State {
   State(plan::Ranks const& all, plan::Value const& plan)
       : ranks(all), engine(plan, plan::Client::simulation, all), published(all) {}
 
+  void keep(std::vector<plan::Outcome>& outcomes) {
+    for (plan::Outcome& outcome : outcomes) {
+      last.tables[outcome.name] = std::move(outcome.table);
+      if (outcome.components) last.tables[outcome.name + ".components"] = std::move(*outcome.components);
+      for (auto& [suffix, table] : outcome.others)
+        last.tables[outcome.name + '.' + suffix] = std::move(table);
+      if (outcome.mesh) meshes[outcome.name] = std::move(*outcome.mesh);
+    }
+  }
+
+  /// Those of the first rank's remarks that are new. It is collective.
+  io::Warnings news() {
+    ranks.share(unsaid.lines);
+    io::Warnings warnings;
+    for (std::string const& line : std::exchange(unsaid.lines, {})) {
+      if (!plan::contains(said.lines, line)) warnings.push_back(line.substr(line.find(' ') + 1));
+      said.add(line);
+    }
+    return warnings;
+  }
+
   plan::Ranks ranks;
   plan::Engine engine;
   plan::Published published;
   Results last;
   std::map<std::string, Table> earlier;  ///< The tables of the steps that were not due last time.
   std::map<std::string, runtime::Mesh> meshes;
-  plan::Remarks said;  ///< So that each warning comes once.
+  plan::Remarks unsaid;  ///< They outlast a call that throws.
+  plan::Remarks said;    ///< So that each warning comes once.
 };
 
 Table const& Results::operator[](std::string const& name) const { return found_in(tables, name, "table"); }
@@ -100,21 +124,22 @@ Results const& Analysis::execute(std::int64_t step, double time) {
     if (step < 0 || !std::isfinite(time)) plan::refuse("step must be 0 or more, and time finite");
   });
   state.published.prepare();
-  plan::Remarks remarks;
-  for (plan::Outcome& outcome : state.engine.execute(state.published, {step, time}, remarks)) {
-    state.last.tables[outcome.name] = std::move(outcome.table);
-    if (outcome.components) state.last.tables[outcome.name + ".components"] = std::move(*outcome.components);
-    for (auto& [suffix, table] : outcome.others)
-      state.last.tables[outcome.name + '.' + suffix] = std::move(table);
-    if (outcome.mesh) state.meshes[outcome.name] = std::move(*outcome.mesh);
+  std::vector<plan::Outcome> outcomes;
+  try {
+    state.engine.execute(state.published, {step, time}, outcomes, state.unsaid);
+  } catch (std::exception const&) {
+    state.keep(outcomes);
+    throw;
   }
-  state.ranks.share(remarks.lines);
-  for (std::string const& line : remarks.lines) {
-    if (!plan::contains(state.said.lines, line))
-      state.last.warnings.push_back(line.substr(line.find(' ') + 1));
-    state.said.add(line);
-  }
+  state.keep(outcomes);
+  state.last.warnings = state.news();
   return state.last;
+}
+
+io::Warnings Analysis::flush() {
+  detail::QuietArithmetic const quiet;
+  state_->engine.finish(state_->unsaid);
+  return state_->news();
 }
 
 Table const& Analysis::result(std::string const& name) const {

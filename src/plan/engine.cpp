@@ -16,7 +16,7 @@ std::vector<StepKind const*> step_kinds() { return {&surface_kind(), &measure_ki
 double intervals_in(double time, double interval) { return std::floor(time / interval + 1e-9); }
 
 Value const& checked_sections(Value const& plan) {
-  std::vector<std::string> known{"input", "parameters", "fields"};
+  std::vector<std::string> known{"input", "output", "parameters", "fields"};
   for (StepKind const* const kind : step_kinds()) known.emplace_back(kind->name);
   for (Value const& section : plan.items) {
     if (!contains(known, section.name))
@@ -30,6 +30,12 @@ Value section_of(Value const& plan, char const* name) {
   return given != nullptr ? *given : Value();
 }
 
+Options const& output_options() {
+  static Options const options{
+      {"memory", Option::Type::bytes, "BYTES", "What a simulation's files in flight may hold on a rank"}};
+  return options;
+}
+
 }  // namespace
 
 Engine::Engine(Value const& plan, Client client, Ranks ranks)
@@ -38,6 +44,11 @@ Engine::Engine(Value const& plan, Client client, Ranks ranks)
       input_(section_of(checked_sections(plan), "input"), input_options()),
       vocabulary_(plan) {
   static_cast<void>(read_options(input_));
+  Settings const writing(section_of(plan, "output"), output_options());
+  constexpr double usual_bytes = 256 << 20;
+  if (client == Client::simulation)
+    queue_ = std::make_unique<WriteQueue>(ranks_,
+                                          writing.has("memory") ? *bytes_in(writing["memory"]) : usual_bytes);
   std::set<std::string> names;
   std::set<std::filesystem::path> paths;
   for (Value const& section : plan.items) {
@@ -150,6 +161,7 @@ void Engine::try_outputs(Source const& source, Occasion const& occasion) const {
 /// What the outputs hold also tells when each step last ran, so that an interval goes on as in an unbroken
 /// run.
 void Engine::rewind(Occasion const& occasion) {
+  queue_->drain();
   ranks_.together([&] {
     for (std::size_t n = 0; n < steps_.size(); ++n) {
       last_due_[n] = steps_[n]->rewind(occasion);
@@ -160,9 +172,21 @@ void Engine::rewind(Occasion const& occasion) {
   ranks_.share(last_due_);
 }
 
-std::vector<Outcome> Engine::execute(Source const& source, Moment const& moment, Remarks& remarks) {
-  Occasion const occasion{client_, moment, ranks_, remarks};
+void Engine::pass(Moment const& moment) {
+  last_time_ = moment.time;
+  if (queue_) queue_->pass();
+}
+
+void Engine::execute(Source const& source, Moment const& moment, std::vector<Outcome>& outcomes,
+                     Remarks& remarks) {
   require_same(moment);
+  auto const run = [&] { outcomes = run_steps(source, {client_, moment, ranks_, remarks, queue_.get()}); };
+  queue_ ? queue_->run_step(run, remarks) : run();
+}
+
+std::vector<Outcome> Engine::run_steps(Source const& source, Occasion const& occasion) {
+  Moment const& moment = occasion.moment;
+  Remarks& remarks = occasion.remarks;
   bool const is_restart = restarts(moment);
   std::vector<std::unique_ptr<OpenFields>> opened(steps_.size());
   std::vector<Ranks::Claim> claims;
@@ -188,7 +212,7 @@ std::vector<Outcome> Engine::execute(Source const& source, Moment const& moment,
   if (!has_started_) ranks_.on_first([&] { try_outputs(source, occasion); });
   if (is_restart) rewind(occasion);
   has_started_ = true;
-  pass(moment);
+  last_time_ = moment.time;
 
   std::vector<Outcome> outcomes;
   for (std::size_t const n : to_run(moment)) {
@@ -213,6 +237,7 @@ void Engine::finish(Remarks& remarks) {
       for (Output& output : step->outputs) output.flush(remarks);
     }
   });
+  if (queue_) queue_->flush(remarks);
 }
 
 }  // namespace isoblock::plan

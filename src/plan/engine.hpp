@@ -20,11 +20,12 @@ class Engine {
   /// Whether `execute` has anything to do.
   [[nodiscard]] bool is_due(Moment const& moment) const;
   /// Takes note of a moment at which nothing is due.
-  void pass(Moment const& moment) { last_time_ = moment.time; }
+  void pass(Moment const& moment);
   /// Runs the steps that are due. The first time, it checks them all before it writes anything. It is
-  /// collective.
-  std::vector<Outcome> execute(Source const& source, Moment const& moment, Remarks& remarks);
-  /// Writes what a table still holds back.
+  /// collective. `outcomes` are there even if it then throws what a simulation's earlier step failed to
+  /// write.
+  void execute(Source const& source, Moment const& moment, std::vector<Outcome>& outcomes, Remarks& remarks);
+  /// Writes what a table still holds back, and waits for a simulation's files. It is collective.
   void finish(Remarks& remarks);
 
  private:
@@ -36,6 +37,7 @@ class Engine {
   void require_same(Moment const& moment) const;
   void try_outputs(Source const& source, Occasion const& occasion) const;
   void rewind(Occasion const& occasion);
+  [[nodiscard]] std::vector<Outcome> run_steps(Source const& source, Occasion const& occasion);
 
   Client client_;
   Ranks ranks_;
@@ -46,6 +48,7 @@ class Engine {
   std::optional<double> last_time_;
   bool is_bound_ = false;
   bool has_started_ = false;
+  std::unique_ptr<WriteQueue> queue_;  ///< A simulation's.
 };
 
 }  // namespace isoblock::plan

@@ -1,5 +1,7 @@
 #include "outputs.hpp"
 
+#include <isoblock/io/series.hpp>
+
 #include <filesystem>
 
 namespace isoblock::plan {
@@ -61,15 +63,19 @@ std::optional<double> Output::rewind(Occasion const& occasion) {
     io::Series const series(pattern_);
     warnings = series.rewind(*occasion.moment.time);
     if (std::vector<double> const times = series.times(); !times.empty()) latest = times.back();
+    series_.open(pattern_);
   }
   occasion.remarks.include(warnings);
   return latest;
 }
 
-void Output::write(Occasion const& occasion, Table const& rows, io::StagedFiles& files) {
+void Output::write(Occasion const& occasion, Table const& rows, WholeFiles& files) {
   if (has_step_ || !occasion.moment.time) {
-    stage(occasion, files);
-    return io::write_csv(files, path(occasion.moment), rows);
+    files.bytes += rows.row_count() * rows.columns.size() * sizeof(double);
+    return files.add(path(occasion.moment), [rows](io::StagedFiles& staged, std::string const& target) {
+      io::write_csv(staged, target, rows);
+      return io::Warnings();
+    });
   }
   io::Warnings warnings;
   table_.put(*occasion.moment.time, rows, warnings);
@@ -82,16 +88,9 @@ void Output::flush(Remarks& remarks) {
   remarks.include(warnings);
 }
 
-void Output::append(Occasion const& occasion, runtime::Mesh const& mesh, bool is_spread) {
-  double const time = *occasion.moment.time;
-  if (is_spread) {
-    if (!spread_series_) spread_series_.emplace(pattern_, occasion.ranks.communicator());
-    return occasion.remarks.include(spread_series_->append(time, mesh));
-  }
-  io::Series const series(pattern_);
-  io::MeshData const data = runtime::describe(mesh);
-  occasion.remarks.include(occasion.client == Client::simulation ? series.append(time, data)
-                                                                 : series.insert(time, data));
+void Output::append(Occasion const& occasion, Ranks const& holders, runtime::Mesh const& mesh) {
+  if (occasion.queue != nullptr) return series_.append(pattern_, occasion, holders, mesh);
+  occasion.remarks.include(io::Series(pattern_).insert(*occasion.moment.time, runtime::describe(mesh)));
 }
 
 }  // namespace isoblock::plan

@@ -1,34 +1,11 @@
 #pragma once
 
 #include "plan.hpp"
-#include "ranks.hpp"
+#include "queued_series.hpp"
 #include "table_file.hpp"
-#include "text.hpp"
-
-#include <isoblock/runtime/series.hpp>
+#include "whole_files.hpp"
 
 namespace isoblock::plan {
-
-/// Who runs a plan.
-enum class Client {
-  simulation,  ///< Only it goes back in time, when it restarts.
-  files,       ///< It may redo any time, and keeps the others. It gets advice on a doubtful result.
-  flags,       ///< The same for one command with no plan of its own, whose paths are taken as they are.
-};
-
-/// Tables get a column for each of these that there is.
-struct Moment {
-  std::optional<std::int64_t> step{};
-  std::optional<double> time{};
-};
-
-/// What a step is told each time that it runs.
-struct Occasion {
-  Client client;
-  Moment moment;
-  Ranks const& ranks;
-  Remarks& remarks;  ///< Only those of the first rank count.
-};
 
 /// A path of a plan, and what is stored there. With `{step}` in it, it is a file for each step. Otherwise a
 /// table or a series grows by each time, and any other file is replaced.
@@ -43,6 +20,10 @@ class Output {
   [[nodiscard]] bool is_series(Moment const& moment) const;
   /// Whether it is one file with a whole surface.
   [[nodiscard]] bool is_whole_mesh(Moment const& moment) const { return !is_table_ && !is_series(moment); }
+  /// Whether that file needs all of the mesh on one rank, as a picture does not.
+  [[nodiscard]] bool needs_gathering(Moment const& moment) const {
+    return is_whole_mesh(moment) && !is(".png");
+  }
   /// Whether it holds many times.
   [[nodiscard]] bool grows() const { return !has_step_ && (is_table_ || is(".pvd") || is(".vtkhdf")); }
   /// Whether each step would take the place of the one before.
@@ -55,12 +36,12 @@ class Output {
   std::string stage(Occasion const& occasion, io::StagedFiles& files) const;
   /// Drops what is later than the occasion, and returns the latest time that is left.
   std::optional<double> rewind(Occasion const& occasion);
-  /// A table that grows gets its rows at once, and any other when `files` are committed.
-  void write(Occasion const& occasion, Table const& rows, io::StagedFiles& files);
+  /// A table that grows gets its rows at once, and any other with `files`.
+  void write(Occasion const& occasion, Table const& rows, WholeFiles& files);
   void flush(Remarks& remarks);
 
-  /// Adds a step to a series. If the mesh `is_spread`, it is collective.
-  void append(Occasion const& occasion, runtime::Mesh const& mesh, bool is_spread);
+  /// Adds a step to a series, with a piece from each of `holders`. Only a simulation's can be several.
+  void append(Occasion const& occasion, Ranks const& holders, runtime::Mesh const& mesh);
 
  private:
   std::string pattern_;
@@ -68,7 +49,7 @@ class Output {
   bool is_table_;
   bool has_step_ = false;
   TableFile table_;
-  std::optional<runtime::Series> spread_series_;
+  QueuedSeries series_;
 };
 
 }  // namespace isoblock::plan

@@ -32,10 +32,12 @@ void Ranks::together(std::function<void()> const& work) const {
 }
 
 std::int64_t Ranks::greatest(std::int64_t value) const {
-  if (size_ == 1) return value;
-  all_->checkpoint();
-  detail::check_mpi(MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_MAX, all_->handle()));
+  if (size_ > 1) all_->reduce(&value, 1, MPI_INT64_T, MPI_MAX);
   return value;
+}
+
+void Ranks::keep_least(double* values, std::size_t count) const {
+  if (size_ > 1) all_->reduce(values, count, MPI_DOUBLE, MPI_MIN);
 }
 
 std::vector<char> Ranks::collect_bytes(void const* data, std::size_t bytes) const {
@@ -69,6 +71,7 @@ Ranks::Ranks(std::optional<runtime::Communicator> communicator) {
 int Ranks::count_on_this_machine() const { return 1; }
 void Ranks::together(std::function<void()> const& work) const { work(); }
 std::int64_t Ranks::greatest(std::int64_t value) const { return value; }
+void Ranks::keep_least(double* /*values*/, std::size_t /*count*/) const {}
 std::vector<char> Ranks::collect_bytes(void const* /*data*/, std::size_t /*bytes*/) const { return {}; }
 std::vector<char> Ranks::share_bytes(void const* /*data*/, std::size_t /*bytes*/) const { return {}; }
 
@@ -103,6 +106,10 @@ void Ranks::on_first(std::function<void()> const& work) const {
   together([&] {
     if (is_first()) work();
   });
+}
+
+std::vector<std::string> Ranks::collect(std::vector<std::string> texts) const {
+  return size_ == 1 ? std::move(texts) : unpacked(collect(packed(texts)));
 }
 
 void Ranks::share(std::vector<std::string>& texts) const {

@@ -46,6 +46,8 @@ class Ranks {
     return size_ == 1 ? values : from_bytes<T>(collect_bytes(values.data(), values.size() * sizeof(T)));
   }
 
+  [[nodiscard]] std::vector<std::string> collect(std::vector<std::string> texts) const;
+
   /// Gives every rank the first one's values.
   template <class T>
   void share(std::vector<T>& values) const {
@@ -55,6 +57,8 @@ class Ranks {
   void share(Table& table) const;
 
   [[nodiscard]] std::int64_t greatest(std::int64_t value) const;
+  /// Makes each value the least that any rank has in its place.
+  void keep_least(double* values, std::size_t count) const;
 
   /// Refuses to go on if the ranks differ in a claim, and names the first such one, followed by `advice`.
   void require_same(std::vector<Claim> const& claims, char const* advice = "") const;

@@ -1,5 +1,7 @@
 #include "run_files.hpp"
 
+#include <isoblock/io/series.hpp>
+
 #include <utility>
 
 namespace isoblock::plan {
@@ -74,11 +76,17 @@ void FileRun::run(std::function<void(Time const&, std::vector<Outcome> const&)> 
   for (auto const& step : engine_.steps()) {
     if (step->request.counts_cells) resources_.ranks.together(resources_.start_kokkos);
   }
+  std::unique_ptr<FileSource> source;
+  std::string last_file;
   try {
     for (Time const& time : times_) {
       if (!engine_.is_due(time.moment)) continue;
-      FileSource const source(time.file, time.read, engine_.input(), resources_);
-      std::vector<Outcome> const outcomes = engine_.execute(source, time.moment, remarks);
+      // The last time's datasets stay open until this one's are, so that they share their unpacked chunks.
+      if (std::exchange(last_file, time.file) != time.file) source.reset();
+      auto const earlier = std::exchange(
+          source, std::make_unique<FileSource>(time.file, time.read, engine_.input(), resources_));
+      std::vector<Outcome> outcomes;
+      engine_.execute(*source, time.moment, outcomes, remarks);
       resources_.ranks.on_first([&] {
         if (epoch_) std::exchange(epoch_, std::nullopt)->store();
         report(time, outcomes);

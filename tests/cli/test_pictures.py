@@ -1,7 +1,9 @@
 """The options of pictures, and the check of a device."""
 
+import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from cli_support import distance, needs, refused, saved, succeed
 from netcdf_files import Variable, netcdf
@@ -22,6 +24,29 @@ def test_size_range_and_colouring_change_the_picture() -> None:
     by_field = picture("--field", "field.npy")
     pictures = [plain, picture("--components"), by_field, picture("--field", "field.npy", "--range", "0,20")]
     assert len(set(pictures)) == len(pictures)
+
+
+@needs("PNG")
+@needs("MPI")
+def test_each_rank_draws_its_own_part() -> None:
+    from PIL import Image
+
+    job = ["extract", saved(distance((30, 20, 20), (14, 9.5, 9.5))), "--level", 8, "--size", "200,150"]
+    succeed(*job, "-o", "alone.png")
+    assert "on 3 ranks" in succeed(*job, "-o", "spread.png", ranks=3).stdout
+    alone, spread = (np.asarray(Image.open(name), int) for name in ("alone.png", "spread.png"))
+    assert (alone != spread).any(axis=2).mean() < 0.002 and np.abs(alone - spread).max() < 24
+
+
+@needs("GLTF")
+@needs("MESHOPT")
+def test_a_simplified_glb() -> None:
+    done = succeed(
+        "extract", saved(distance((24,) * 3, (11.5,) * 3)), "--level", 10, "--simplify", 0.25, "-o", "a.glb"
+    )
+    triangles = int(re.findall(r"simplified to (\d+) triangles", done.stdout)[0])
+    assert 0 < triangles < 1000 and f'"count":{3 * triangles},'.encode() in Path("a.glb").read_bytes()
+    assert "3 axes" in refused("extract", saved(distance((4, 4), (0, 0))), "--level", 1, "--simplify", 1)
 
 
 @needs("PNG")

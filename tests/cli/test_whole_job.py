@@ -177,3 +177,15 @@ def test_a_refusal_takes_back_what_was_written_early() -> None:
     done = subprocess.run([*command, "-o", "a.vtp", "-o", "a.stl"], capture_output=True, check=False)
     assert done.returncode == 2 and b"negative volume" in done.stderr
     assert os.listdir() == ["field.npy"]
+
+
+def test_times_in_one_chunk_are_inflated_once() -> None:
+    with h5py.File("field.h5", "w") as file:
+        stack = np.stack([waves(shape=(40, 40, 40)) + time / 10 for time in range(8)])
+        field = file.create_dataset("f", data=stack, chunks=stack.shape, compression="gzip")
+        file["time"] = np.arange(8.0)
+        file["time"].make_scale("time")
+        field.dims[0].attach_scale(file["time"])
+    job = ["field.h5", "--dataset", "f", "--level", 9, "-o", "run.pvd"]
+    assert succeed("extract", *job).stdout.count("time ") >= 8
+    assert bytes_read(*job) < 2 * os.path.getsize("field.h5")

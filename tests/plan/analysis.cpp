@@ -70,6 +70,7 @@ TEST_F(Simulation, ASurfaceIsThatOfTheWholeDomainOnEveryRank) {
     EXPECT_EQ(results["ball"]["simplices"][0], components["simplices"][0]);
     EXPECT_NEAR(results["ball"]["area"][0], components["area"][0], 1e-12);
     EXPECT_EQ(results["ball"]["vertices"][2], 0);
+    analysis.flush();
     EXPECT_HAS(contents_of("out/ball-004.vtp"), "height");
     EXPECT_EQ(analysis.mesh("ball").levels.size(), 3);
   }
@@ -152,6 +153,7 @@ TEST_F(Simulation, ARestartGivesTheUnbrokenRunsFiles) {
                                 "/m.csv'\n" + "[[surface]]\nfield = 'r'\nbelow = 0.3\nevery = 4\nwrite = '" +
                                 folder + "/s.pvd'\n" + "components = '" + folder + "/c.csv'");
     for (int step = first; step <= last; ++step) analysis.execute(step, step * 0.1);
+    analysis.flush();
   };
   run("whole", 0, 13);
   EXPECT_HAS(contents_of("whole/m.csv"), "\n9,0.9,");

@@ -49,8 +49,9 @@ struct Results {
 };
 
 /// A plan with its buffers, files and history. A simulation publishes its domain and its fields, and calls
-/// `execute` at each step. With a communicator, making one and `execute` are collective, and an error on one
-/// rank is thrown on all. It may be destroyed after Kokkos and MPI have ended.
+/// `execute` at each step. With a communicator, making one, `execute` and `flush` are collective, and an
+/// error on one rank is thrown on all. Its end, Kokkos' and the program's each wait for the files in flight,
+/// with no message, so it may be destroyed after Kokkos and MPI have ended.
 class Analysis {
  public:
   /// A field whose arrays follow from the domain, with this rank's blocks.
@@ -146,14 +147,21 @@ class Analysis {
   /// @param step,time As for `execute`.
   [[nodiscard]] bool is_due(std::int64_t step, double time) const;
 
-  /// Runs the steps that are due, and writes their outputs. If none is, it sends no message. The first call,
-  /// and one at an earlier time than the last, is a restart: series and tables go back to that time.
+  /// Runs the steps that are due, and leaves their meshes and pictures to a thread that writes them. If none
+  /// is, it sends no message. The first call, and one at an earlier time than the last, is a restart: series
+  /// and tables go back to that time.
   /// @param step The simulation's count of steps, from 0.
   /// @param time Its time. Both are the same on all ranks.
   /// @returns What stays valid until the next call.
   /// @throws std::invalid_argument if the plan names what was not published, or a field does not fit.
-  /// @throws std::runtime_error if a file cannot be written. The analysis stays usable.
+  /// @throws std::runtime_error if a file cannot be written. If that was an earlier step's, this one has run
+  ///   all the same. The analysis stays usable.
   Results const& execute(std::int64_t step, double time);
+
+  /// Waits until all steps so far are on the disk, as before a checkpoint, or before reading their files.
+  /// @returns The warnings that `execute` has not given yet.
+  /// @throws std::runtime_error if a file could not be written. The analysis stays usable.
+  io::Warnings flush();
 
   /// A table as the last `execute` at which its step was due gave it.
   /// @param name As in `Results::tables`.

@@ -2,6 +2,7 @@
 
 #include "../../io/read/axes.hpp"
 #include "../vocabulary.hpp"
+#include "batched_fields.hpp"
 #include "field_text.hpp"
 
 #include <filesystem>
@@ -36,7 +37,7 @@ FileSource::FileSource(std::string path, io::ReadOptions read, Settings input, R
               "formulas need a file, or a grid of their own: option shape, and perhaps option origin and "
               "option spacing");
   for (char const* const name : {"dataset", "slice", "max_level", "unwritten", "valid_range", "index_space",
-                                 "dtype", "offset", "byte_order", "coordinates", "memory"}) {
+                                 "dtype", "offset", "byte_order", "coordinates", "batch", "memory"}) {
     if (input_.has(name))
       refuse_at(input_[name].place, "option ", name, " is about reading a file, and there is none");
   }
@@ -144,6 +145,7 @@ std::unique_ptr<StoredFields> FileSource::open_arrays(Request const& request,
     for (std::string const& name : quantity.stored) {
       bool const is_grid = name.empty() || name == read.dataset;
       io::FieldReader const field = is_grid ? grid : grid.companion(name);
+      readers_.push_back(field);
       inputs.back().push_back({field.sample_bytes(), field.reads_concurrently(),
                                [field](std::size_t /*box*/, io::SampleBox const& part,
                                        io::SampleData& samples) { field.read(part, samples); }});
@@ -229,6 +231,11 @@ std::unique_ptr<StoredFields> FileSource::open_stored(Request const& request) co
   read.dataset = grid_dataset(request.quantities);
   read.round_down = request.inside == Inside::above;
   return is_refined() ? open_refined(request, read) : open_arrays(request, read);
+}
+
+std::unique_ptr<OpenFields> FileSource::open(Request const& request) const {
+  std::unique_ptr<OpenFields> whole = open_stored(request);
+  return input_.has("batch") ? batched(std::move(whole), input_["batch"], request) : std::move(whole);
 }
 
 }  // namespace isoblock::plan

@@ -20,9 +20,7 @@ class FileSource final : public Source {
   [[nodiscard]] std::optional<std::string> lack_of(std::string const& name) const override;
   [[nodiscard]] std::vector<std::string> files(Request const& request) const override;
   void settle(std::vector<Quantity>& quantities) const override;
-  [[nodiscard]] std::unique_ptr<OpenFields> open(Request const& request) const override {
-    return open_stored(request);
-  }
+  [[nodiscard]] std::unique_ptr<OpenFields> open(Request const& request) const override;
   [[nodiscard]] std::unique_ptr<StoredFields> open_stored(Request const& request) const;
 
   /// The dataset on whose samples all of the quantities lie: the chosen one, or else the first with the most
@@ -44,6 +42,8 @@ class FileSource final : public Source {
   Settings input_;
   Resources resources_;
   mutable std::optional<std::vector<io::FieldInfo>> fields_;
+  /// While a dataset is open, HDF5 keeps its last chunk unpacked, which may hold the next time too.
+  mutable std::vector<io::FieldReader> readers_;
 };
 
 }  // namespace isoblock::plan

@@ -35,6 +35,8 @@ Options const& input_options() {
           "else wall for a refined file, else open"}
           .among({"open", "wall", "to_wall", "closed", "periodic"})
           .count(1, 3),
+      {"batch", Type::word, "AXES",
+       "Take each column (xy) or layer (z) along these axes as a problem of its own"},
       Option{"space", Type::word, "", "Where to extract; default: the GPU, if the build has one"}.among(
           {"host", "device"}),
       {"memory", Type::bytes, "LIMIT",
@@ -45,6 +47,10 @@ Options const& input_options() {
 
 std::vector<Boundary> boundaries_in(Settings const& input) {
   std::vector<Boundary> boundaries;
+  if (input.has("batch") && input.has("boundary"))
+    refuse_at(input["batch"].place,
+              "the problems of option batch have open ends, so it takes no option boundary");
+  if (input.has("batch")) boundaries.push_back(Boundary::open);
   for (std::string const& word : input["boundary"].words()) boundaries.push_back(boundary_named(word));
   return boundaries;
 }

@@ -210,13 +210,13 @@ Outcome BodiesStep::run(OpenFields& fields, Occasion const& occasion) {
 }
 
 void BodiesStep::write(Outcome const& outcome, Occasion const& occasion) {
-  io::StagedFiles files;
+  auto files = std::make_unique<WholeFiles>(occasion);
   auto output = outputs.begin();
   for (std::string const option : table_options) {
     if (settings.has(option))
-      (output++)->write(occasion, option == "write" ? outcome.table : outcome.others.at(option), files);
+      (output++)->write(occasion, option == "write" ? outcome.table : outcome.others.at(option), *files);
   }
-  files.commit();
+  WholeFiles::write(std::move(files), occasion.remarks);
 }
 
 double BodiesStep::rewind(Occasion const& occasion) {

@@ -89,9 +89,9 @@ class MeasureStep final : public Step {
     outcome.table = table_of(sums, fields.about, occasion.moment);
     if (outputs.empty()) return outcome;
     ranks.on_first([&] {
-      io::StagedFiles files;
-      outputs.front().write(occasion, outcome.table, files);
-      files.commit();
+      auto files = std::make_unique<WholeFiles>(occasion);
+      outputs.front().write(occasion, outcome.table, *files);
+      WholeFiles::write(std::move(files), occasion.remarks);
     });
     return outcome;
   }

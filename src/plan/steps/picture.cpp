@@ -106,9 +106,15 @@ PictureOptions choose_picture(Settings const& settings, Description const& about
   return options;
 }
 
-Picture draw(runtime::Mesh const& mesh, OpenFields& fields, PictureOptions const& options) {
+Picture draw(Ranks const& holders, runtime::Mesh const& mesh, PictureOptions const& options) {
+  return holders.size() > 1 ? runtime::draw(*holders.communicator(), mesh, options)
+                            : runtime::draw(mesh, options);
+}
+
+Picture draw(Ranks const& holders, runtime::Mesh const& mesh, OpenFields& fields,
+             PictureOptions const& options) {
   Description const& about = fields.about;
-  if (mesh.dimension == 3 || !about.is_flat_array) return runtime::draw(mesh, options);
+  if (mesh.dimension == 3 || !about.is_flat_array) return draw(holders, mesh, options);
   std::int64_t const most_samples = mesh.dimension == 1 ? 1 << 18 : 1500;
   io::SampleBox box;
   std::vector<runtime::Axis> thinned(about.axes.size());

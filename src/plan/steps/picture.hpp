@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../plan.hpp"
+#include "../ranks.hpp"
 #include "../source.hpp"
 
 #include <isoblock/runtime/mesh.hpp>
@@ -22,6 +23,10 @@ PictureOptions choose_picture(Settings const& settings, Description const& about
                               Colourings const& colourings);
 
 /// Draws roots or isolines over the field, thinned to about what the picture can show; anything else, alone.
-Picture draw(runtime::Mesh const& mesh, OpenFields& fields, PictureOptions const& options);
+/// Each of `holders` draws its own part.
+Picture draw(Ranks const& holders, runtime::Mesh const& mesh, OpenFields& fields,
+             PictureOptions const& options);
+/// The same with no field.
+Picture draw(Ranks const& holders, runtime::Mesh const& mesh, PictureOptions const& options);
 
 }  // namespace isoblock::plan

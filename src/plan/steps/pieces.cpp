@@ -77,7 +77,8 @@ void Pieces::add(Part const& part) {
   runtime::Mesh mesh = extractor_.extract(part.domain, field, request_.levels, options);
   seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   // A rank with no surface still gives its neighbours their halos.
-  if (mesh.vertex_count() == 0 && !about_.is_spread) return;
+  bool const is_batch = mesh.problem_count > 0;
+  if (mesh.vertex_count() == 0 && !about_.is_spread && !is_batch) return;
 
   mesh.weights = {};
   for (std::size_t n = 0; options.interpolation && n < wants_.carried.size(); ++n)
@@ -88,7 +89,11 @@ void Pieces::add(Part const& part) {
   if (on_rows_ && part.is_whole) on_rows_(mesh, mesh.vertex_count(), mesh.simplex_count());
   runtime::Levels const levels(mesh);
   for (std::size_t n = 0; n < levels_.size(); ++n) {
-    if (mesh.levels[n].vertex_count > 0) add(levels_[n], levels[n], part);
+    if (mesh.levels[n].vertex_count > 0) {
+      add(levels_[n], levels[n], part);
+    } else if (is_batch && wants_.mesh) {
+      levels_[n].meshes.push_back(levels[n]);  // Even an empty level has rows of offsets.
+    }
   }
 }
 

@@ -41,6 +41,7 @@ struct Level {
   std::int64_t dropped_components = 0;
   std::int64_t closed_components = 0;  ///< Of those that are kept.
   std::int64_t cavities = 0;           ///< The closed ones of negative volume.
+  std::int64_t simplified = 0;         ///< The triangles that are left, on all ranks.
   runtime::Mesh unmerged{};  ///< For a table of lines after cleaning, which may join those that touch.
 };
 

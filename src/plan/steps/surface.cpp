@@ -1,6 +1,7 @@
 // [[surface]]: a mesh of each level, what is done to it, and its files.
 
 #include "advice.hpp"
+#include "film.hpp"
 #include "precision.hpp"
 #include "surface_analysis.hpp"
 #include "surface_arrays.hpp"
@@ -23,6 +24,8 @@ class SurfaceStep final : public Step {
     for (Value const& path : settings["write"].listed()) {
       Output const& output = outputs.emplace_back(path, false, client);
       if (!output.is(".csv")) check_format(output, 3);
+      if (!film_ && client != Client::flags && (output.is(".png") || output.is(".glb")))
+        film_.emplace(output);
     }
     for (char const* const table : {"summary", "components"}) {
       if (!settings[table].word.empty()) outputs.emplace_back(settings[table], true, client);
@@ -30,7 +33,7 @@ class SurfaceStep final : public Step {
 
     request.makes_mesh = true;
     request.needs_gradients = wants_.normals;
-    request.keeps_mesh = extracted_.mesh = wants_.shows_mesh() || wants_.analyses();
+    request.keeps_mesh = extracted_.mesh = wants_.shows_mesh() || wants_.analyses() || wants_.simplify > 0;
     extracted_.exact_mesh = wants_.analyses() || wants_.draws;
     extracted_.tally = wants_.summary;
     extracted_.fingerprint = wants_.fingerprint;
@@ -46,10 +49,13 @@ class SurfaceStep final : public Step {
       refuse(
           "option components, option min_volume, option min_area, option clean, option smooth and option "
           "curvature need a field of 2 or 3 axes");
-    if (settings.has("min_area") && !about.length_unit)
-      refuse_at(settings["min_area"].place,
-                "the axes are in unlike units, so option min_area has no meaning; option spacing or option "
-                "index_space gives them one");
+    if (about.dimension() < 3 && wants_.simplify > 0)
+      refuse_at(settings["simplify"].place, "option simplify needs a field of 3 axes");
+    for (char const* const option : {"min_area", "simplify"}) {
+      if (settings.has(option) && !about.length_unit)
+        refuse_at(settings[option].place, "the axes are in unlike units, so option ", option,
+                  " has no meaning; option spacing or option index_space gives them one");
+    }
     for (Output const& output : outputs) check_format(output, about.dimension());
 
     std::optional<io::Number> asked;
@@ -66,19 +72,17 @@ class SurfaceStep final : public Step {
     extracted_.carried = carried_names(request, about);
     Colourings colourings = colourings_of(*this, wants_, about);
     extracted_.bodies.check(*this, about.dimension(), colourings);
-    picture_ = choose_picture(settings, about, colourings);
+    picture_ = planned_picture_ = choose_picture(settings, about, colourings);
   }
 
   Outcome run(OpenFields& fields, Occasion const& occasion) override {
     Description const& about = fields.about;
     Ranks const& ranks = occasion.ranks;
-    // Components and series need no rank to hold the whole mesh.
-    bool const stays_spread =
-        about.is_spread && !wants_.edits() && !wants_.lists_points && !(wants_.sifts && wants_.summary);
-    extracted_.edge_ids =
-        wants_.analyses() || wants_.lists_points || (about.is_spread && writes_whole_mesh(occasion.moment));
-    io::StagedFiles files;
-    BackgroundWriter writer(outputs, occasion, extracted_.real, files);
+    bool const stays_spread = can_stay_spread(about, ranks);
+    extracted_.edge_ids = wants_.analyses() || wants_.lists_points ||
+                          (about.is_spread && !gathered_outputs(occasion.moment).empty());
+    auto files = std::make_unique<WholeFiles>(occasion);
+    BackgroundWriter writer(outputs, occasion, extracted_.real, files->staged);
     Pieces::OnRows on_rows;
     if (wants_.writes_as_extracted() && ranks.is_first())
       on_rows = [&writer](auto const&... rows) { writer.advance(rows...); };
@@ -87,7 +91,8 @@ class SurfaceStep final : public Step {
     ranks.together([&] {
       fields.for_each_part([&](Part const& part) {
         pieces.add(part);
-        if (stays_spread) domain = part.domain;
+        if (film_) film_->include(part.domain);
+        if (about.is_spread) domain = part.domain;
       });
       // The mesh of a file may need the memory.
       if (!wants_.returns_results) extractor_.release();
@@ -95,13 +100,15 @@ class SurfaceStep final : public Step {
     std::vector<Level> levels = pieces.join(ranks, !stays_spread && about.part_count > 1);
     if (wants_.gives_advice) note_empty_levels(levels, request, fields, occasion);
 
+    if (film_) picture_ = film_->frame(planned_picture_, about.dimension(), *occasion.moment.time, ranks);
+
     Outcome outcome;
     outcome.seconds = pieces.seconds();
     auto const finish = [&](Ranks const& holders, std::optional<runtime::Domain> const& wrapping) {
       ComponentList components(holders, wrapping, wants_.kept_sizes);
-      tabulate(levels, components, about, occasion, outcome);
+      tabulate(levels, components, holders, about, occasion, outcome);
       holders.together([&] { writer.finish(); });
-      write(levels, fields, {holders, writer, files}, occasion, outcome);
+      write(levels, fields, holders, writer, std::move(files), occasion, outcome);
     };
     if (stays_spread) {
       finish(ranks, domain);
@@ -116,17 +123,24 @@ class SurfaceStep final : public Step {
     return outcome;
   }
 
- private:
-  /// Who writes, and what has been written.
-  struct Writing {
-    Ranks const& holders;
-    BackgroundWriter const& done;
-    io::StagedFiles& files;
-  };
+  double rewind(Occasion const& occasion) override {
+    if (film_ && occasion.ranks.is_first()) film_->rewind(*occasion.moment.time, planned_picture_);
+    return Step::rewind(occasion);
+  }
 
-  [[nodiscard]] bool writes_whole_mesh(Moment const& moment) const {
-    return std::any_of(outputs.begin(), outputs.end(),
-                       [&](Output const& output) { return output.is_whole_mesh(moment); });
+ private:
+  /// Components, series and pictures need no rank to hold the whole mesh.
+  [[nodiscard]] bool can_stay_spread(Description const& about, Ranks const& ranks) const {
+    if (about.is_spread) return !wants_.edits() && !wants_.lists_points && !(wants_.sifts && wants_.summary);
+    return ranks.size() > 1 && wants_.only_draws && about.dimension() == 3 && !wants_.analyses();
+  }
+
+  [[nodiscard]] std::vector<Output const*> gathered_outputs(Moment const& moment) const {
+    std::vector<Output const*> gathered;
+    for (Output const& output : outputs) {
+      if (output.needs_gathering(moment)) gathered.push_back(&output);
+    }
+    return gathered;
   }
 
   /// With no side named, a negative volume is a guess that went wrong, and is not written.
@@ -140,11 +154,14 @@ class SurfaceStep final : public Step {
   }
 
   /// On the ranks that hold the levels' meshes: analyses those, and fills the outcome's tables.
-  void tabulate(std::vector<Level>& levels, ComponentList& components, Description const& about,
-                Occasion const& occasion, Outcome& outcome) const {
+  void tabulate(std::vector<Level>& levels, ComponentList& components, Ranks const& holders,
+                Description const& about, Occasion const& occasion, Outcome& outcome) const {
     for (Level& level : levels) {
       if (wants_.analyses()) analyse(level, wants_, extracted_, about.exec, components);
-      if (wants_.gives_advice) judge_side(level, about.dimension(), occasion.remarks);
+      if (wants_.simplify > 0) simplify(level, wants_.simplify, holders);
+      holders.on_first([&] {
+        if (wants_.gives_advice) judge_side(level, about.dimension(), occasion.remarks);
+      });
       outcome.first_roots.emplace_back(level.sketch.roots.begin(),
                                        level.sketch.roots.begin() + level.sketch.root_count);
     }
@@ -153,52 +170,61 @@ class SurfaceStep final : public Step {
     if (wants_.lists_components) outcome.components = components.table(occasion.moment, about);
   }
 
-  /// On the same ranks: writes the files, which appear together or not at all.
-  void write(std::vector<Level>& levels, OpenFields& fields, Writing const& writing, Occasion const& occasion,
+  /// On the same ranks: writes the files, or queues them.
+  void write(std::vector<Level>& levels, OpenFields& fields, Ranks const& holders,
+             BackgroundWriter const& done, std::unique_ptr<WholeFiles> files, Occasion const& occasion,
              Outcome& outcome) {
-    Ranks const& holders = writing.holders;
-    io::StagedFiles& files = writing.files;
-    bool const is_spread = holders.size() > 1;
-    std::vector<Output const*> unwritten;
-    for (Output const& output : outputs) {
-      if (output.is_whole_mesh(occasion.moment) && !writing.done.writes(output)) unwritten.push_back(&output);
+    Moment const& moment = occasion.moment;
+    std::vector<std::string> unwritten;
+    for (Output const* const output : gathered_outputs(moment)) {
+      if (!done.writes(*output)) unwritten.push_back(output->path(moment));
     }
     runtime::Mesh mesh;
     runtime::Mesh written;
     holders.together([&] {
-      bool const keeps_written =
-          wants_.returns_results || std::any_of(outputs.begin(), outputs.end(), [&](Output const& output) {
-            return output.is_series(occasion.moment);
-          });
-      if (keeps_written || !unwritten.empty()) mesh = joined_mesh(levels);
+      bool const keeps_written = wants_.returns_results ||
+                                 std::any_of(outputs.begin(), outputs.end(),
+                                             [&](Output const& output) { return output.is_series(moment); });
+      if (keeps_written || wants_.draws || !unwritten.empty()) mesh = joined_mesh(levels);
       if (keeps_written) written = runtime::with_precision(mesh, extracted_.real);
       written.edge_ids = {};
     });
+    std::optional<std::array<double, 2>> shown_values;
     if (!unwritten.empty()) {
-      SurfaceFiles whole{is_spread ? runtime::gather(*holders.communicator(), mesh) : mesh, std::nullopt,
-                         extracted_.real,
-                         [&](runtime::Mesh const& drawn) { return draw(drawn, fields, picture_); }};
+      SurfaceFiles whole{holders.size() > 1 ? runtime::gather(*holders.communicator(), mesh) : mesh,
+                         std::nullopt, extracted_.real, wants_.compresses, picture_};
       holders.on_first([&] {
         if (wants_.clean && wants_.lists_points) whole.unmerged = joined_mesh(levels, &Level::unmerged);
-        whole.stage(unwritten, occasion, files);
+        shown_values = whole.add(unwritten, *files);
       });
     }
+    Picture picture;
+    if (wants_.draws) {
+      picture = draw(holders, mesh, fields, picture_);
+      shown_values = picture.values;
+    }
     for (Output& output : outputs) {
-      if (output.is_series(occasion.moment)) output.append(occasion, written, is_spread);
+      if (output.is_series(moment)) output.append(occasion, holders, written);
     }
     holders.on_first([&] {
+      for (Output const& output : outputs) {
+        if (output.is(".png")) files->add(output.path(moment), picture);
+      }
+      if (film_) film_->note(shown_values, planned_picture_, occasion, *files);
       // The tables are the last of the outputs.
       auto table = std::find_if(outputs.begin(), outputs.end(), std::mem_fn(&Output::is_table));
-      if (!settings["summary"].word.empty()) (table++)->write(occasion, outcome.table, files);
-      if (!settings["components"].word.empty()) table->write(occasion, *outcome.components, files);
-      files.commit();
+      if (!settings["summary"].word.empty()) (table++)->write(occasion, outcome.table, *files);
+      if (!settings["components"].word.empty()) table->write(occasion, *outcome.components, *files);
+      WholeFiles::write(std::move(files), occasion.remarks);
     });
     if (wants_.returns_results) outcome.mesh = written;
   }
 
   SurfaceWants const wants_;
   Pieces::Wants extracted_;
-  PictureOptions picture_;
+  PictureOptions planned_picture_;
+  PictureOptions picture_;  ///< For the time at hand.
+  std::optional<Film> film_;
   runtime::Extractor extractor_;
 };
 

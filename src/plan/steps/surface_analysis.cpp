@@ -23,6 +23,12 @@ void analyse(Level& level, SurfaceWants const& wants, Pieces::Wants const& extra
   level.tally.measure = measure;
 }
 
+void simplify(Level& level, double distance, Ranks const& holders) {
+  holders.together([&] { level.mesh = runtime::simplify(level.mesh, distance); });
+  for (std::int64_t const count : holders.collect(std::vector{level.mesh.simplex_count()}))
+    level.simplified += count;
+}
+
 Table table_of(std::vector<Level> const& levels, SurfaceWants const& wants, Description const& about,
                Moment const& moment) {
   Columns columns(levels, moment);
@@ -41,6 +47,7 @@ Table table_of(std::vector<Level> const& levels, SurfaceWants const& wants, Desc
   }
   if (wants.counts_components) columns.add("components", &Level::components);
   if (wants.sifts) columns.add("dropped", &Level::dropped_components);
+  if (wants.simplify > 0) columns.add("simplified", &Level::simplified);
   return std::move(columns.table);
 }
 

@@ -12,6 +12,9 @@ namespace isoblock::plan {
 void analyse(Level& level, SurfaceWants const& wants, Pieces::Wants const& extracted,
              runtime::Execution const& exec, ComponentList& components);
 
+/// It is collective among `holders`.
+void simplify(Level& level, double distance, Ranks const& holders);
+
 /// A row for each level.
 Table table_of(std::vector<Level> const& levels, SurfaceWants const& wants, Description const& about,
                Moment const& moment);

@@ -12,7 +12,7 @@ std::vector<std::string> array_names(std::vector<std::string> paths) {
   std::multiset<std::string> short_names{"x", "y", "z", "data"};
   for (std::string const& path : paths) short_names.insert(last_part(path));
   std::set<std::string> taken{"level",     "component", "mean_curvature", "gaussian_curvature",
-                              "direction", "Normals"};
+                              "direction", "Normals",   "problem"};
   for (std::string& name : paths) {
     if (short_names.count(last_part(name)) == 1) name = last_part(name);
     name = printable(name);
@@ -27,8 +27,10 @@ std::vector<std::string> array_names(std::vector<std::string> paths) {
 
 std::vector<std::string> carried_names(Request const& request, Description const& about) {
   std::vector<std::string> paths;
-  for (std::size_t n = 1; n < about.scales.size(); ++n)
-    paths.push_back(request.quantities[n].name.empty() ? about.scales[n].name : request.quantities[n].name);
+  for (std::size_t n = 1; n < about.scales.size(); ++n) {
+    bool const has_name = n < request.quantities.size() && !request.quantities[n].name.empty();
+    paths.push_back(has_name ? request.quantities[n].name : about.scales[n].name);
+  }
   return array_names(paths);
 }
 

@@ -2,8 +2,6 @@
 
 #include "lines.hpp"
 
-#include <isoblock/io/png.hpp>
-
 #include <utility>
 
 namespace isoblock::plan {
@@ -33,28 +31,42 @@ runtime::Mesh joined_mesh(std::vector<Level>& levels, runtime::Mesh Level::*whic
   return meshes.size() == 1 ? meshes.front() : runtime::concatenate(meshes);
 }
 
-void SurfaceFiles::stage(std::vector<Output const*> const& outputs, Occasion const& occasion,
-                         io::StagedFiles& files) const {
+std::optional<std::array<double, 2>> colour_for_glb(runtime::Mesh& mesh, PictureOptions const& picture,
+                                                    io::WriteOptions& options) {
+  VertexColours colours = runtime::colour(mesh, picture);
+  options.colours = std::move(colours.rgb);
+  options.up_axis = picture.up_axis;
+  auto const is_shown = [&](runtime::Attribute const& some) { return some.name == picture.colour_by; };
+  mesh.attributes.erase(std::remove_if(mesh.attributes.begin(), mesh.attributes.end(), is_shown),
+                        mesh.attributes.end());
+  return colours.values;
+}
+
+std::optional<std::array<double, 2>> SurfaceFiles::add(std::vector<std::string> const& paths,
+                                                       WholeFiles& files) const {
   runtime::Mesh without_ids = mesh;
   without_ids.edge_ids = {};
   std::optional<io::MeshData> written;
-  for (Output const* const output : outputs) {
-    std::string const path = output->path(occasion.moment);
-    output->stage(occasion, files);
-    if (output->is(".png")) {
-#ifdef ISOBLOCK_HAS_PNG
-      io::write_png(files, path, draw(without_ids));
-#endif
-    } else if (output->is(".csv")) {
+  std::optional<std::array<double, 2>> values;
+  for (std::string const& path : paths) {
+    io::WriteOptions options{compresses};
+    if (extension_of(path) == ".csv") {
       runtime::Mesh const listed = runtime::with_precision(unmerged.value_or(mesh), real);
-      auto const lines =
-          mesh.dimension == 2 ? lines_of(listed, unmerged.has_value()) : std::vector<io::LineData>();
-      occasion.remarks.include(io::write_csv(files, path, runtime::describe(listed), lines));
+      auto lines = mesh.dimension == 2 ? lines_of(listed, unmerged.has_value()) : std::vector<io::LineData>();
+      files.add(path, [data = files.hold(listed), joined = std::move(lines)](io::StagedFiles& staged,
+                                                                             std::string const& target) {
+        return io::write_csv(staged, target, data, joined);
+      });
+    } else if (extension_of(path) == ".glb") {
+      runtime::Mesh coloured = without_ids;
+      values = colour_for_glb(coloured, picture, options);
+      files.add(path, files.hold(runtime::with_precision(coloured, real)), std::move(options));
     } else {
-      if (!written) written = runtime::describe(runtime::with_precision(without_ids, real));
-      occasion.remarks.include(io::write(files, path, *written));
+      if (!written) written = files.hold(runtime::with_precision(without_ids, real));
+      files.add(path, *written, std::move(options));
     }
   }
+  return values;
 }
 
 }  // namespace isoblock::plan

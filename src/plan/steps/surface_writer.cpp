@@ -15,7 +15,7 @@ BackgroundWriter::~BackgroundWriter() {
 }
 
 bool BackgroundWriter::takes(Output const& output) const {
-  return output.is_whole_mesh(occasion_.moment) && !output.is(".png") && !output.is(".csv");
+  return output.needs_gathering(occasion_.moment) && !output.is(".csv") && !output.is(".glb");
 }
 
 void BackgroundWriter::advance(runtime::Mesh const& mesh, std::int64_t vertices, std::int64_t simplices) {
