@@ -183,6 +183,13 @@ isoblock_status isoblock_execute(isoblock_analysis* analysis, int64_t step, doub
   });
 }
 
+isoblock_status isoblock_flush(isoblock_analysis* analysis) {
+  return guarded([&] {
+    note_warnings({});
+    note_warnings(given(analysis, "analysis").analysis.flush());
+  });
+}
+
 isoblock_status isoblock_result(isoblock_analysis const* analysis, char const* table, char const* column,
                                 int64_t row, double* value) {
   return guarded([&] {

@@ -1,6 +1,7 @@
 #include "handles.hpp"
 
 #include <numeric>
+#include <utility>
 
 using namespace isoblock;
 using namespace isoblock::c;
@@ -152,6 +153,22 @@ isoblock_status isoblock_gather(isoblock_mesh const* mesh, isoblock_mesh** whole
     if (mesh->domain) made.domain = mesh->domain->gathered();
     made.is_of_a_plan = mesh->is_of_a_plan;
     made.is_elsewhere = mesh->is_elsewhere || !mesh->ranks.is_first();
+    return made;
+  });
+}
+
+isoblock_status isoblock_simplify(isoblock_mesh const* mesh, double distance, isoblock_mesh** fewer) {
+  return create(fewer, "fewer", [&] {
+    isoblock_mesh made = given(mesh, "mesh");
+    made.ranks.together([&] {
+      given(fewer, "fewer");
+      if (made.hides_edge_ids) made.mesh.edge_ids = made.hidden_edge_ids;
+      made.mesh = runtime::simplify(made.mesh, distance);
+    });
+    if (made.hides_edge_ids)
+      made.hidden_edge_ids = std::exchange(made.mesh.edge_ids, {made.mesh.edge_ids.type});
+    made.shown = {};
+    made.level_ranges = ranges_of(made.mesh.levels);
     return made;
   });
 }

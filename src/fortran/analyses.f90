@@ -7,7 +7,7 @@ module isoblock_analyses
   implicit none
   private
   public :: isoblock_analysis_create, isoblock_analysis_from_text, isoblock_analysis_set, isoblock_is_due, &
-            isoblock_execute, isoblock_destroy
+            isoblock_execute, isoblock_flush, isoblock_destroy
 
   type, public :: isoblock_analysis
     type(c_ptr) :: handle = c_null_ptr
@@ -62,6 +62,10 @@ module isoblock_analyses
       type(c_ptr), value :: analysis
       integer(c_int64_t), value :: step
       real(c_double), value :: time
+    end function
+    integer(c_int) function c_flush(analysis) bind(c, name="isoblock_flush")
+      import
+      type(c_ptr), value :: analysis
     end function
     subroutine c_analysis_destroy(analysis) bind(c, name="isoblock_analysis_destroy")
       import
@@ -140,6 +144,12 @@ contains
     real(c_double), intent(in) :: time
     integer, intent(out), optional :: status
     call report(c_execute(analysis%handle, step, time), status)
+  end subroutine
+
+  subroutine isoblock_flush(analysis, status)
+    type(isoblock_analysis), intent(in) :: analysis
+    integer, intent(out), optional :: status
+    call report(c_flush(analysis%handle), status)
   end subroutine
 
   impure elemental subroutine destroy_analysis(analysis)

@@ -7,8 +7,8 @@ module isoblock_files
   use, intrinsic :: iso_c_binding
   implicit none
   private
-  public :: isoblock_write, isoblock_warnings, isoblock_series_create, isoblock_series_append, isoblock_series_times, &
-            isoblock_destroy
+  public :: isoblock_write, isoblock_write_with, isoblock_warnings, isoblock_series_create, isoblock_series_append, &
+            isoblock_series_times, isoblock_destroy
 
   type, public :: isoblock_series
     type(c_ptr) :: handle = c_null_ptr
@@ -22,6 +22,11 @@ module isoblock_files
     integer(c_int) function c_write(path, mesh) bind(c, name="isoblock_write")
       import
       character(kind=c_char), intent(in) :: path(*)
+      type(c_ptr), value :: mesh
+    end function
+    integer(c_int) function c_write_with(path, mesh, options) bind(c, name="isoblock_write_with")
+      import
+      character(kind=c_char), intent(in) :: path(*), options(*)
       type(c_ptr), value :: mesh
     end function
     type(c_ptr) function c_warnings() bind(c, name="isoblock_warnings")
@@ -56,6 +61,13 @@ contains
     type(isoblock_mesh), intent(in) :: mesh
     integer, intent(out), optional :: status
     call report(c_write(terminated(path), mesh%handle), status)
+  end subroutine
+
+  subroutine isoblock_write_with(path, mesh, options, status)
+    character(*), intent(in) :: path, options
+    type(isoblock_mesh), intent(in) :: mesh
+    integer, intent(out), optional :: status
+    call report(c_write_with(terminated(path), mesh%handle, terminated(options)), status)
   end subroutine
 
   function isoblock_warnings() result(warnings)

@@ -8,7 +8,7 @@ module isoblock_meshes
   implicit none
   private
   public :: isoblock_mesh_counts, isoblock_mesh_level, isoblock_mesh_array, isoblock_mesh_attribute, &
-            isoblock_fingerprint, isoblock_mesh_measure, isoblock_gather, isoblock_destroy
+            isoblock_fingerprint, isoblock_mesh_measure, isoblock_gather, isoblock_simplify, isoblock_destroy
 
   !> `ISOBLOCK_SIMPLICES` counts from 1, so that it indexes the vertices: it is C's `ISOBLOCK_SIMPLICES_FROM_ONE`.
   integer, parameter, public :: ISOBLOCK_VERTICES = 0, ISOBLOCK_SIMPLICES_FROM_ZERO = 1, ISOBLOCK_SIMPLICES = 2, &
@@ -79,6 +79,12 @@ module isoblock_meshes
       import
       type(c_ptr), value :: mesh
       type(c_ptr), intent(out) :: whole
+    end function
+    integer(c_int) function c_simplify(mesh, distance, fewer) bind(c, name="isoblock_simplify")
+      import
+      type(c_ptr), value :: mesh
+      real(c_double), value :: distance
+      type(c_ptr), intent(out) :: fewer
     end function
     subroutine c_mesh_destroy(mesh) bind(c, name="isoblock_mesh_destroy")
       import
@@ -193,6 +199,14 @@ contains
     type(isoblock_mesh), intent(out) :: whole
     integer, intent(out), optional :: status
     call report(c_gather(mesh%handle, whole%handle), status)
+  end subroutine
+
+  subroutine isoblock_simplify(mesh, distance, fewer, status)
+    type(isoblock_mesh), intent(in) :: mesh
+    real(c_double), intent(in) :: distance
+    type(isoblock_mesh), intent(out) :: fewer
+    integer, intent(out), optional :: status
+    call report(c_simplify(mesh%handle, distance, fewer%handle), status)
   end subroutine
 
   impure elemental subroutine destroy_mesh(mesh)

@@ -2,9 +2,11 @@
 
 #include "../plan/steps/lines.hpp"
 #include "../plan/steps/picture.hpp"
+#include "../plan/steps/surface_files.hpp"
 #include "bindings.hpp"
 
 #include <isoblock/io/png.hpp>
+#include <isoblock/io/simplify.hpp>
 #include <isoblock/io/write_data.hpp>
 
 #include <numeric>
@@ -121,7 +123,25 @@ double whole_measure(Mesh const& mesh, plan::Ranks const& ranks) {
   return std::accumulate(parts.begin(), parts.end(), 0.0);
 }
 
+Mesh simplified(Mesh mesh, double distance, plan::Ranks const& ranks) {
+  ranks.together([&] { mesh = runtime::simplify(mesh, distance); });
+  return mesh;
+}
+
+Mesh without_edges(Mesh mesh) {
+  mesh.edge_ids.data = mesh.weights.data = nullptr;
+  return mesh;
+}
+
+/// A .glb needs `picture`.
+io::Warnings write_mesh(Mesh mesh, std::string const& path, bool compress, PictureOptions const* picture) {
+  io::WriteOptions options{compress};
+  if (picture != nullptr) plan::colour_for_glb(mesh, *picture, options);
+  return io::write(path, describe(mesh), options);
+}
+
 void bind_mesh(nb::module_& module) {
+  module.attr("can_simplify") = io::can_simplify();
   module.attr("can_smooth") = runtime::can_smooth();
   class_with_memory<Mesh>(module, "Mesh")
       .def("__getstate__", pickled)
@@ -161,9 +181,9 @@ void bind_mesh(nb::module_& module) {
       .def("smooth", runtime::smooth, OnMesh())
       .def("curvature", runtime::with_curvature, OnMesh())
       .def("levels_inside_out", levels_inside_out, OnMesh())
-      .def(
-          "write", [](Mesh const& mesh, std::string const& path) { return io::write(path, describe(mesh)); },
-          OnMesh());
+      .def("simplify", simplified, OnMesh())
+      .def("without_edges", without_edges)
+      .def("write", write_mesh, nb::arg("path"), nb::arg("compress"), nb::arg("picture").none(), OnMesh());
 }
 
 void bind_levels(nb::module_& module) {
@@ -198,13 +218,11 @@ void bind_components(nb::module_& module) {
 
 #ifdef ISOBLOCK_HAS_PNG
 constexpr bool has_png = true;
-void write_picture(Picture const& picture, std::string const& path) { io::write_png(path, picture); }
 #else
 constexpr bool has_png = false;
-void write_picture(Picture const& /*picture*/, std::string const& /*path*/) {
-  throw std::invalid_argument("isoblock: path ends in .png, and this build has no libpng");
-}
 #endif
+
+void write_picture(Picture const& picture, std::string const& path) { io::write_png(path, picture); }
 
 using Scale = std::tuple<std::string, std::string>;
 
@@ -215,16 +233,6 @@ PictureOptions picture_for(std::string const& toml, plan::Description const& abo
   for (auto const& [name, units] : arrays) colourings.arrays.push_back({name, units});
   plan::Options const options = plan::picture_options();
   return plan::choose_picture({plan::parse_toml(toml), options}, about, colourings);
-}
-
-/// The first rank has the mesh, and all get its picture.
-Picture shared_picture(Mesh const& mesh, PictureOptions const& options, plan::Ranks const& ranks) {
-  Picture picture;
-  picture.width = options.width;
-  picture.height = options.height;
-  ranks.on_first([&] { picture = runtime::draw(mesh, options); });
-  ranks.share(picture.rgb);
-  return picture;
 }
 
 void bind_pictures(nb::module_& module) {
@@ -247,7 +255,12 @@ void bind_pictures(nb::module_& module) {
     return names;
   });
   module.def("choose_picture", picture_for);
-  module.def("draw", shared_picture, OnMesh());
+  module.def(
+      "draw",
+      [](Mesh const& mesh, PictureOptions const& options, plan::Ranks const& ranks) {
+        return plan::draw(ranks, mesh, options);
+      },
+      OnMesh());
 }
 
 void bind_series(nb::module_& module) {
@@ -265,10 +278,10 @@ void bind_series(nb::module_& module) {
 }  // namespace
 
 void bind_meshes(nb::module_& module) {
+  bind_pictures(module);
   bind_mesh(module);
   bind_levels(module);
   bind_components(module);
-  bind_pictures(module);
   bind_series(module);
 }
 

@@ -98,6 +98,7 @@ void bind_plans(nb::module_& module) {
       .def("set", &Analysis::set, InTurn())
       .def("is_due", &Analysis::is_due, InTurn())
       .def("execute", execute, InTurn())
+      .def("flush", &Analysis::flush, InTurn())
       .def(
           "result",
           [](Analysis const& analysis, std::string const& name) { return columns_of(analysis.result(name)); },

@@ -83,6 +83,15 @@ static void every_rank_writes_and_measures_the_whole(Scene part, Scene whole) {
     OK(isoblock_write("whole.vtp", expected));
     CHECK(size_of("parts.vtp") == size_of("whole.vtp") && size_of("gathered.vtp") == size_of("whole.vtp"));
   }
+  OK(isoblock_write_with("small.vtp", own, "compress = true"));
+  CHECK(rank > 0 || size_of("small.vtp") < size_of("whole.vtp"));
+  REFUSED("compress", isoblock_write_with("small.vtp", own, "compres = true"));
+  if (isoblock_write_with("parts.png", own, "picture.size = [200, 100]") == ISOBLOCK_OK) {
+    if (rank == 0) OK(isoblock_write_with("whole.png", expected, "picture.size = [200, 100]"));
+    CHECK(rank > 0 || size_of("parts.png") == size_of("whole.png"));
+  } else {
+    CHECK(strstr(isoblock_message(), "no libpng"));
+  }
   if (ranks > 1) REFUSED("path", isoblock_write(rank == 0 ? "one.vtp" : "other.vtp", own));
 }
 

@@ -235,16 +235,26 @@ contains
   subroutine files_are_written()
     character(64), parameter :: path = "shells.stl"
     real(c_double), allocatable :: times(:)
-    type(isoblock_mesh) :: mesh
-    type(isoblock_counts) :: counts
+    type(isoblock_mesh) :: mesh, fewer
+    type(isoblock_counts) :: counts, left
     type(isoblock_series) :: series
-    integer :: bytes
+    integer :: bytes, status
     mesh = two_shells()
     call isoblock_write(path, mesh)
     call check(index(isoblock_warnings(), "square") > 0, "a warning")
     call isoblock_mesh_counts(mesh, counts)
     inquire (file=path, size=bytes)
     call check(bytes == 84 + 50*counts%simplex_count, "the file's size")
+    call isoblock_write_with("calls.vtp", mesh, "compress = true")
+    inquire (file="calls.vtp", size=bytes)
+    call check(bytes > 0 .and. bytes < 18*counts%simplex_count, "a compressed file's size")
+    call isoblock_simplify(mesh, 0.25d0, fewer, status)
+    if (index(isoblock_message(), "lacks") == 0) then
+      call isoblock_mesh_counts(fewer, left)
+      call check(left%level_count == 2 .and. 2*left%simplex_count < counts%simplex_count, "fewer triangles")
+      call check(left%simplex_count == 2*left%vertex_count - 8, "they are two spheres")
+      call isoblock_destroy(fewer)
+    end if
     call isoblock_series_create(context, "calls/run.pvd", series)
     call isoblock_series_append(series, 1d0, mesh)
     call isoblock_series_append(series, 2.5d0, mesh)

@@ -117,13 +117,14 @@ contains
     call isoblock_publish(analysis, unit_axes)
     call isoblock_publish(analysis, "f", ball_values)
     call isoblock_execute(analysis, 123456, 0d0)
-    call isoblock_destroy(analysis)
+    call isoblock_flush(analysis)
     open (newunit=file, file="ball-123456.png", access="stream", status="old")
     read (file) header
     inquire (file, size=bytes)
     close (file, status="delete")
     call check(header(2:4) == "PNG" .and. ichar(header(20:20)) == 200 .and. ichar(header(24:24)) == 120, "its size")
     call check(bytes > 2000, "it is not blank")
+    call isoblock_destroy(analysis)
   end subroutine
 
 end program

@@ -11,13 +11,21 @@ extern "C" {
 typedef struct isoblock_series isoblock_series;
 
 /// Writes a mesh whole or not at all. Across ranks it is collective, and rank 0 writes the whole surface.
-/// \param path Its extension names the format: .vtp, .vtkhdf, .ply, .stl or .obj.
-/// \param mesh With its normals, ids and carried fields, where the format holds them.
-/// \retval ISOBLOCK_INVALID_ARGUMENT This build cannot write such a mesh in that format.
+/// \param path Its extension names the format: .vtp, .vtkhdf, .ply, .stl, .obj, .glb, or .png for a picture,
+/// of which each rank draws its own part. \param mesh With its normals, ids and carried fields, where the
+/// format holds them. \retval ISOBLOCK_INVALID_ARGUMENT This build cannot write such a mesh in that format.
 /// \retval ISOBLOCK_FAILURE The file could not be written. One that was there is unchanged.
 isoblock_status isoblock_write(char const* path, isoblock_mesh const* mesh);
 
-/// \return What this thread's last `isoblock_execute` warns of, or its last `isoblock_write` or
+/// The same with options.
+/// \param path,mesh As above, with the same errors.
+/// \param options The keys `compress` and `picture` of a plan's surface, in TOML, as in
+///   `picture = { view = [60, 20] }`. They are the same on all ranks.
+/// \retval ISOBLOCK_INVALID_ARGUMENT They have a mistake.
+isoblock_status isoblock_write_with(char const* path, isoblock_mesh const* mesh, char const* options);
+
+/// \return What this thread's last `isoblock_execute` or `isoblock_flush` warns of, or its last
+/// `isoblock_write` or
 ///   `isoblock_series_append` could not store as it was given: a sentence a line, or an empty string.
 char const* isoblock_warnings(void);
 

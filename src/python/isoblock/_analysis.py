@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 from . import _core
 from ._arguments import file_name, integer, is_instance, number, toml, warn
@@ -32,8 +32,10 @@ class Analysis:
     """A plan with its buffers, files and history. A simulation publishes its fields, and calls `execute`.
 
     plan: the path of a TOML file, or a dict of the same shape.
-    comm: an mpi4py communicator. Each rank then publishes its blocks, and making this and `execute` are
-        collective. A mistake in one rank's `publish` is raised on all by the next `execute` that has work.
+    comm: an mpi4py communicator. Each rank then publishes its blocks, and making this, `execute` and `flush`
+        are collective. A mistake in one rank's `publish` is raised on all by the next `execute` with work.
+
+    A `with` block flushes it at its end.
     """
 
     def __init__(self, plan: str | os.PathLike[str] | Mapping[str, Any], comm: Any = None) -> None:
@@ -110,10 +112,10 @@ class Analysis:
         return self._analysis.is_due(integer(step, "step"), number(time, "time"))
 
     def execute(self, step: int, time: float) -> Results:
-        """Runs the steps that are due, writes their outputs, and gives their tables, alike on all ranks.
+        """Runs the steps that are due, and gives their tables, alike on all ranks.
 
-        The first call, and one at an earlier time than the last, is a restart: series and tables go back to
-        that time.
+        Another thread writes their meshes and pictures, and a later call raises what it fails at. The first
+        call, and one at an earlier time than the last, is a restart: series and tables go back to that time.
         """
         step, time = integer(step, "step"), number(time, "time")
         fields: dict[str, _core.Field] = {}
@@ -140,6 +142,18 @@ class Analysis:
                 bounds = ([table[side + axis] for axis in axes] for side in ("min_", "max_"))
                 self._made.geometry.require_known_ends(*bounds)
         return results
+
+    def flush(self) -> None:
+        """Waits until all steps so far are on the disk, as before a checkpoint or reading their files."""
+        warn(self._analysis.flush())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        # The other ranks may not have the exception, and would not come.
+        if kind is None or self._ranks.size == 1:
+            self.flush()
 
     def _read(self) -> tuple[Provenance, dict[str, _core.Field]]:
         if self._mistake is not None:

@@ -130,13 +130,16 @@ class Extractor:
         values, side, place, samples, others, labels = prepare(field, levels, inside, space, carry)
         domain = geometry.domain(place)
         real = geometry.real(dtype) if ranks is ALONE else ranks.together(partial(geometry.real, dtype))
+        hides_edges = domain.needs_edge_ids and not edges
         normals, edges, cells = bool(normals), bool(edges) or domain.needs_edge_ids, bool(cells)
         run, extract = runner(field, geometry, place, len(values)), self._in(place, geometry).extract
         mesh = run(extract, domain, samples, values, side, real, normals, edges, cells, others)
         model = field._model
         library = library_of(model)
         choices = normals, edges, cells, inside is not None, labels
-        made = Provenance(library, library.device(model), place, geometry, ranks, *choices)
+        made = Provenance(
+            library, library.device(model), place, geometry, ranks, *choices, hides_edges=hides_edges
+        )
         if place.is_gpu and library.gpu(model) is None:
             return Mesh(mesh.on_host(), made._replace(place=None))
         return Mesh(mesh, made)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack
 import numpy as np
 
 from . import _core, _exports
-from ._arguments import file_name, integer, toml, warn
+from ._arguments import file_name, integer, number, toml, warn
 from ._batches import Problems
 from ._components import Components
 from ._geometry import Geometry
@@ -37,6 +37,7 @@ class Provenance(NamedTuple):
     labels: tuple[tuple[str, Any], ...] = ()  # the name and the units of the field, and of each carried one
     is_planned: bool = False  # by an `Analysis`
     is_elsewhere: bool = False  # it was gathered to another rank, which writes it
+    hides_edges: bool = False  # it has them to join components, and they were not asked for
 
     @property
     def is_gpu(self) -> bool:
@@ -131,6 +132,9 @@ class Mesh:
     def _checked(self) -> _core.Mesh:
         self._check(slice(0, self.simplex_count), slice(0, self.vertex_count))
         return self._mesh
+
+    def _as_asked(self) -> _core.Mesh:
+        return self._checked().without_edges() if self._made.hides_edges else self._checked()
 
     @cached_property
     def _parted(self) -> _core.Levels:
@@ -289,31 +293,46 @@ class Mesh:
         """A mesh with `mean_curvature` and, in 3D, `gaussian_curvature` as attributes. See `smooth`."""
         return self._edited(_core.Mesh.curvature)
 
-    def write(self, path: str | os.PathLike[str], **view: Unpack[View]) -> None:
-        """Writes .vtp, .vtkhdf, .ply, .stl, .obj, or .png with the keywords of `draw`; whole or not at all.
+    def simplify(self, distance: float) -> "Mesh":
+        """Fewer triangles on some of the same vertices, within about `distance`. It needs meshoptimizer.
+
+        The topology and the open rims stay, so across ranks each keeps its part, and the parts still meet.
+        """
+        made = self._made
+        within = made.ranks.together(lambda: number(distance, "distance"))
+        return Mesh(self._run(_core.Mesh.simplify, within, made.ranks), made._replace(cells=False))
+
+    def write(self, path: str | os.PathLike[str], compress: bool = False, **view: Unpack[View]) -> None:
+        """Writes .vtp, .vtkhdf, .ply, .stl, .obj, .glb or .png, whole or not at all.
+
+        compress: stores a .vtp or .vtkhdf as a series is: with zlib, and arrays in the vertices' precision.
+        view: for .png and .glb, the keywords of `draw`.
 
         Across ranks it is collective, and rank 0 writes the whole surface. Of a mesh that was gathered,
         the other ranks write nothing.
         """
         ranks = self._made.ranks
-        if ranks is not ALONE:
-            whole = self.gather()
-            ranks.together(lambda: whole.write(path, **view))
-            return
-        name = file_name(path)
+        name = ranks.together(lambda: file_name(path))
         if self._made.is_elsewhere:
             return
         if name.lower().endswith(".png"):
-            return self._picture(view).write(name)
-        if view:
-            raise TypeError(f"isoblock: '{min(view)}' is a keyword for .png only")
+            picture = self._picture(view)
+            ranks.together(lambda: ranks.is_first and picture.write(name))
+            return
+        if ranks is not ALONE:
+            whole = self.gather()
+            ranks.together(lambda: whole.write(name, compress, **view))
+            return
+        colours = self._picture_options(dict(view)) if name.lower().endswith(".glb") else None
+        if view and colours is None:
+            raise TypeError(f"isoblock: '{min(view)}' is a keyword for .png and .glb only")
         if name.lower().endswith(".stl") and self.dimension == 3 and not self._made.has_side:
             if levels := self._run(_core.Mesh.levels_inside_out):
                 raise ValueError(
                     f"isoblock: at level {levels[0]:g} the surface is closed and has a negative volume, so "
                     'the STL would be inside out; extract with inside="above", or "below" to keep it so'
                 )
-        warn(self._run(_core.Mesh.write, name))
+        warn(Mesh(self._as_asked(), self._made)._run(_core.Mesh.write, name, bool(compress), colours))
 
     def draw(self, **view: Unpack[View]) -> np.ndarray:
         """A picture, as an array of rows, columns and RGB bytes. Across ranks, each gets the whole surface's.
@@ -329,13 +348,8 @@ class Mesh:
         return np.frombuffer(picture.rgb, np.uint8).reshape(picture.height, picture.width, 3).copy()
 
     def _picture(self, view: View) -> _core.Picture:
-        ranks, whole = self._made.ranks, self._whole()
-        options = ranks.together(lambda: whole._picture_options(dict(view)))
-        return (
-            _core.draw(whole._checked(), options, ranks)
-            if ranks is not ALONE
-            else self._run(_core.draw, options, ranks)
-        )
+        ranks = self._made.ranks
+        return self._run(_core.draw, ranks.together(lambda: self._picture_options(dict(view))), ranks)
 
     def _picture_options(self, view: dict[str, Any]) -> _core.PictureOptions:
         single = {

@@ -38,4 +38,4 @@ class Series:
                 "isoblock: mesh is one rank's part; give the series its comm, or gather the mesh"
             )
         if self._is_spread or not mesh._made.is_elsewhere:
-            warn(self._series.append(number(time, "time"), mesh._checked()))
+            warn(self._series.append(number(time, "time"), mesh._as_asked()))
