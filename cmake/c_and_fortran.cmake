@@ -5,8 +5,9 @@ include(CheckLinkerFlag)
 
 # Sets isoblock_links_shared, by linking the dependencies that are static into a shared library.
 function(isoblock_check_shared_link)
-  set(archives ${HDF5_LIBRARIES} ${HDF5_HL_LIBRARIES} ${PNG_LIBRARIES} ${MPI_CXX_LIBRARIES})
-  foreach(library Kokkos::kokkoscore Kokkos::kokkoskernels netCDF::netcdf)
+  set(archives ${HDF5_LIBRARIES} ${HDF5_HL_LIBRARIES} ${PNG_LIBRARIES} ${ZLIB_LIBRARIES} ${MPI_CXX_LIBRARIES})
+  foreach(library Kokkos::kokkoscore Kokkos::kokkoskernels netCDF::netcdf meshoptimizer::meshoptimizer
+                  ${isoblock_gltf_target})
     if(TARGET ${library})
       get_target_property(is_imported ${library} IMPORTED)
       if(is_imported)

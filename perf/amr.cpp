@@ -74,7 +74,7 @@ void in_situ_step(benchmark::State& state, std::int64_t width) {
   for (auto const& [name, times] : seconds) state.counters[name] = 1e3 * median(times);
 }
 
-bool const registered = [] {
+bool const amr_registered = [] {
   for (std::int64_t const width : {32, 16}) {
     add_benchmark("amr/step/" + std::to_string(width),
                   [=](benchmark::State& state) { in_situ_step(state, width); });

@@ -67,7 +67,7 @@ void curvature(benchmark::State& state, std::int64_t points) {
 }
 #endif
 
-bool const registered = [] {
+bool const analysis_registered = [] {
   using State = benchmark::State;
   std::int64_t const sheet_points = on_device ? 3001 : 257;
   for (auto const& [name, shape, points] :

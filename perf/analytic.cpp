@@ -60,7 +60,7 @@ void sphere(benchmark::State& state, std::int64_t cells) {
   time_field(state, grid, pruned(field, interval_predicate(field)));
 }
 
-bool const registered = [] {
+bool const analytic_registered = [] {
   using State = benchmark::State;
   for (bool const with_predicate : {false, true}) {
     auto const add = [with_predicate](std::string const& field, std::int64_t cells, auto run) {

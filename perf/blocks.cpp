@@ -89,7 +89,7 @@ void making(benchmark::State& state, std::int64_t count, bool shuffled) {
   state.counters["ns_a_block"] = 1e6 * ms / static_cast<double>(boxes.size());
 }
 
-bool const registered = [] {
+bool const blocks_registered = [] {
   for (bool const shuffled : {false, true}) {
     for (std::int64_t const count : {16, 74}) {
       add_benchmark(std::string("making_blocks/") + (shuffled ? "shuffled/" : "ordered/") +

@@ -80,7 +80,7 @@ void on_refined_cube(benchmark::State& state, bool tracks) {
   time_calls(state, call);
 }
 
-bool const registered = [] {
+bool const bodies_registered = [] {
   for (bool const all : {false, true}) {
     auto const add = [&](std::string const& name, Workload workload, int width) {
       add_benchmark("bodies/" + name + "/" + std::to_string(width) + (all ? "/all" : "/sums"),

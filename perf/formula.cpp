@@ -33,7 +33,7 @@ void from_the_string(benchmark::State& state, Grid<3> const& grid, std::string c
   time_calls(state, call);
 }
 
-bool const registered = [] {
+bool const formula_registered = [] {
   using State = benchmark::State;
   std::int64_t const cells = on_device ? 2048 : 512;
   add_benchmark("formula/tori/cold/" + std::to_string(cells),

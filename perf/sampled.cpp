@@ -180,7 +180,7 @@ void turbulence(benchmark::State& state, std::int64_t points) {
   time_stored(state, grid, sample(Exec(), grid, field), axes::xyz, 40.0);
 }
 
-bool const registered = [] {
+bool const sampled_registered = [] {
   using State = benchmark::State;
   for (std::int64_t const points : {129, 257, 513, 1025}) {
     if (points > 513 && !on_device) continue;

@@ -58,7 +58,7 @@ void textured(benchmark::State& state, bool extracts) {
 }
 #endif
 
-bool const registered = [] {
+bool const sampling_registered = [] {
   for (bool const extracts : {false, true}) {
     std::string const task = (extracts ? "/extract/" : "/resample/") + std::to_string(points);
     add_benchmark("sampling/portable" + task, [=](benchmark::State& state) { portable(state, extracts); });

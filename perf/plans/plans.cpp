@@ -1,11 +1,14 @@
 // What a plan costs beyond the runtime's calls, on 32³ blocks of doubles that are published at every step.
 
-#include <isoblock/plan/analysis.hpp>
+#include "blobs.hpp"
+
+#include <isoblock/analysis.hpp>
 #include <isoblock/runtime.hpp>
 
 #include <benchmark/benchmark.h>
 #include <Kokkos_Core.hpp>
 
+#include <chrono>
 #include <filesystem>
 
 namespace {
@@ -56,11 +59,26 @@ void runtime_call(benchmark::State& state, bool measures) {
   while (state.KeepRunning()) benchmark::DoNotOptimize(call());
 }
 
+/// The working folder, for as long as it lives.
+struct ScratchFolder {
+  ScratchFolder() {
+    std::filesystem::create_directory(path);
+    std::filesystem::current_path(path);
+  }
+  ScratchFolder(ScratchFolder const&) = delete;
+  ScratchFolder& operator=(ScratchFolder const&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::current_path("..", ignored);
+    std::filesystem::remove_all(path, ignored);
+  }
+
+  std::filesystem::path const path = std::filesystem::temp_directory_path() / "isoblock_perf_plans";
+};
+
 void plan_step(benchmark::State& state, char const* kind, char const* more) {
   Spray const spray(state.range(0));
-  auto const folder = std::filesystem::temp_directory_path() / "isoblock_perf_plans";
-  std::filesystem::create_directory(folder);
-  std::filesystem::current_path(folder);
+  ScratchFolder const folder;
   auto analysis = isoblock::Analysis::from_text(std::string(kind) + "\nfield = 'f'\nbelow = 0\n" + more);
   std::int64_t step = 0;
   auto const call = [&] {
@@ -74,8 +92,64 @@ void plan_step(benchmark::State& state, char const* kind, char const* more) {
   call();
   call();
   while (state.KeepRunning()) call();
-  std::filesystem::current_path("..");
-  std::filesystem::remove_all(folder);
+}
+
+constexpr char const* hook_plan = R"(
+  [[measure]]
+  field = "density"
+  above = 2
+  write = "dense.csv"
+
+  [[bodies]]
+  field = "density"
+  above = 2
+  track = { velocity = ["u", "0", "0"] }
+  write = "blobs.csv"
+  events = "events.csv"
+
+  [[surface]]
+  field = "density"
+  above = 2
+)";
+
+/// All that a hook costs an adaptive solver that regrids at every step, and whose own step takes 128 ms.
+void hook(benchmark::State& state, char const* more) {
+  using Clock = std::chrono::steady_clock;
+  using isoblock::perf::Blobs;
+  ScratchFolder const folder;
+  Blobs blobs;
+  auto analysis = isoblock::Analysis::from_text(std::string(hook_plan) + more);
+  auto const nodes = isoblock::Grid<3>::spanning(
+      {Blobs::root_cells + 1, Blobs::root_cells + 1, Blobs::root_cells + 1}, {0, 0, 0}, {1, 1, 1});
+  isoblock::BlockLayout<3> layout;
+  layout.boundaries = {isoblock::Boundary::periodic, isoblock::Boundary::periodic,
+                       isoblock::Boundary::periodic};
+  std::vector<double> seconds;
+  auto const step = [&] {
+    double const time = 0.005 * static_cast<double>(seconds.size());
+    // A solver keeps its thread busy. One that slept would find the processor and its caches cold.
+    auto const solved = Clock::now() + std::chrono::milliseconds(128);
+    blobs.go_to(time);
+    while (Clock::now() < solved) continue;
+    auto const start = Clock::now();
+    analysis.publish(nodes, blobs.blocks, layout);
+    analysis.publish("density",
+                     isoblock::block_samples(blobs.variables, 0, isoblock::axes::zyx, Blobs::ghosts));
+    analysis.publish("u", isoblock::block_samples(blobs.variables, 1, isoblock::axes::zyx, Blobs::ghosts));
+    analysis.execute(static_cast<std::int64_t>(seconds.size()), time);
+    return seconds.emplace_back(std::chrono::duration<double>(Clock::now() - start).count());
+  };
+  state.counters["first_ms"] = 1e3 * step();
+  state.counters["second_ms"] = 1e3 * step();
+  while (state.KeepRunning()) state.SetIterationTime(step());
+  analysis.flush();
+  state.counters["worst_ms"] = 1e3 * *std::max_element(seconds.begin() + 2, seconds.end());
+  state.counters["blocks"] = static_cast<double>(blobs.blocks.size());
+  state.counters["vertices"] = static_cast<double>(analysis.mesh("surface").vertex_count());
+}
+
+void forty_steps(benchmark::internal::Benchmark* benchmark) {
+  benchmark->Iterations(40)->UseManualTime()->Unit(benchmark::kMillisecond);
 }
 
 void sizes(benchmark::internal::Benchmark* benchmark) {
@@ -95,6 +169,10 @@ BENCHMARK_CAPTURE(plan_step, profile, "[[measure]]", "bins = { by = 'z', count =
 BENCHMARK_CAPTURE(plan_step, surface, "[[surface]]", "")->Apply(sizes);
 BENCHMARK_CAPTURE(plan_step, components, "[[surface]]", "components = true")->Apply(sizes);
 BENCHMARK_CAPTURE(plan_step, series, "[[surface]]", "write = 's.pvd'")->Apply(sizes);
+BENCHMARK_CAPTURE(hook, series, "write = 's.pvd'")->Apply(forty_steps);
+BENCHMARK_CAPTURE(hook, tracks_on_series, "write = 's.pvd'\nbodies = 'bodies'")->Apply(forty_steps);
+BENCHMARK_CAPTURE(hook, vtkhdf, "write = 's.vtkhdf'")->Apply(forty_steps);
+BENCHMARK_CAPTURE(hook, picture, "write = ['s.pvd', 's-{step}.png']")->Apply(forty_steps);
 
 }  // namespace
 
