@@ -1,6 +1,6 @@
-"""The page of first steps shows these files whole, and what their programs print."""
+"""The page of first steps shows these files whole, and what their program prints."""
 
-import math
+import csv
 import os
 import re
 import shutil
@@ -17,38 +17,37 @@ PROJECT = Path(__file__).parent / "project"
 PAGE = (ROOT / "docs/first-steps.md").read_text(encoding="utf-8")
 
 
-def run(step: str, folder: Path) -> str:
-    program = Path(os.environ["ISOBLOCK_BIN_DIR"]) / f"first_steps_{step}"
-    return subprocess.run([program], cwd=folder, stdout=subprocess.PIPE, text=True, check=True).stdout
+def rows(path: Path) -> list[dict[str, str]]:
+    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
 
 
 @pytest.mark.parametrize("file", sorted(PROJECT.iterdir()), ids=lambda path: path.name)
 def test_the_page_shows_the_file(file: Path) -> None:
-    language = "cmake" if file.suffix == ".txt" else "cpp"
+    language = {".txt": "cmake", ".toml": "toml"}.get(file.suffix, "cpp")
     assert f"`{file.name}`:\n\n```{language}\n{file.read_text(encoding='utf-8')}```" in PAGE
 
 
 def test_the_folder_configures_by_itself(tmp_path: Path) -> None:
-    folder = shutil.copytree(PROJECT, tmp_path / "ring")
+    folder = shutil.copytree(PROJECT, tmp_path / "droplets")
     (folder / "isoblock").symlink_to(ROOT)
     # The steps use neither, and looking for them is slow.
     without = ["-DISOBLOCK_WITH_HDF5=OFF", "-DISOBLOCK_WITH_MPI=OFF"]
-    subprocess.run([os.environ["CMAKE"], "-B", "build", *without], cwd=folder, check=True)
+    toml = f"-DISOBLOCK_TOML_INCLUDE_DIR={os.environ['TOML_INCLUDE_DIR']}"
+    subprocess.run([os.environ["CMAKE"], "-B", "build", *without, toml], cwd=folder, check=True)
 
 
-def test_the_picture_shows_a_ring(tmp_path: Path) -> None:
-    printed = run("picture", tmp_path)
+def test_the_droplets_are_tracked_until_they_have_merged(tmp_path: Path) -> None:
+    shutil.copy(PROJECT / "droplets.toml", tmp_path)
+    program = Path(os.environ["ISOBLOCK_BIN_DIR"]) / "first_steps"
+    printed = subprocess.run([program], cwd=tmp_path, stdout=subprocess.PIPE, text=True, check=True).stdout
     assert f"```text\n{printed}```" in PAGE
-    vertices, triangles = map(int, re.findall(r"\d+", printed))
-    assert triangles == 2 * vertices > 0  # A closed surface with one handle.
-    pixels = np.asarray(Image.open(tmp_path / "ring.png"))
-    assert 0.2 < (pixels != pixels[0, 0]).any(axis=2).mean() < 0.7
+    times, counts = np.array(re.findall(r"time (.*), droplets: (.*)", printed), dtype=float).T
 
-
-def test_the_hook_follows_the_ring_until_it_is_gone(tmp_path: Path) -> None:
-    printed = run("time_loop", tmp_path)
-    assert f"```text\n{printed}```" in PAGE
-    times, areas = np.array(re.findall(r"time (.*): area (.*)", printed), dtype=float).T
-    assert areas == pytest.approx(4 * math.pi**2 * 0.6 * np.maximum(0.3 - times, 0), abs=0.02)
-    steps = ElementTree.parse(tmp_path / "melting/ring.pvd").iter("DataSet")
+    out = tmp_path / "out"
+    diameters = sorted(float(row["diameter"]) for row in rows(out / "drops.csv") if row["step"] == "0")
+    assert diameters == pytest.approx(2 * (0.22 - 0.008 * np.arange(12))[::-1], abs=0.003)
+    assert [row["event"] for row in rows(out / "events.csv")] == ["merge"] * int(counts[0] - counts[-1])
+    steps = ElementTree.parse(out / "drops.pvd").iter("DataSet")
     assert [float(step.attrib["timestep"]) for step in steps] == pytest.approx(times)
+    pixels = np.asarray(Image.open(out / "drops-020.png"))
+    assert 0.03 < (pixels != pixels[0, 0]).any(axis=2).mean() < 0.7

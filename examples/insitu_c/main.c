@@ -70,6 +70,7 @@ int main(int argc, char** argv) {
     if (rank == 0) report(analysis, step);
   }
 
+  check(isoblock_flush(analysis));
   isoblock_analysis_destroy(analysis);
   free(phi);
   MPI_Finalize();

@@ -76,6 +76,7 @@ class Observer {
   }
 
   iso::Results const& look(int step) { return analysis_.execute(step, step * time_step); }
+  void flush() { analysis_.flush(); }
 
  private:
   iso::Analysis analysis_;
@@ -136,6 +137,8 @@ void simulate(MPI_Comm comm, int ranks, bool speaks, Settings const& settings, C
     for (int const next = std::min(step + settings.every, settings.steps); step < next; ++step) solver.step();
     seconds.solving += lap(comm, timer);
   }
+  observer.flush();
+  seconds.extracting += lap(comm, timer);
   if (!speaks) return;
   std::fprintf(progress, "extraction took %.1f %% of %.2f s, with the measures, the tracks and the files\n",
                100 * seconds.extraction_share(), seconds.total());

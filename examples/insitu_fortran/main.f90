@@ -36,6 +36,7 @@ program droplets
     if (rank == 0) call report()
   end do
 
+  call isoblock_flush(analysis)
   call isoblock_destroy(analysis)
   deallocate (state)
   call MPI_Finalize()

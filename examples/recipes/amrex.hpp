@@ -21,7 +21,7 @@ inline void amrex_publish_boxes(isoblock_analysis* analysis, amrex::Vector<amrex
                                 AmrexLevels const& data, isoblock_boundary walls = ISOBLOCK_BOUNDARY_CLOSED) {
   amrex::Geometry const& root = geometry[0];
   isoblock_block_layout layout = isoblock_default_block_layout();
-  if (data.size() > 1 && geometry[1].Domain().length(0) == 3 * root.Domain().length(0))
+  if (geometry.size() > 1 && geometry[1].Domain().length(0) == 3 * root.Domain().length(0))
     layout.refinement_ratio = 3;
   isoblock_axis nodes[AMREX_SPACEDIM];
   for (int a = 0; a < AMREX_SPACEDIM; ++a) {

@@ -6,7 +6,7 @@
 
 namespace recipes {
 
-/// Runs the plan in amrex.toml on component 0, and returns the analysis for `isoblock_result`.
+/// Runs the plan in amrex.toml on component 0, and returns the analysis, for results and `isoblock_flush`.
 inline isoblock_analysis* amrex_droplets(amrex::Vector<amrex::Geometry> const& geometry,
                                          AmrexLevels const& data, int step, double time) {
   static isoblock_analysis* analysis = nullptr;

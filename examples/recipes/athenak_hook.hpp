@@ -23,7 +23,7 @@ void athenak_droplets(HistoryData* history, Mesh* mesh) {
   double const share = global_variable::my_rank == 0 ? 1 : 0;  // AthenaK sums over ranks
   history->nhist = 2;
   history->label[0] = "droplets";
-  history->hdata[0] = share * results["droplets"]["components"][0];
+  history->hdata[0] = share * static_cast<double>(results["droplets"].row_count());
   history->label[1] = "volume";
   history->hdata[1] = share * results["dense"][Dim == 3 ? "volume" : "area"][0];
 }

@@ -57,6 +57,7 @@ def main() -> None:
             volume = analysis.execute(step, time)["cores"]["volume"][0]
             print(f"t = {time:g}: the tubes fill {volume / (2 * np.pi) ** 3:.2%} of the box")
         flow.advance(1 / steps_a_second)
+    analysis.flush()
 
 
 if __name__ == "__main__":

@@ -22,7 +22,8 @@ constexpr std::int64_t block_size = block_cells * block_cells * block_cells;
 struct Spray {
   explicit Spray(std::int64_t along) : samples("samples", along * along * along * block_size) {
     rt::Axis const axis{along * block_cells + 1};
-    domain = {{}, {axis, axis, axis}, std::vector<rt::Block>()};
+    domain.axes = {axis, axis, axis};
+    domain.blocks.emplace();
     domain.layout.boundaries.fill(isoblock::Boundary::periodic);
     auto const on_host = Kokkos::create_mirror_view(samples);
     for (std::int64_t n = 0; n < along * along * along; ++n) {

@@ -162,7 +162,7 @@ TEST(Domain, ServesSingleCalls) {
             job.extractor.measure(job.domain, field, 0.0, Options{}).area);
 }
 
-// The example of docs/in-situ.md.
+// The example of docs/mpi.md.
 TEST(Manual, Mpi) {
   namespace iso = isoblock;
   Scene<3> const scene = slabs();

@@ -11,7 +11,8 @@ from vtk_files import HAS_HDF5, Array, Surface, read, read_series
 def triangles(surface: Surface) -> Array:
     """A sorted row for each triangle, with all that its corners carry."""
     data = surface.point_data
-    corners = np.column_stack([surface.points, data["edge_id"], data["Normals"], data["other"]])
+    other = data["other"].astype(surface.points.dtype)  # as a series stores it
+    corners = np.column_stack([surface.points, data["edge_id"], data["Normals"], other])
     rows = corners[surface.cells].reshape(len(surface.cells), -1)
     return rows[np.lexsort(rows.T)]
 

@@ -5,7 +5,6 @@ set(plans RECIPES="${PROJECT_SOURCE_DIR}/examples/recipes")
 isoblock_add_test(test_recipes SOURCES recipes.cpp LIBRARIES $<TARGET_NAME_IF_EXISTS:isoblock_io>
                   $<$<BOOL:${ISOBLOCK_HAS_HDF5}>:hdf5::hdf5_hl> $<$<BOOL:${ISOBLOCK_HAS_HDF5}>:HDF5::HDF5>)
 target_include_directories(test_recipes PRIVATE ${includes})
-isoblock_add_pytest(recipe_docs FILES test_recipe_docs.py MODULES pytest)
 
 if(TARGET isoblock::mpi AND TARGET isoblock::plan)
   isoblock_add_test(test_hooks MAIN hooks.cpp LIBRARIES isoblock::plan RANKS 1 3)

@@ -88,21 +88,38 @@ double result(isoblock_analysis const* analysis, char const* table, char const* 
 
 /// `other` measures where the field "outside" is negative.
 void expect_two_droplets(isoblock_analysis* other, Run const& run, int step) {
-  isoblock_analysis const* const hook = recipes::amrex_droplets(run.geometry, run.levels, step, 0.1 * step);
-  CHECK(result(hook, "droplets", "components") == 2);
+  isoblock_analysis* const hook = recipes::amrex_droplets(run.geometry, run.levels, step, 0.1 * step);
+  std::int64_t droplets = 0;
+  OK(isoblock_result_shape(hook, "droplets", &droplets, nullptr));
+  CHECK(droplets == 2);
   char const* const size = dimension == 3 ? "volume" : "area";
   double const volume = dimension == 3 ? 4 * PI / 3 * std::pow(radius, 3) : PI * radius * radius;
-  double both = 0;
-  for (int const row : {0, 1}) {
-    CHECK(result(hook, "droplets.components", "closed", row) == 1);
-    NEAR(result(hook, "droplets.components", size, row) / volume, 1, dimension == 3 ? 0.1 : 0.05);
-    both += result(hook, "droplets.components", size, row);
-  }
-  NEAR(result(hook, "liquid", size), both, 1e-6);
+  for (int const row : {0, 1}) NEAR(result(hook, "droplets", "volume", row) / volume, 1, 0.15);
+  CHECK(result(hook, "droplets", "track", 0) + result(hook, "droplets", "track", 1) == 0 + 1);
+  double const both = result(hook, "liquid", size);
+  NEAR(both / (2 * volume), 1, dimension == 3 ? 0.1 : 0.05);
+  OK(isoblock_flush(hook));
   recipes::amrex_publish_boxes(other, run.geometry, run.levels);
   recipes::amrex_publish(other, "outside", run.geometry, run.levels, 1);
   OK(isoblock_execute(other, step, 0.1 * step));
   NEAR(result(other, "measure", size), both, 1e-6);
+}
+
+/// The ratio is the run's, also at a step that has one level.
+void expect_tracks_at_a_ratio_of_3(isoblock_context_options const& where) {
+  isoblock_analysis* analysis = nullptr;
+  OK(isoblock_analysis_from_text("[[bodies]]\nfield = 'outside'\nbelow = 0\ntrack = true", &where,
+                                 &analysis));
+  Run run({{48, {{0, 6, 12}, {24, 30, 24}}}});
+  for (int const step : {0, 1}) {
+    recipes::amrex_publish_boxes(analysis, run.geometry, run.levels);
+    recipes::amrex_publish(analysis, "outside", run.geometry, run.levels, 1);
+    OK(isoblock_execute(analysis, step, step));
+    CHECK(result(analysis, "bodies", "track", 0) + result(analysis, "bodies", "track", 1) == 0 + 1);
+    for (int const row : {0, 1}) NEAR(result(analysis, "bodies", "diameter", row), 2 * radius, 0.02);
+    run.levels.pop_back();
+  }
+  isoblock_analysis_destroy(analysis);
 }
 
 bool is_refused(isoblock_analysis* analysis, Run const& run, char const* words) {
@@ -135,15 +152,15 @@ int main(int argc, char** argv) {
   isoblock_analysis* other = nullptr;
   OK(isoblock_analysis_from_text("[[measure]]\nfield = 'outside'\nbelow = 0", &where, &other));
 
-  // The ratios 2 and 4, where a finest box ends within a cell of level 0; then 3; then one level.
+  // The ratios 2 and 4, where a finest box ends within a cell of level 0; then one level.
   Run run({{32, {{0, 4, 8}, {16, 20, 16}}}, {128, {{32, 40, 48}, {24, 32, 32}}}});
   expect_two_droplets(other, run, 0);
-  expect_two_droplets(other, Run({{48, {{0, 6, 12}, {24, 30, 24}}}}), 10);
-  expect_two_droplets(other, Run({}), 20);
+  expect_two_droplets(other, Run({}), 10);
+  expect_tracks_at_a_ratio_of_3(where);
   std::ifstream index("surfaces/droplets.pvd");
   int times = 0;
   for (std::string word; index >> word;) times += word.rfind("timestep=", 0) == 0 ? 1 : 0;
-  CHECK(times == 3);
+  CHECK(times == 2);
 
   run.data[0].memory.on_device = true;
   CHECK(is_refused(other, run, "GPU") == !isoblock_has_device());

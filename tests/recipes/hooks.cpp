@@ -7,6 +7,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
 namespace recipes {
 namespace {
@@ -40,7 +41,11 @@ class Hooks : public ::testing::Test {
   }
 
   void TearDown() override {
-    EXPECT_EQ(iso::runtime::Series("surfaces/droplets.pvd").times(), (std::vector{0.0, 0.5}));
+    // The hook keeps its analysis to itself, so nothing here can flush it.
+    auto const times = [] { return iso::runtime::Series("surfaces/droplets.pvd").times(); };
+    for (int n = 0; n < 6000 && times().size() < 2; ++n)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    EXPECT_EQ(times(), (std::vector{0.0, 0.5}));
     std::ifstream table("surfaces/droplets.csv");
     EXPECT_EQ(std::count(std::istreambuf_iterator<char>(table), {}, '\n'), 1 + 2 * 2);
     std::filesystem::current_path("..");

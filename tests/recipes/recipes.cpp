@@ -174,7 +174,7 @@ TEST(Recipes, Cabana) {
   check_cabana<Cabana::Grid::Node, Kokkos::LayoutRight>(0);
 }
 
-// The examples of docs/in-situ.md.
+// The examples of the manual.
 
 struct Outwards {
   KOKKOS_FUNCTION Point<3> operator()(iso::Vertex<3> const& vertex) const { return vertex.position; }

@@ -153,7 +153,7 @@ def test_killed_inside_a_piece(index: Path) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
     run = subprocess.run(
-        command(*arguments(index, {1: [5, 6], 2: [5, 20000]})), preexec_fn=limit_files, check=False
+        command(*arguments(index, {1: [5, 6], 2: [5, 400000]})), preexec_fn=limit_files, check=False
     )
     assert run.returncode == -signal.SIGXFSZ
     assert_holds(index, {1: [5, 6]})

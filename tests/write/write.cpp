@@ -78,7 +78,8 @@ TEST_F(Write, AMeshGivesTheFileOfItsNumbers) {
 }
 
 TEST_F(Write, RefusalsLeaveNothing) {
-  EXPECT_TRUE(fails_with(".vtp, .vtkhdf, .ply, .stl or .obj", [&] { io::write(folder / "a.vtk", mesh); }));
+  EXPECT_TRUE(
+      fails_with(".vtp, .vtkhdf, .ply, .stl, .obj or .glb", [&] { io::write(folder / "a.vtk", mesh); }));
   EXPECT_TRUE(fails_with("only triangles", [&] { io::check_format("a.STL", 2); }));
   EXPECT_TRUE(fails_with("none/a.vtp': No such file", [&] { io::write(folder / "none/a.vtp", mesh); }));
   EXPECT_TRUE(
@@ -86,6 +87,7 @@ TEST_F(Write, RefusalsLeaveNothing) {
   mesh.vertex_arrays[0].name = "caf\xe9";
   EXPECT_TRUE(fails_with("not UTF-8", [&] { io::write(folder / "a.vtp", mesh); }));
   mesh.vertex_count = 9;
+  mesh.levels.clear();
   EXPECT_TRUE(fails_with("no vertex", [&] { io::write(folder / "a.stl", mesh); }));
   EXPECT_TRUE(listing().empty());
   fs::create_directory(folder / "a.ply");

@@ -1,11 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(ring LANGUAGES CXX)
+project(droplets LANGUAGES CXX)
 
 find_package(Kokkos REQUIRED)
+set(ISOBLOCK_BUILD_PLAN ON)
 add_subdirectory(isoblock)
 
-add_executable(picture picture.cpp)
-target_link_libraries(picture PRIVATE isoblock::core isoblock::write)
-
-add_executable(time_loop time_loop.cpp)
-target_link_libraries(time_loop PRIVATE isoblock::core isoblock::write)
+add_executable(droplets main.cpp)
+target_link_libraries(droplets PRIVATE isoblock::plan)

@@ -33,8 +33,8 @@ isoblock_status isoblock_analysis_create(char const* path, isoblock_context_opti
 isoblock_status isoblock_analysis_from_text(char const* text, isoblock_context_options const* options,
                                             isoblock_analysis** analysis);
 
-/// Waits for an analysis' files in flight, with no message, and lets go of it. The program's end waits for
-/// them too. \param analysis May be null.
+/// Waits for an analysis' files in flight, with no message, and lets go of it. The program's end waits too.
+/// \param analysis May be null.
 void isoblock_analysis_destroy(isoblock_analysis* analysis);
 
 /// Changes one of the plan's `[parameters]`, which must then be the same on all ranks.
@@ -105,13 +105,14 @@ isoblock_status isoblock_stagger(isoblock_analysis* analysis, char const* name, 
 int isoblock_is_due(isoblock_analysis const* analysis, int64_t step, double time);
 
 /// Runs the steps of the plan that are due, and leaves their meshes and pictures to a thread that writes
-/// them. If none is, it sends no message; otherwise it is collective. `isoblock_warnings` then has what is
-/// new. \param analysis It stays usable after a failure. \param step The simulation's count of steps, from 0.
+/// them. It is collective if any is due, and else sends no message. `isoblock_warnings` then has what is new.
+/// \param analysis It stays usable after a failure.
+/// \param step The simulation's count of steps, from 0.
 /// \param time Its time. Both are the same on all ranks. The first call, and one at an earlier time than the
 ///   last, is a restart: series and tables go back to that time.
 /// \retval ISOBLOCK_INVALID_ARGUMENT The plan names what was not published, or what was does not fit.
 /// \retval ISOBLOCK_FAILURE A file could not be written. If that was an earlier step's, this one has run all
-/// the same.
+///   the same.
 isoblock_status isoblock_execute(isoblock_analysis* analysis, int64_t step, double time);
 
 /// Waits until all steps so far are on the disk, as before a checkpoint, or before reading their files. It is

@@ -12,8 +12,9 @@ typedef struct isoblock_series isoblock_series;
 
 /// Writes a mesh whole or not at all. Across ranks it is collective, and rank 0 writes the whole surface.
 /// \param path Its extension names the format: .vtp, .vtkhdf, .ply, .stl, .obj, .glb, or .png for a picture,
-/// of which each rank draws its own part. \param mesh With its normals, ids and carried fields, where the
-/// format holds them. \retval ISOBLOCK_INVALID_ARGUMENT This build cannot write such a mesh in that format.
+///   of which each rank draws its own part.
+/// \param mesh With its normals, ids and carried fields, where the format holds them.
+/// \retval ISOBLOCK_INVALID_ARGUMENT This build cannot write such a mesh in that format.
 /// \retval ISOBLOCK_FAILURE The file could not be written. One that was there is unchanged.
 isoblock_status isoblock_write(char const* path, isoblock_mesh const* mesh);
 
@@ -24,9 +25,8 @@ isoblock_status isoblock_write(char const* path, isoblock_mesh const* mesh);
 /// \retval ISOBLOCK_INVALID_ARGUMENT They have a mistake.
 isoblock_status isoblock_write_with(char const* path, isoblock_mesh const* mesh, char const* options);
 
-/// \return What this thread's last `isoblock_execute` or `isoblock_flush` warns of, or its last
-/// `isoblock_write` or
-///   `isoblock_series_append` could not store as it was given: a sentence a line, or an empty string.
+/// \return What this thread's last `isoblock_execute`, `isoblock_flush`, `isoblock_write` or
+///   `isoblock_series_append` warns of: a sentence a line, or an empty string.
 char const* isoblock_warnings(void);
 
 /// Opens a series. If it exists, it carries on.

@@ -96,10 +96,12 @@ isoblock_status isoblock_mesh_measure(isoblock_mesh const* mesh, double* measure
 isoblock_status isoblock_gather(isoblock_mesh const* mesh, isoblock_mesh** whole);
 
 /// Gives fewer triangles on some of the same vertices, with their arrays but for cell ids. The topology
-/// stays, and the ranks' parts still meet. \param mesh Of triangles. If it is spread over ranks, the call is
-/// collective. \param distance About how far the surface may move. \param[out] fewer The new handle. \retval
-/// ISOBLOCK_INVALID_ARGUMENT The mesh is not of triangles, or the distance is not finite and above 0. \retval
-/// ISOBLOCK_FAILURE This build has no meshoptimizer.
+/// stays, and the ranks' parts still meet.
+/// \param mesh Of triangles. If it is spread over ranks, the call is collective.
+/// \param distance About how far the surface may move.
+/// \param[out] fewer The new handle.
+/// \retval ISOBLOCK_INVALID_ARGUMENT The mesh is not of triangles, or the distance is not finite and above 0.
+/// \retval ISOBLOCK_FAILURE This build has no meshoptimizer.
 isoblock_status isoblock_simplify(isoblock_mesh const* mesh, double distance, isoblock_mesh** fewer);
 
 /// Lets go of a mesh and its arrays.
