@@ -47,8 +47,7 @@ class Blocks {
   /// @param blocks In the order in which fields number them.
   /// @param layout Centring, ghosts, boundaries and refinement.
   /// @throws std::invalid_argument if `nodes` is a window, has no cells, or lists ghosts; `layout` has a
-  /// value
-  ///   out of range, or stitches levels of nodes; or a block is empty, outside the domain, too fine for
+  ///   value out of range, or stitches levels of nodes; or a block is empty, outside the domain, too fine for
   ///   64-bit ids, overlaps another on its level, or, when stitched, covers part of a cell.
   Blocks(Grid<Dim, Coordinates> const& nodes, std::vector<Block<Dim>> blocks,
          BlockLayout<Dim> const& layout = {})
@@ -57,8 +56,7 @@ class Blocks {
       detail::BlockReach const reach = detail::reach_of(this->blocks(), layout);
       for (int a = 0; a < Dim; ++a) reach.refuse_ghosts(a, nodes.extents()[a]);
     }
-    // The likeliest plan, made now so that blocks that do not fit together are refused here.
-    set_->plan(detail::Order<Dim>::fastest(0));
+    set_->check();
   }
 
   [[nodiscard]] Grid<Dim, Coordinates> const& nodes() const { return nodes_; }
@@ -177,6 +175,8 @@ struct DomainAccess<Blocks<Dim, Coordinates>> {
     listed.plan = domain.set_->plan(order);
     return listed;
   }
+
+  static BlockSet<Dim>& set(Domain const& domain) { return *domain.set_; }
 
   static BlockLocator<Dim> locator(Domain const& /*unused*/) { return {}; }
 

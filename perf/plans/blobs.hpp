@@ -14,29 +14,36 @@ class Blobs {
   static constexpr int width = 32;
   static constexpr int ghosts = 2;
   static constexpr std::int64_t root_cells = 256;
-  static constexpr double radius = 0.0255;
+  static constexpr double radius = 0.029;
   using Variables = Kokkos::View<double*****, Kokkos::LayoutRight>;
 
   std::vector<Block<3>> blocks;
   Variables variables{"variables", 2000, 5, width + 2 * ghosts, width + 2 * ghosts, width + 2 * ghosts};
 
-  /// The density and the velocity along x, in one cell.
+  /// The density and the velocity along x, in one row of a block.
   struct Fill {
     Kokkos::Array<Point<3>, 40> centres;
     Kokkos::View<Block<3>*> blocks;
     Variables variables;
 
-    KOKKOS_FUNCTION void operator()(int cell) const {
-      int const number = cell / (width * width * width);
+    KOKKOS_FUNCTION void operator()(int row) const {
+      int const number = row / (width * width);
+      int const j = row % width;
+      int const k = row / width % width;
       Block<3> const block = blocks(number);
-      Kokkos::Array<int, 3> const at{cell % width, cell / width % width, cell / width / width % width};
-      Point<3> place{};
-      for (int a = 0; a < 3; ++a)
-        place[a] = (static_cast<double>(block.lower[a] + at[a]) + 0.5) /
-                   static_cast<double>(root_cells << block.level);
-      double const inside = 1 - distance(centres, place, 0) / radius;
-      variables(number, 0, at[2] + ghosts, at[1] + ghosts, at[0] + ghosts) = 2 + Kokkos::tanh(10 * inside);
-      variables(number, 1, at[2] + ghosts, at[1] + ghosts, at[0] + ghosts) = speed(place[1]);
+      auto const cell = 1 / static_cast<double>(root_cells << block.level);
+      auto const place = [&](double i) {
+        Point<3> const at{i + 0.5, j + 0.5, k + 0.5};
+        return detail::generate<3>(
+            [&](int a) { return (static_cast<double>(block.lower[a]) + at[a]) * cell; });
+      };
+      bool const is_far = distance(centres, place(width / 2.0), 0) > 1.5 * radius + cell * width / 2;
+      double const velocity = speed(place(0)[1]);
+      for (int i = 0; i < width; ++i) {
+        variables(number, 0, k + ghosts, j + ghosts, i + ghosts) =
+            is_far ? 1 : 2 + Kokkos::tanh(10 - 10 * distance(centres, place(i), 0) / radius);
+        variables(number, 1, k + ghosts, j + ghosts, i + ghosts) = velocity;
+      }
     }
   };
 
@@ -58,7 +65,7 @@ class Blobs {
     Kokkos::deep_copy(fill_.blocks,
                       Kokkos::View<Block<3> const*, Kokkos::HostSpace>(blocks.data(), blocks.size()));
     fill_.variables = variables;
-    Kokkos::parallel_for("fill", blocks.size() * width * width * width, fill_);
+    Kokkos::parallel_for("fill", blocks.size() * width * width, fill_);
     Kokkos::fence();
   }
 
@@ -85,7 +92,7 @@ class Blobs {
     double const cell = 1 / static_cast<double>(root_cells << block.level);
     Point<3> middle{};
     for (int a = 0; a < 3; ++a) middle[a] = (static_cast<double>(block.lower[a]) + width / 2.0) * cell;
-    if (block.level == 2 || distance(fill_.centres, middle, width * cell / 2) > radius / 4)
+    if (block.level == 2 || distance(fill_.centres, middle, width * cell / 2) > radius / 2)
       return blocks.push_back(block);
     for (int child = 0; child < 8; ++child) {
       Block<3> finer{{}, block.cells, block.level + 1};

@@ -120,7 +120,16 @@ std::vector<std::size_t> Engine::to_run(Moment const& moment) const {
     }
     add(n);
   }
+  if (client_ == Client::simulation)
+    std::stable_partition(order.begin(), order.end(),
+                          [&](std::size_t n) { return steps_[n]->request.counts_cells; });
   return order;
+}
+
+bool Engine::has_census_before_surface(Moment const& moment) const {
+  std::vector<std::size_t> const due = to_run(moment);
+  return !due.empty() && steps_[due.front()]->request.counts_cells &&
+         !steps_[due.back()]->request.counts_cells;
 }
 
 bool Engine::is_due(Moment const& moment) const {

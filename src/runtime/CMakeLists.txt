@@ -42,8 +42,8 @@ if(NOT CMAKE_UNITY_BUILD)
   set_target_properties(isoblock_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   file(GLOB derived derived/*.cpp)
   set_source_files_properties(${derived} PROPERTIES UNITY_GROUP derived)
-  set_source_files_properties(agreement.cpp checks.cpp execution.cpp measures.cpp mesh.cpp self_check.cpp series.cpp
-                              simplify.cpp snapshots.cpp transfers.cpp PROPERTIES UNITY_GROUP small)
+  set_source_files_properties(agreement.cpp checks.cpp execution.cpp lookup.cpp measures.cpp mesh.cpp self_check.cpp
+                              series.cpp simplify.cpp snapshots.cpp transfers.cpp PROPERTIES UNITY_GROUP small)
   set_source_files_properties(bounds.cpp curvilinear.cpp maps.cpp PROPERTIES UNITY_GROUP curved)
 endif()
 # Position-independent, so that it can go into a shared library.

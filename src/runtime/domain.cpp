@@ -1,7 +1,9 @@
 #include "communicator.hpp"
+#include "planning.hpp"
 #include "typed_domain.hpp"
 
 #include <isoblock/detail/passes/round.hpp>
+#include <isoblock/detail/support/threads.hpp>
 #include <isoblock/domain/curved_grids.hpp>
 #include <isoblock/runtime/extractor.hpp>
 
@@ -162,6 +164,20 @@ Domain Domain::from(DomainDescription const& description, std::optional<Communic
   auto const& [exec, axes, blocks, layout, map, batch] = description;
   Domain const one = (blocks ? Domain(exec, axes, *blocks, layout, ranks) : Domain(exec, axes)).mapped(map);
   return batch.empty() ? one : one.batch(batch);
+}
+
+std::future<void> plan_ahead(Domain const& domain) {
+  constexpr std::size_t worth_a_thread = 128;
+  if (!domain.description().blocks || domain.description().blocks->size() < worth_a_thread) return {};
+  return with_space(domain.execution(), domain.dimension(), [&](auto const& space, auto dim) {
+    auto const& blocks = *Parts::of(domain, space, dim).blocks;
+    auto& set = detail::DomainAccess<std::decay_t<decltype(blocks)>>::set(blocks);
+    if (!set.has_stitched_levels()) return std::future<void>();
+    return std::async(std::launch::async, [&set, kept = domain, cores = detail::ProcessCores()] {
+      cores.give_to_this_thread();
+      set.plan(detail::Order<decltype(dim)::value>::fastest(0));
+    });
+  });
 }
 
 Domain Domain::batch(std::vector<std::int64_t> const& counts) const {

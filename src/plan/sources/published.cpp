@@ -112,7 +112,7 @@ void Published::set_field(std::string const& name, Analysis::FieldOnDomain field
   fields_[name] = {std::move(field)};
 }
 
-void Published::prepare() {
+std::future<void> Published::prepare(bool overlaps) {
   bool has_changed = false;
   ranks_.together([&] {
     if (!wanted_ && !domain_) refuse("no domain was published");
@@ -124,7 +124,7 @@ void Published::prepare() {
     entry.is_stale = entry.is_stale || (has_changed && !entry.is_new);
     entry.is_new = false;
   }
-  if (ranks_.greatest(has_changed ? 1 : 0) == 0) return;
+  if (ranks_.greatest(has_changed ? 1 : 0) == 0) return {};
   is_planned_here_ = false;
   domain_.reset();
   // The axes are refused before the ranks meet to plan the blocks.
@@ -138,6 +138,7 @@ void Published::prepare() {
   about_.is_spread = ranks_.size() > 1;
   about_.part_count = ranks_.size();
   is_planned_here_ = true;
+  return overlaps && ranks_.size() == 1 ? runtime::plan_ahead(*domain_) : std::future<void>();
 }
 
 std::vector<std::string> Published::names() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../runtime/planning.hpp"
 #include "../ranks.hpp"
 #include "../source.hpp"
 
@@ -20,8 +21,9 @@ class Published final : public Source {
   void set_field(std::string const& name, Analysis::FieldOnDomain field);
   void set_staggered(std::string const& name, std::array<bool, 3> const& axes) { staggered_[name] = axes; }
 
-  /// Plans the domain, unless every rank has the blocks that it had. It is collective.
-  void prepare();
+  /// Plans the domain, unless every rank has the blocks that it had. It is collective. With `overlaps`,
+  /// the result is another thread's share of that, which may go on while a census runs.
+  std::future<void> prepare(bool overlaps);
 
   [[nodiscard]] std::vector<std::string> names() const override;
   [[nodiscard]] std::optional<std::string> lack_of(std::string const& name) const override;

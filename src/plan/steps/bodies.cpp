@@ -1,5 +1,6 @@
 #include "bodies.hpp"
 
+#include "../../runtime/lookup.hpp"
 #include "ends.hpp"
 
 #include <chrono>
@@ -231,18 +232,13 @@ runtime::BodyLabels BodiesStep::labels(runtime::Domain const& domain) const { re
 
 void BodiesStep::add_arrays(runtime::Mesh& mesh, runtime::Domain const& domain,
                             std::vector<std::string> const& columns) const {
-  runtime::Execution const host{runtime::Space::host};
-  std::int64_t const count = mesh.vertex_count();
   runtime::Census& census = of_all_ranks_ ? *of_all_ranks_ : census_;
-  runtime::Array const of_vertices =
-      count == 0 ? runtime::Array{} : moved_array(census.bodies_at(mesh, domain), count, mesh.exec, host);
-  auto const* const rows = static_cast<std::int32_t const*>(of_vertices.data.get());
+  runtime::Array const rows = mesh.vertex_count() == 0 ? runtime::Array{} : census.bodies_at(mesh, domain);
   for (std::string const& column_name : columns) {
-    auto const values = std::make_shared<std::vector<double>>(count);
     Table::Column const& column = kept_[column_name];
-    for (std::int64_t n = 0; n < count; ++n) (*values)[n] = rows[n] < 0 ? NAN : column[rows[n]];
-    mesh.attributes.push_back({column_name, moved_array({io::Number::float64, 1, {values, values->data()}},
-                                                        count, host, mesh.exec)});
+    std::vector<double> values(column.size());
+    for (std::size_t row = 0; row < values.size(); ++row) values[row] = column[row];
+    mesh.attributes.push_back({column_name, runtime::look_up(mesh, rows, values)});
   }
 }
 

@@ -135,20 +135,15 @@ PartDomain describe(ExecutionSpace const& exec, Grid<Dim, Coordinates> const& gr
 }
 
 /// The leaves of blocks that know of no others.
-template <int Dim>
-std::vector<Piece<Dim>> leaves_of(std::vector<Block<Dim>> const& blocks, Lattice<Dim> const& lattice,
-                                  BlockLayout<Dim> layout, int finest) {
-  auto const is_coarser = [&](Block<Dim> const& block) { return block.level < finest; };
-  if (std::any_of(blocks.begin(), blocks.end(), is_coarser)) {
-    LevelScale<Dim> const scale(lattice, finest);
-    layout.valid_ghosts = 0;
-    return Hierarchy<Dim>(scale, blocks, [](int number) { return std::to_string(number); })
-        .pieces(static_cast<int>(blocks.size()), layout);
-  }
+template <int Dim, class Coordinates>
+std::vector<Piece<Dim>> leaves_of(Blocks<Dim, Coordinates> const& domain, int finest) {
+  BlockSet<Dim>& set = DomainAccess<Blocks<Dim, Coordinates>>::set(domain);
+  if (set.has_stitched_levels()) return set.leaves();
+  Lattice<Dim> const lattice = domain.lattice();
   std::vector<Piece<Dim>> whole;
-  for (Block<Dim> const& block : blocks) {
+  for (Block<Dim> const& block : domain.blocks()) {
     IndexBox<Dim> box = cells_of(block);
-    for (int a = 0; a < Dim && layout.centring == Centring::node; ++a)
+    for (int a = 0; a < Dim && domain.layout().centring == Centring::node; ++a)
       box.end[a] +=
           !lattice.periodic[a] && box.end[a] == lattice.cells[a] * lattice.refinement(finest) ? 1 : 0;
     whole.push_back({box, block.lower, static_cast<int>(whole.size()), block.level, Provenance::owned});
@@ -183,8 +178,7 @@ PartDomain describe(ExecutionSpace const& exec, Blocks<Dim, Coordinates> const& 
   };
   part.leaves = [kept, pieces, finest = levels.finest] {
     std::vector<Piece<3>> leaves;
-    for (Piece<Dim> const& piece :
-         pieces != nullptr ? *pieces : leaves_of(kept->blocks(), kept->lattice(), kept->layout(), finest)) {
+    for (Piece<Dim> const& piece : pieces != nullptr ? *pieces : leaves_of(*kept, finest)) {
       if (piece.provenance == Provenance::owned)
         leaves.push_back({padded_box(piece.box), padded<Dim>(piece.shift), piece.block, piece.level});
     }

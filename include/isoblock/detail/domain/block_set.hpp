@@ -50,15 +50,35 @@ class BlockSet {
     return found;
   }
 
+  [[nodiscard]] bool has_stitched_levels() const {
+    auto const is_coarser = [&](Block<Dim> const& block) { return block.level < finest_; };
+    return layout_.seams == Seams::stitched && std::any_of(blocks_.begin(), blocks_.end(), is_coarser);
+  }
+
+  /// Of stitched levels, as `Hierarchy::pieces`. It does not wait for a plan that another thread is making.
+  std::vector<Piece<Dim>> const& leaves() {
+    std::lock_guard<std::mutex> const lock(leaves_mutex_);
+    if (!leaves_.empty()) return leaves_;
+    LevelScale<Dim> const scale(lattice_, finest_);
+    Hierarchy<Dim> hierarchy(scale, blocks_, [](int number) { return std::to_string(number); });
+    return leaves_ = hierarchy.pieces(static_cast<int>(blocks_.size()), layout_);
+  }
+
+  /// Throws if the blocks do not fit together. On one level only a plan shows that, so it makes the
+  /// likeliest.
+  void check() {
+    if (has_stitched_levels()) {
+      leaves();
+    } else {
+      plan(Order<Dim>::fastest(0));
+    }
+  }
+
  private:
   void find_pieces() {
     LevelScale<Dim> const scale(lattice_, finest_);
-    auto const is_coarser = [&](Block<Dim> const& block) { return block.level < finest_; };
     if (surroundings_.own_pieces) return stitch(scale, *surroundings_.own_pieces);
-    if (layout_.seams == Seams::open || std::none_of(blocks_.begin(), blocks_.end(), is_coarser))
-      return take_whole_blocks(scale);
-    Hierarchy<Dim> hierarchy(scale, blocks_, [](int number) { return std::to_string(number); });
-    stitch(scale, hierarchy.pieces(static_cast<int>(blocks_.size()), layout_));
+    has_stitched_levels() ? stitch(scale, leaves()) : take_whole_blocks(scale);
   }
 
   void take_whole_blocks(LevelScale<Dim> const& scale) {
@@ -107,6 +127,9 @@ class BlockSet {
   Surroundings<Dim> surroundings_;
   Index<Dim> largest_{};
   int finest_ = 0;
+
+  std::mutex leaves_mutex_;
+  std::vector<Piece<Dim>> leaves_;
 
   std::mutex mutex_;
   std::vector<Piece<Dim>> pieces_;
