@@ -4,8 +4,8 @@
 #include <isoblock/io/png.hpp>
 #include <isoblock/mpi.hpp>
 #include <isoblock/mpi/components.hpp>
+#include <isoblock/mpi/picture.hpp>
 #include <isoblock/mpi/series.hpp>
-#include <isoblock/picture.hpp>
 
 #include "refined_mesh.hpp"
 
@@ -42,8 +42,9 @@ void report(double time, RefinedMesh const& mesh, std::vector<iso::Component<3>>
   std::printf("\n");
 }
 
-template <class HostMesh>
-void save_picture([[maybe_unused]] std::string const& path, [[maybe_unused]] HostMesh const& surface) {
+template <class Mesh>
+void save_picture([[maybe_unused]] MPI_Comm comm, [[maybe_unused]] int rank,
+                  [[maybe_unused]] std::string const& path, [[maybe_unused]] Mesh const& surface) {
 #ifdef ISOBLOCK_HAS_PNG
   iso::PictureOptions view;
   view.width = 1000;
@@ -51,7 +52,8 @@ void save_picture([[maybe_unused]] std::string const& path, [[maybe_unused]] Hos
   view.colour_by = view.legend.name = "refinement level";
   view.azimuth = -80;
   view.elevation = 15;
-  iso::io::write_png(path, iso::draw(Kokkos::DefaultHostExecutionSpace(), surface, view));
+  iso::Picture const picture = iso::mpi::draw(Kokkos::DefaultExecutionSpace(), comm, surface, view);
+  if (rank == 0) iso::io::write_png(path, picture);
 #endif
 }
 
@@ -71,9 +73,7 @@ void simulate(MPI_Comm comm, int rank, int ranks, std::string const& folder) {
     if (rank == 0) report(time, mesh, droplets);
     if (folder.empty()) continue;
     iso::mpi::Series(comm, folder + "/droplets.pvd").append(exec, time, surface);
-    if (step < steps) continue;
-    auto const whole = iso::mpi::gather(exec, comm, surface);
-    if (rank == 0) save_picture(folder + "/droplets.png", whole);
+    if (step == steps) save_picture(comm, rank, folder + "/droplets.png", surface);
   }
 }
 

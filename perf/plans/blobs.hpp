@@ -92,7 +92,7 @@ class Blobs {
     double const cell = 1 / static_cast<double>(root_cells << block.level);
     Point<3> middle{};
     for (int a = 0; a < 3; ++a) middle[a] = (static_cast<double>(block.lower[a]) + width / 2.0) * cell;
-    if (block.level == 2 || distance(fill_.centres, middle, width * cell / 2) > radius / 2)
+    if (block.level == 2 || distance(fill_.centres, middle, width * cell / 2) > 0.38 * radius)
       return blocks.push_back(block);
     for (int child = 0; child < 8; ++child) {
       Block<3> finer{{}, block.cells, block.level + 1};

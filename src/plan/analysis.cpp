@@ -123,7 +123,7 @@ Results const& Analysis::execute(std::int64_t step, double time) {
   state.ranks.together([&] {
     if (step < 0 || !std::isfinite(time)) plan::refuse("step must be 0 or more, and time finite");
   });
-  auto const planning = state.published.prepare(state.engine.has_census_before_surface({step, time}));
+  auto const planning = state.published.prepare(state.engine.foreseen({step, time}));
   std::vector<plan::Outcome> outcomes;
   try {
     state.engine.execute(state.published, {step, time}, outcomes, state.unsaid);

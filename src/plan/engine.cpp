@@ -126,10 +126,11 @@ std::vector<std::size_t> Engine::to_run(Moment const& moment) const {
   return order;
 }
 
-bool Engine::has_census_before_surface(Moment const& moment) const {
-  std::vector<std::size_t> const due = to_run(moment);
-  return !due.empty() && steps_[due.front()]->request.counts_cells &&
-         !steps_[due.back()]->request.counts_cells;
+runtime::Foreseen Engine::foreseen(Moment const& moment) const {
+  runtime::Foreseen calls;
+  for (std::size_t const n : to_run(moment))
+    (steps_[n]->request.counts_cells ? calls.census : calls.surface) = true;
+  return calls;
 }
 
 bool Engine::is_due(Moment const& moment) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../runtime/planning.hpp"
 #include "step.hpp"
 
 namespace isoblock::plan {
@@ -19,8 +20,8 @@ class Engine {
 
   /// Whether `execute` has anything to do.
   [[nodiscard]] bool is_due(Moment const& moment) const;
-  /// Whether that begins with a census, and also extracts or measures a surface.
-  [[nodiscard]] bool has_census_before_surface(Moment const& moment) const;
+  /// What kinds of call that will take.
+  [[nodiscard]] runtime::Foreseen foreseen(Moment const& moment) const;
   /// Takes note of a moment at which nothing is due.
   void pass(Moment const& moment);
   /// Runs the steps that are due. The first time, it checks them all before it writes anything. It is
@@ -33,7 +34,8 @@ class Engine {
  private:
   /// By its own `every` or `interval`.
   [[nodiscard]] bool is_due(std::size_t step, Moment const& moment) const;
-  /// The steps that are due, and before them those that they need. A simulation's censuses come first.
+  /// The steps that are due, and before them those that they need. A simulation's censuses come first,
+  /// since after a regrid their plan is ready sooner.
   [[nodiscard]] std::vector<std::size_t> to_run(Moment const& moment) const;
   [[nodiscard]] bool restarts(Moment const& moment) const;
   void require_same(Moment const& moment) const;

@@ -3,6 +3,8 @@
 #include "outputs.hpp"
 #include "vocabulary.hpp"
 
+#include <isoblock/runtime/extractor.hpp>
+
 namespace isoblock::plan {
 
 /// What a step gives each time. Its tables are the same on all ranks.
@@ -35,6 +37,8 @@ class Step {
 
   /// Finds the step that it `needs`, if any, once all are made.
   virtual void link(std::vector<std::unique_ptr<Step>> const& /*steps*/) {}
+  /// One that it keeps from step to step, which others may use in between.
+  virtual runtime::Extractor* kept_extractor() { return nullptr; }
   /// Refuses what does not suit the fields, before any work.
   virtual void check(Description const& about) = 0;
   /// Its request's fields, checked.

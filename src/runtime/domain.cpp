@@ -3,7 +3,6 @@
 #include "typed_domain.hpp"
 
 #include <isoblock/detail/passes/round.hpp>
-#include <isoblock/detail/support/threads.hpp>
 #include <isoblock/domain/curved_grids.hpp>
 #include <isoblock/runtime/extractor.hpp>
 
@@ -166,18 +165,30 @@ Domain Domain::from(DomainDescription const& description, std::optional<Communic
   return batch.empty() ? one : one.batch(batch);
 }
 
-std::future<void> plan_ahead(Domain const& domain) {
+std::vector<std::future<void>> plan_ahead(Domain const& domain, Foreseen calls,
+                                          detail::ProcessCores const& cores) {
   constexpr std::size_t worth_a_thread = 128;
-  if (!domain.description().blocks || domain.description().blocks->size() < worth_a_thread) return {};
-  return with_space(domain.execution(), domain.dimension(), [&](auto const& space, auto dim) {
+  std::vector<std::future<void>> planners;
+  auto const& listed = domain.description().blocks;
+  if (!listed || listed->size() < worth_a_thread || cores.count() == 1) return planners;
+  with_space(domain.execution(), domain.dimension(), [&](auto const& space, auto dim) {
     auto const& blocks = *Parts::of(domain, space, dim).blocks;
     auto& set = detail::DomainAccess<std::decay_t<decltype(blocks)>>::set(blocks);
-    if (!set.has_stitched_levels()) return std::future<void>();
-    return std::async(std::launch::async, [&set, kept = domain, cores = detail::ProcessCores()] {
-      cores.give_to_this_thread();
-      set.plan(detail::Order<decltype(dim)::value>::fastest(0));
-    });
+    if (!set.has_stitched_levels()) return;
+    auto const order = detail::Order<decltype(dim)::value>::fastest(0);
+    auto const start = [&](auto const& plan) {
+      planners.push_back(std::async(std::launch::async, [plan, cores, kept = domain] {
+        cores.give_to_this_thread();
+        plan();
+      }));
+    };
+    detail::ShareOut const on_threads = [cores](std::size_t count, auto const& work) {
+      detail::for_each_on_threads(count, work, cores);
+    };
+    if (calls.surface) start([&set, order, on_threads] { set.plan(order, on_threads); });
+    if (calls.census && domain.dimension() == 3) start([&set, order] { set.plan_of_leaves(order); });
   });
+  return planners;
 }
 
 Domain Domain::batch(std::vector<std::int64_t> const& counts) const {

@@ -1,14 +1,19 @@
 #pragma once
 
+#include <isoblock/detail/support/threads.hpp>
 #include <isoblock/runtime/domain.hpp>
-
-#include <future>
 
 namespace isoblock::runtime {
 
-/// Plans the tiles and seams of one process's refined blocks on another thread, if they are many. An
-/// extraction then waits for that plan, or meets its error, and a census needs none. The result's end waits
-/// for the thread.
-[[nodiscard]] std::future<void> plan_ahead(Domain const& domain);
+/// The calls that are about to be made on a domain.
+struct Foreseen {
+  bool surface = false;  ///< An extraction or a measure.
+  bool census = false;
+};
+
+/// Makes their plans on other threads, for one process's refined blocks if these are many. Each call then
+/// waits for its own plan, or meets its error. The result's end waits for the threads.
+[[nodiscard]] std::vector<std::future<void>> plan_ahead(Domain const& domain, Foreseen calls,
+                                                        detail::ProcessCores const& cores);
 
 }  // namespace isoblock::runtime

@@ -5,7 +5,8 @@ endif()
 
 set(ISOBLOCK_PYTHON ${PROJECT_BINARY_DIR}/bin/python)
 set(helpers ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/python)
-isoblock_add_pytest(output.plans FILES test_in_flight.py test_films.py test_simplify.py MODULES h5py PIL scipy ${helpers})
+isoblock_add_pytest(output.plans FILES test_in_flight.py test_films.py test_regrids.py test_simplify.py
+                    MODULES PIL scipy ${helpers})
 isoblock_add_pytest(output.readers FILES test_small_files.py test_glb.py MODULES pyvista trimesh ${helpers})
 if(ISOBLOCK_HAS_MPI)
   isoblock_add_pytest(output.ranks FILES test_spread_output.py MODULES mpi4py PIL ${helpers})

@@ -11,9 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import isoblock
-import numpy as np
 import pytest
-import pyvista
 from surfaces import SERIES, needs, started, times
 
 
@@ -75,7 +73,7 @@ def test_a_step_is_written_as_it_was_and_where_it_was_meant():
     os.chdir("out")
     analysis.flush()
     for step, vertices in enumerate(expected, 1):
-        assert np.array_equal(pyvista.read(f"ball-{step}.ply").points, vertices)
+        assert b"end_header\n" + vertices.tobytes() in Path(f"ball-{step}.ply").read_bytes()
         assert f",{len(vertices)}," in Path(f"table-{step}.csv").read_text()
 
 

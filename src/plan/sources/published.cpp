@@ -112,7 +112,7 @@ void Published::set_field(std::string const& name, Analysis::FieldOnDomain field
   fields_[name] = {std::move(field)};
 }
 
-std::future<void> Published::prepare(bool overlaps) {
+std::vector<std::future<void>> Published::prepare(runtime::Foreseen calls) {
   bool has_changed = false;
   ranks_.together([&] {
     if (!wanted_ && !domain_) refuse("no domain was published");
@@ -138,7 +138,9 @@ std::future<void> Published::prepare(bool overlaps) {
   about_.is_spread = ranks_.size() > 1;
   about_.part_count = ranks_.size();
   is_planned_here_ = true;
-  return overlaps && ranks_.size() == 1 ? runtime::plan_ahead(*domain_) : std::future<void>();
+  if (ranks_.size() > 1) return {};
+  if (!cores_) cores_.emplace();
+  return runtime::plan_ahead(*domain_, calls, *cores_);
 }
 
 std::vector<std::string> Published::names() const {

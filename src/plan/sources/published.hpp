@@ -21,9 +21,9 @@ class Published final : public Source {
   void set_field(std::string const& name, Analysis::FieldOnDomain field);
   void set_staggered(std::string const& name, std::array<bool, 3> const& axes) { staggered_[name] = axes; }
 
-  /// Plans the domain, unless every rank has the blocks that it had. It is collective. With `overlaps`,
-  /// the result is another thread's share of that, which may go on while a census runs.
-  std::future<void> prepare(bool overlaps);
+  /// Plans the domain, unless every rank has the blocks that it had. It is collective. The result
+  /// is what other threads go on with meanwhile.
+  std::vector<std::future<void>> prepare(runtime::Foreseen calls);
 
   [[nodiscard]] std::vector<std::string> names() const override;
   [[nodiscard]] std::optional<std::string> lack_of(std::string const& name) const override;
@@ -43,6 +43,7 @@ class Published final : public Source {
   std::optional<runtime::Domain> domain_;
   bool is_planned_here_ = false;  ///< `domain_` was made from a description.
   Description about_;
+  std::optional<detail::ProcessCores> cores_;
   std::optional<std::pair<runtime::Domain, bool>> cells_;  ///< What `set_cells` was given.
   std::map<std::string, Entry> fields_;
   std::map<std::string, std::array<bool, 3>> staggered_;

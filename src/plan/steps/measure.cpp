@@ -39,7 +39,7 @@ class MeasureStep final : public Step {
   MeasureStep(Settings given, Client client, runtime::Extractor* lent = nullptr)
       : Step(std::move(given), "measure"),
         edges_(bin_edges(settings)),
-        extractor_(lent != nullptr ? *lent : own_extractor_) {
+        extractor_(lent != nullptr ? lent : &own_extractor_) {
     std::vector<std::string> taken{"step",       "time",       "level",     "volume",
                                    "centroid_x", "centroid_y", "centroid_z"};
     for (char const* const part : {"", "wall_", "free_"}) {
@@ -58,6 +58,13 @@ class MeasureStep final : public Step {
     request.needs_all_at_once = true;
     request.makes_mesh = expressions.size() > 1;
     if (settings.has("write")) outputs.emplace_back(settings["write"], true, client);
+  }
+
+  /// A surface's extractor has the scratch and the domain's plan on the device already.
+  void link(std::vector<std::unique_ptr<Step>> const& steps) override {
+    for (auto const& step : steps) {
+      if (!request.makes_mesh && step->kept_extractor() != nullptr) extractor_ = step->kept_extractor();
+    }
   }
 
   void check(Description const& about) override {
@@ -129,10 +136,10 @@ class MeasureStep final : public Step {
       for (double const term : measures.fluxes) *row++ += term;
     };
     if (has_bins()) {
-      for (auto const& level : extractor_.measure_bins(part.domain, field, request.levels, options, bins))
+      for (auto const& level : extractor_->measure_bins(part.domain, field, request.levels, options, bins))
         std::for_each(level.begin(), level.end(), add_row);
     } else {
-      for (auto const& level : extractor_.measure(part.domain, field, request.levels, options)) {
+      for (auto const& level : extractor_->measure(part.domain, field, request.levels, options)) {
         row[volume] += level.volume;
         for (std::size_t a = 0; a < 3; ++a) row[first_moment + a] += level.moment[a];
         add_row(level);
@@ -185,7 +192,7 @@ class MeasureStep final : public Step {
   std::vector<double> edges_;
   std::vector<std::string> names_;  ///< Of the integrals, and then of the fluxes.
   runtime::Extractor own_extractor_;
-  runtime::Extractor& extractor_;
+  runtime::Extractor* extractor_;
 };
 
 }  // namespace

@@ -123,6 +123,8 @@ class SurfaceStep final : public Step {
     return outcome;
   }
 
+  runtime::Extractor* kept_extractor() override { return wants_.returns_results ? &extractor_ : nullptr; }
+
   double rewind(Occasion const& occasion) override {
     if (film_ && occasion.ranks.is_first()) film_->rewind(*occasion.moment.time, planned_picture_);
     return Step::rewind(occasion);

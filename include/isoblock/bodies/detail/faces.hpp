@@ -63,59 +63,75 @@ class PartFaces {
   /// moved by its periods in one step, and rounds in the same way for any split.
   PartFaces(Frame const& frame, std::vector<Piece<3>> const& pieces, bool is_whole)
       : frame_(frame), is_whole_(is_whole) {
-    std::vector<BoxTree<3>::Entry> entries;
-    int coarsest = frame.finest;
+    std::vector<Entry> entries;
+    entries.reserve(pieces.size());
     for (Piece<3> const& piece : pieces) {
       entries.push_back({frame.on_finest(piece.box, piece.level), piece.level, 0});
-      coarsest = least(coarsest, piece.level);
     }
     BoxTree<3> const tree(std::move(entries));
+    Cell const finest_counts = frame.counts(frame.finest);
+    std::vector<Entry> coarser_ones;
     for (Piece<3> const& piece : pieces) {
       Cell const counts = frame.counts(piece.level);
+      // Within a whole domain only these matter, and one search finds them for all faces.
+      coarser_ones.clear();
+      CellBox const own = frame.on_finest(piece.box, piece.level);
+      if (is_whole && piece.level > 0) {
+        tree.for_each_overlap(own.grown(1, 1), {0, piece.level - 1},
+                              [&](Entry const& other) { coarser_ones.push_back(other); });
+      }
       for (int n = 0; n < 2 * frame.dimension; ++n) {
-        Face face{piece.box, piece.level, n / 2, n % 2};
-        int const axis = face.axis;
-        face.leaves =
-            layer(piece.box, axis, face.side == 0 ? piece.box.begin[axis] : piece.box.end[axis] - 1);
-        bool const at_end = face.leaves.begin[axis] == (face.side == 0 ? 0 : counts[axis] - 1);
+        int const axis = n / 2;
+        int const side = n % 2;
+        std::int64_t const index = side == 0 ? piece.box.begin[axis] : piece.box.end[axis] - 1;
+        bool const at_end = index == (side == 0 ? 0 : counts[axis] - 1);
+        if (is_whole && !at_end && coarser_ones.empty()) continue;
+        Face const face{layer(piece.box, axis, index), piece.level, axis, side};
+        std::int64_t const next = side == 0 ? own.begin[axis] - 1 : own.end[axis];
+        CellBox const beyond = layer(own, axis, !at_end ? next : side == 0 ? finest_counts[axis] - 1 : 0);
         if (at_end && !frame.axes[axis].periodic) {
           if (frame.axes[axis].has_walls) walls.add(face);
         } else if (at_end && !is_whole) {
           foreign.add(face);
-        } else if (at_end || !is_whole || piece.level > coarsest) {
-          look_across(tree, face, at_end);
+        } else if (at_end || !is_whole) {
+          look_across(tree, face, beyond, at_end);
+        } else {
+          for (Entry const& other : coarser_ones) {
+            if (other.box.overlaps(beyond)) coarser.add(contact(face, other, beyond));
+          }
         }
       }
     }
   }
 
  private:
+  using Entry = BoxTree<3>::Entry;
+
   static CellBox layer(CellBox box, int axis, std::int64_t index) {
     box.begin[axis] = index;
     box.end[axis] = index + 1;
     return box;
   }
 
-  void look_across(BoxTree<3> const& tree, Face const& face, bool wraps) {
-    int const axis = face.axis;
-    CellBox const own = frame_.on_finest(face.leaves, face.level);
-    std::int64_t const count = frame_.counts(frame_.finest)[axis];
-    CellBox const beyond =
-        layer(own, axis, ((face.side == 0 ? own.begin[axis] - 1 : own.end[axis]) + count) % count);
-    auto const facing = [&](CellBox const& part) {
-      Face some = face;
-      some.leaves = layer(frame_.cells_under(part, face.level), axis, face.leaves.begin[axis]);
-      return some;
-    };
-    tree.for_each_overlap(beyond, {0, is_whole_ ? face.level : frame_.finest}, [&](auto const& other) {
+  /// What of `face` looks at a part of the layer beyond it, which is given on the finest level.
+  [[nodiscard]] Face facing(Face face, CellBox const& part) const {
+    face.leaves = layer(frame_.cells_under(part, face.level), face.axis, face.leaves.begin[face.axis]);
+    return face;
+  }
+
+  [[nodiscard]] Face contact(Face face, Entry const& other, CellBox const& beyond) const {
+    face.other_level = other.level;
+    return facing(face, common_part(other.box, beyond));
+  }
+
+  void look_across(BoxTree<3> const& tree, Face const& face, CellBox const& beyond, bool wraps) {
+    tree.for_each_overlap(beyond, {0, is_whole_ ? face.level : frame_.finest}, [&](Entry const& other) {
       if (!is_whole_) cutter_.add_hole(other.box);
       if (other.level > face.level || (other.level == face.level && !(wraps && face.side == 1))) return;
-      Face contact = facing(common_part(other.box, beyond));
-      contact.other_level = other.level;
-      (wraps ? periodic : coarser).add(contact);
+      (wraps ? periodic : coarser).add(contact(face, other, beyond));
     });
     if (is_whole_) return;
-    for (CellBox const& bare : cutter_.remains_of(beyond)) foreign.add(facing(bare));
+    for (CellBox const& bare : cutter_.remains_of(beyond)) foreign.add(facing(face, bare));
   }
 
   Frame frame_;

@@ -20,6 +20,8 @@ struct PartDomain {
   // Of blocks.
   std::function<std::vector<LevelBox>()> blocks;
   std::function<std::vector<Piece<3>>()> leaves;
+  /// In 3D, the tiles over all those leaves, if the blocks keep them. Another thread may be making them.
+  std::function<std::shared_ptr<Plan<3> const>(Order<3> const&)> kept_plan;
   std::shared_ptr<void const> identity;  ///< Equal for two parts only if their blocks are the same.
   std::optional<CellBox> region;         ///< On the finest level: it holds the lowest corners of the leaves.
 
@@ -29,10 +31,11 @@ struct PartDomain {
 
   [[nodiscard]] std::vector<Piece<3>> own_leaves() const {
     if (grid) return grid->is_empty() ? std::vector<Piece<3>>{} : std::vector<Piece<3>>{{*grid}};
+    if (!region) return leaves();
     std::vector<Piece<3>> own;
     for (Piece<3> piece : leaves()) {
       std::int64_t const width = frame.fineness(frame.finest - piece.level);
-      for (int a = 0; region && a < frame.dimension; ++a) {
+      for (int a = 0; a < frame.dimension; ++a) {
         piece.box.begin[a] = greatest(piece.box.begin[a], divide_up(region->begin[a], width));
         // The last node of an axis starts no cell, and goes with the one before.
         if (region->end[a] < frame.axes[a].last_node * frame.fineness(frame.finest))
@@ -178,12 +181,18 @@ PartDomain describe(ExecutionSpace const& exec, Blocks<Dim, Coordinates> const& 
   };
   part.leaves = [kept, pieces, finest = levels.finest] {
     std::vector<Piece<3>> leaves;
+    leaves.reserve(kept->blocks().size());
     for (Piece<Dim> const& piece : pieces != nullptr ? *pieces : leaves_of(*kept, finest)) {
       if (piece.provenance == Provenance::owned)
         leaves.push_back({padded_box(piece.box), padded<Dim>(piece.shift), piece.block, piece.level});
     }
     return leaves;
   };
+  if constexpr (Dim == 3) {
+    BlockSet<3>& set = DomainAccess<Blocks<Dim, Coordinates>>::set(*kept);
+    if (pieces == nullptr && set.has_stitched_levels())
+      part.kept_plan = [kept, &set](Order<3> const& order) { return set.plan_of_leaves(order); };
+  }
   return part;
 }
 

@@ -198,13 +198,15 @@ class PartCensus {
     auto const tiles =
         std::make_shared<OwnedTiles<ExecutionSpace>>(exec_, resource_, frame().dimension, order);
     std::vector<Piece<3>> const leaves = domain.own_leaves();
-    if (domain.grid && !leaves.empty()) {
+    faces_ = PartFaces(frame(), leaves, is_whole);
+    if (domain.kept_plan && !domain.region) {
+      tiles->cover(*domain.kept_plan(order));
+    } else if (domain.grid && !leaves.empty()) {
       frame().dimension == 2 ? tiles->template cover_grid<2>(box) : tiles->template cover_grid<3>(box);
     } else {
       frame().dimension == 2 ? tiles->template cover_blocks<2>(leaves)
                              : tiles->template cover_blocks<3>(leaves);
     }
-    faces_ = PartFaces(frame(), leaves, is_whole);
     planned_.start_over();
     auto const on_device = [&](FaceList const& list) {
       return FaceRange{planned_.copy_of(list.faces), static_cast<int>(list.faces.size()), list.leaves};

@@ -88,7 +88,11 @@ struct OwnedTiles {
                         piece.level,
                         Provenance::owned});
     }
-    Plan<Dim> const plan = PlanBuilder<Dim>::build(pieces, order<Dim>(), nullptr);
+    cover(PlanBuilder<Dim>::build(pieces, order<Dim>(), nullptr));
+  }
+
+  template <int Dim>
+  void cover(Plan<Dim> const& plan) {
     TileSupply<Dim> listed{{}, {}, order<Dim>(), static_cast<int>(plan.records.size())};
     for (int s = 0; s < Dim; ++s)
       listed.tiling.tiles[s] = std::numeric_limits<int>::max();  // The plan knows where samples end.

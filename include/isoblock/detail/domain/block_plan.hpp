@@ -2,6 +2,7 @@
 
 #include <isoblock/detail/domain/tile_lister.hpp>
 #include <isoblock/detail/domain/tile_painter.hpp>
+#include <isoblock/detail/support/share_out.hpp>
 
 // Tiles cover the domain's own index space, and blocks merely supply their samples. So how a domain is split
 // changes nothing after classification, and vertices are welded across blocks as they are across tiles.
@@ -12,11 +13,22 @@ template <int Dim>
 class PlanBuilder {
  public:
   static Plan<Dim> build(std::vector<Piece<Dim>> const& pieces, Order<Dim> const& order,
-                         std::shared_ptr<SeamPlan<Dim> const> seams) {
+                         std::shared_ptr<SeamPlan<Dim> const> seams, ShareOut const& share_out = one_by_one) {
     Plan<Dim> plan;
     plan.seams = std::move(seams);
-    add_tiles(plan, Lister(pieces, order, plan.seams != nullptr), pieces, order);
-    if (plan.seams != nullptr) index_tiles(plan);
+    Lister found(pieces, order, plan.seams != nullptr);
+    int const count = static_cast<int>(found.tiles.size());
+    found.tiles.push_back({~std::uint64_t{0}});  // Ends every search.
+    std::vector<int> owned;
+    share_out(2, [&](std::size_t task) {
+      if (task == 1) {
+        owned = paint_tiles(plan, found, count, pieces, order);
+      } else {
+        add_records(plan, found, count);
+        if (plan.seams != nullptr) index_tiles(plan);
+      }
+    });
+    for (int id = 0; id < count; ++id) plan.records[id].owned = owned[id];
     return plan;
   }
 
@@ -25,21 +37,15 @@ class PlanBuilder {
   using Key = TileKey<Dim>;
   using Lister = TileLister<Dim>;
 
-  static void add_tiles(Plan<Dim>& plan, Lister found, std::vector<Piece<Dim>> const& pieces,
-                        Order<Dim> const& order) {
-    auto& listed = found.tiles;
-    int const count = static_cast<int>(listed.size());
-    listed.push_back({~std::uint64_t{0}});  // Ends every search.
-    reserve_fresh(plan.records, count);
-    reserve_fresh(plan.tile_bins, count);
-    reserve_fresh(plan.bins, found.links.size());
-
-    TilePainter<Dim> painter(plan, order);
+  static void add_records(Plan<Dim>& plan, Lister const& found, int count) {
+    auto const& listed = found.tiles;
+    std::vector<TileRecord<Dim>> records;  // Apart from the plan, whose cache lines the painter writes.
+    reserve_fresh(records, count);
     std::array<int, S::tiles_around / 3> cursors{};
     for (int id = 0; id < count; ++id) {
       std::uint64_t const key = listed[id].key;
       if (id == 0 || (key ^ listed[id - 1].key) >= Key::step(Dim - 1)) plan.layer_starts.push_back(id);
-      TileRecord<Dim>& record = plan.records.emplace_back();
+      TileRecord<Dim>& record = records.emplace_back();
       record.place = Key::place(key);
       record.sheet = Key::sheet(key);
       // Tiles come in order, and so do their neighbours in each of the rows around.
@@ -53,18 +59,32 @@ class PlanBuilder {
           other += exists;
         }
       }
+    }
+    plan.layer_starts.push_back(count);
+    plan.records = std::move(records);
+  }
+
+  /// Adds the bins, and gives each tile's `TileRecord::owned`.
+  static std::vector<int> paint_tiles(Plan<Dim>& plan, Lister const& found, int count,
+                                      std::vector<Piece<Dim>> const& pieces, Order<Dim> const& order) {
+    auto const& listed = found.tiles;
+    reserve_fresh(plan.tile_bins, count);
+    reserve_fresh(plan.bins, found.links.size());
+    std::vector<int> owned(count);
+    TilePainter<Dim> painter(plan, order);
+    for (int id = 0; id < count; ++id) {
       // The pieces may lie in any order, so those of a later tile are asked for now.
       if (int const ahead = listed[least(id + 16, count)].last_link; ahead != Lister::no_link) {
         Piece<Dim> const& piece = pieces[found.links[ahead].piece];
         prefetch_address(&piece.box);
         prefetch_address(&piece.is_cap);
       }
-      painter.start(record.place);
+      painter.start(Key::place(listed[id].key));
       for (int n = listed[id].last_link; n != Lister::no_link; n = found.links[n].previous)
         painter.add(pieces[found.links[n].piece]);
-      record.owned = painter.finish(listed[id].unowned_samples == 0);
+      owned[id] = painter.finish(listed[id].unowned_samples == 0);
     }
-    plan.layer_starts.push_back(count);
+    return owned;
   }
 
   static void index_tiles(Plan<Dim>& plan) {

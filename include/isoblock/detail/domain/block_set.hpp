@@ -42,11 +42,12 @@ class BlockSet {
   [[nodiscard]] Index<Dim> const& largest() const { return largest_; }
 
   /// A plan is made when it is first asked for. It throws if the blocks do not fit together.
-  std::shared_ptr<Plan<Dim> const> plan(Order<Dim> const& order) {
+  std::shared_ptr<Plan<Dim> const> plan(Order<Dim> const& order, ShareOut const& share_out = one_by_one) {
     std::lock_guard<std::mutex> const lock(mutex_);
-    if (plans_.empty()) find_pieces();
+    if (plans_.empty()) find_pieces(share_out);
     auto& found = plans_[order.key()];
-    if (!found) found = std::make_shared<Plan<Dim> const>(PlanBuilder<Dim>::build(pieces_, order, seams_));
+    if (!found)
+      found = std::make_shared<Plan<Dim> const>(PlanBuilder<Dim>::build(pieces_, order, seams_, share_out));
     return found;
   }
 
@@ -64,6 +65,17 @@ class BlockSet {
     return leaves_ = hierarchy.pieces(static_cast<int>(blocks_.size()), layout_);
   }
 
+  /// The tiles over those leaves alone, as a census lays them.
+  std::shared_ptr<Plan<Dim> const> plan_of_leaves(Order<Dim> const& order) {
+    std::lock_guard<std::mutex> const lock(leaf_plans_mutex_);
+    auto& found = leaf_plans_[order.key()];
+    if (found) return found;
+    std::vector<Piece<Dim>> own = leaves();
+    auto const is_ghost = [](Piece<Dim> const& piece) { return piece.provenance != Provenance::owned; };
+    own.erase(std::remove_if(own.begin(), own.end(), is_ghost), own.end());
+    return found = std::make_shared<Plan<Dim> const>(PlanBuilder<Dim>::build(own, order, nullptr));
+  }
+
   /// Throws if the blocks do not fit together. On one level only a plan shows that, so it makes the
   /// likeliest.
   void check() {
@@ -75,10 +87,10 @@ class BlockSet {
   }
 
  private:
-  void find_pieces() {
+  void find_pieces(ShareOut const& share_out) {
     LevelScale<Dim> const scale(lattice_, finest_);
-    if (surroundings_.own_pieces) return stitch(scale, *surroundings_.own_pieces);
-    has_stitched_levels() ? stitch(scale, leaves()) : take_whole_blocks(scale);
+    if (surroundings_.own_pieces) return stitch(scale, *surroundings_.own_pieces, share_out);
+    has_stitched_levels() ? stitch(scale, leaves(), share_out) : take_whole_blocks(scale);
   }
 
   void take_whole_blocks(LevelScale<Dim> const& scale) {
@@ -99,7 +111,8 @@ class BlockSet {
     pieces_ = std::move(list.pieces);
   }
 
-  void stitch(LevelScale<Dim> const& scale, std::vector<Piece<Dim>> in_domain) {
+  void stitch(LevelScale<Dim> const& scale, std::vector<Piece<Dim>> in_domain,
+              [[maybe_unused]] ShareOut const& share_out) {
     int number = static_cast<int>(blocks_.size());
     for (HaloBlock<Dim> const& halo : surroundings_.halos) in_domain.push_back(piece_of(halo, number++));
     PieceList<Dim> list(lattice_, layout_);
@@ -112,7 +125,7 @@ class BlockSet {
       if (std::none_of(pieces_.begin(), pieces_.end(), is_coarser)) return;
       seams = LinePlanner(lattice_, finest_, static_cast<int>(blocks_.size()), pieces_).plan;
     } else {
-      SeamPlanner<Dim> planner(scale, in_domain);
+      SeamPlanner<Dim> planner(scale, in_domain, share_out);
       pieces_.insert(pieces_.end(), planner.foreign_skins.begin(), planner.foreign_skins.end());
       seams = std::move(planner.plan);
     }
@@ -130,6 +143,9 @@ class BlockSet {
 
   std::mutex leaves_mutex_;
   std::vector<Piece<Dim>> leaves_;
+
+  std::mutex leaf_plans_mutex_;
+  std::map<int, std::shared_ptr<Plan<Dim> const>> leaf_plans_;
 
   std::mutex mutex_;
   std::vector<Piece<Dim>> pieces_;

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <future>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -48,17 +49,17 @@ inline constexpr int most_helper_threads = 8;
 /// Calls `work(n)` for each n below `count`, and passes on what it throws. Each thread takes the next that is
 /// left: OpenMP's would get fixed shares and spin at their ends, which is ruinous on a busy machine.
 template <class Work>
-void for_each_on_threads(std::size_t count, Work const& work) {
+void for_each_on_threads(std::size_t count, Work const& work, std::optional<ProcessCores> cores = {}) {
   std::atomic<std::size_t> next{0};
   auto const take_turns = [&] {
     for (std::size_t n = next++; n < count; n = next++) work(n);
   };
   if (count < 2) return take_turns();
-  ProcessCores const cores;
+  if (!cores) cores.emplace();
   std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < std::min<std::size_t>(count, std::min(cores.count(), most_helper_threads))) {
+  while (helpers.size() + 1 < std::min<std::size_t>(count, std::min(cores->count(), most_helper_threads))) {
     helpers.push_back(std::async(std::launch::async, [&] {
-      cores.give_to_this_thread();
+      cores->give_to_this_thread();
       take_turns();
     }));
   }
