@@ -53,6 +53,7 @@ def test_a_plan_from_a_file_gives_tables_files_and_a_mesh(tmp_path, monkeypatch)
     assert np.allclose(mesh.attributes["T"], 3) and mesh.components().count == 2
     both = pandas.concat([results["drops"].to_pandas() for results in (first, second)], ignore_index=True)
     pandas.testing.assert_frame_equal(pandas.read_csv("drops.csv"), both, check_dtype=False)
+    analysis.flush()
     assert isoblock.Series("skin.pvd").times() == [0]
     with pytest.raises(KeyError, match="there is drops"):
         second["skin"]
