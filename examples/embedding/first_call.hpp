@@ -1,6 +1,6 @@
 #pragma once
 
-// The README's example.
+// The first example of docs/embedding.md.
 
 #include <isoblock/io/write.hpp>
 #include <isoblock/isoblock.hpp>
