@@ -5,7 +5,7 @@
 namespace isoblock::runtime {
 namespace {
 
-struct LookUp {
+struct CopyFromColumn {
   std::int32_t const* rows;
   double const* column;
   double* values;
@@ -28,7 +28,7 @@ Array look_up(Mesh const& mesh, Array const& rows, std::vector<double> const& co
   with_space(mesh.exec, [&](auto const& space) {
     upload(space, values + count, column.data(), column.size() * sizeof(double));
     run_and_wait(space, "isoblock::look_up", count,
-                 LookUp{static_cast<std::int32_t const*>(rows.data.get()), values + count, values});
+                 CopyFromColumn{static_cast<std::int32_t const*>(rows.data.get()), values + count, values});
   });
   return {io::Number::float64, 1, memory};
 }
