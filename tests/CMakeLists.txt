@@ -22,4 +22,4 @@ if(NOT ISOBLOCK_HAS_DEVICE) # GPU compilers have no precompiled headers
   target_precompile_headers(isoblock_test_main PRIVATE <Kokkos_Core.hpp> <gtest/gtest.h> <filesystem> <random>)
 endif()
 
-isoblock_add_subdirectories(FIRST mpi core amr) # their sources take the longest to compile
+isoblock_add_subdirectories(FIRST mpi core amr recipes analysis bodies ranges formula sampling) # their sources take the longest to compile

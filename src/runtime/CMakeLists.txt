@@ -44,6 +44,7 @@ if(NOT CMAKE_UNITY_BUILD)
   set_source_files_properties(${derived} PROPERTIES UNITY_GROUP derived)
   set_source_files_properties(agreement.cpp checks.cpp execution.cpp lookup.cpp measures.cpp mesh.cpp self_check.cpp
                               series.cpp simplify.cpp snapshots.cpp transfers.cpp PROPERTIES UNITY_GROUP small)
+  set_source_files_properties(components.cpp editing.cpp weld.cpp PROPERTIES UNITY_GROUP meshes)
   set_source_files_properties(bounds.cpp curvilinear.cpp maps.cpp PROPERTIES UNITY_GROUP curved)
 endif()
 # Position-independent, so that it can go into a shared library.

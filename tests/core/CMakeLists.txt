@@ -4,3 +4,4 @@ isoblock_add_test(core_tests
           guest.cpp ../released/results.cpp
   LIBRARIES Threads::Threads)
 target_compile_definitions(core_tests PRIVATE RELEASED_FILES="${PROJECT_SOURCE_DIR}/tests/released/files")
+isoblock_compile_early(core_tests)
