@@ -79,13 +79,14 @@ template <class Extractor, class Call>
 void time_extraction(benchmark::State& state, Extractor& extractor, Call const& call,
                      double field_bytes = 0) {
   time_calls(state, call);
-  auto const mesh = call();
+  auto mesh = call();
   state.counters["vertices"] = static_cast<double>(mesh.vertex_count());
   state.counters["simplices"] = static_cast<double>(mesh.simplex_count());
   state.counters["scratch_bytes"] = static_cast<double>(extractor.statistics().scratch_bytes);
-  report_passes(state, extractor, call);
   std::size_t const mesh_bytes = mesh.vertices.size() * sizeof(*mesh.vertices.data()) +
                                  mesh.simplices.size() * sizeof(*mesh.simplices.data());
+  mesh = {};  // While it is held, the next call would take as much memory again.
+  report_passes(state, extractor, call);
   if (field_bytes > 0) report_floor(state, field_bytes + static_cast<double>(mesh_bytes));
 }
 
