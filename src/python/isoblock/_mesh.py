@@ -317,7 +317,7 @@ class Mesh:
             return
         if name.lower().endswith(".png"):
             picture = self._picture(view)
-            ranks.together(lambda: ranks.is_first and picture.write(name))
+            ranks.together(lambda: picture.write(name) if ranks.is_first else None)
             return
         if ranks is not ALONE:
             whole = self.gather()
