@@ -8,7 +8,7 @@ namespace isoblock::detail {
 namespace {
 
 /// A reader's cache of 1 MB holds several.
-constexpr std::size_t block_bytes = std::size_t{256} << 10;
+constexpr std::size_t most_block_bytes = std::size_t{256} << 10;
 
 std::string shuffled(std::string const& numbers, std::size_t number_bytes) {
   std::string planes(numbers.size(), 0);
@@ -44,7 +44,7 @@ void compress(PolyData& poly, BlockForm form) {
   }
   std::vector<std::pair<Column*, std::int64_t>> blocks;
   for (Column* const column : columns) {
-    auto const fitting = static_cast<std::int64_t>(block_bytes / column->row_bytes());
+    auto const fitting = static_cast<std::int64_t>(most_block_bytes / column->row_bytes());
     column->rows_a_block = std::max<std::int64_t>(std::min(fitting, column->rows), 1);
     for (std::int64_t first = 0; first < column->rows; first += column->rows_a_block) {
       blocks.emplace_back(column, first);
