@@ -27,13 +27,17 @@ def test_the_page_shows_the_file(file: Path) -> None:
     assert f"`{file.name}`:\n\n```{language}\n{file.read_text(encoding='utf-8')}```" in PAGE
 
 
-def test_the_folder_configures_by_itself(tmp_path: Path) -> None:
+def test_the_folder_compiles_by_itself(tmp_path: Path) -> None:
     folder = shutil.copytree(PROJECT, tmp_path / "droplets")
     (folder / "isoblock").symlink_to(ROOT)
     # The steps use neither, and looking for them is slow.
     without = ["-DISOBLOCK_WITH_HDF5=OFF", "-DISOBLOCK_WITH_MPI=OFF"]
     toml = f"-DISOBLOCK_TOML_INCLUDE_DIR={os.environ['TOML_INCLUDE_DIR']}"
     subprocess.run([os.environ["CMAKE"], "-B", "build", *without, toml], cwd=folder, check=True)
+    # The library would take minutes, so only the reader's own file is compiled.
+    inner = "CMakeFiles/droplets.dir/" if (folder / "build/build.ninja").exists() else ""
+    build = [os.environ["CMAKE"], "--build", "build", "--target", f"{inner}main.cpp.o"]
+    subprocess.run(build, cwd=folder, check=True)
 
 
 def test_the_droplets_are_tracked_until_they_have_merged(tmp_path: Path) -> None:

@@ -6,4 +6,4 @@ set(ISOBLOCK_BUILD_PLAN ON)
 add_subdirectory(isoblock)
 
 add_executable(droplets main.cpp)
-target_link_libraries(droplets PRIVATE isoblock::plan)
+target_link_libraries(droplets PRIVATE isoblock::core isoblock::plan)
