@@ -46,7 +46,11 @@ void extraction(benchmark::State& state, std::int64_t width, Seams seams, bool m
 
 /// What a simulation pays on the host after each regrid.
 void making_blocks(benchmark::State& state, RefinedCube const& cube, Seams seams) {
-  double const median_ms = time_calls(state, [&] { benchmark::DoNotOptimize(cube.domain(seams)); });
+  double const median_ms = time_calls(state, [&] {
+    // Stitched levels are planned only when a call first needs that.
+    Blocks<3> const domain = cube.domain(seams);
+    benchmark::DoNotOptimize(detail::DomainAccess<Blocks<3>>::layout(domain, detail::Order<3>::fastest(0)));
+  });
   state.counters["blocks"] = static_cast<double>(cube.blocks.size());
   state.counters["us_per_block"] = 1e3 * median_ms / static_cast<double>(cube.blocks.size());
 }
