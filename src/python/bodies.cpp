@@ -9,6 +9,16 @@
 namespace isoblock::python {
 namespace {
 
+/// An array of `count` rows in the memory of another space. It is copied only if it is not there yet.
+runtime::Array moved_array(runtime::Array const& array, std::int64_t count, runtime::Execution const& from,
+                           runtime::Execution const& to) {
+  runtime::Mesh carrier;
+  carrier.exec = from;
+  carrier.levels = {{0, count, 0}};
+  carrier.attributes = {{"", array}};
+  return runtime::moved_to(to, carrier).attributes.front().values;
+}
+
 class LoneCensus {
  public:
   /// `toml` has the options of a `[[bodies]]`, whose fields all differ in their names.
@@ -37,8 +47,7 @@ class LoneCensus {
       runtime::Index const& extents = samples.extents;
       std::int64_t const count = extents[0] * extents[1] * (domain.dimension() == 3 ? extents[2] : 1);
       arrays.emplace_back(
-          on_gpu ? array : plan::moved_array(array, count, domain.execution(), {runtime::Space::host}),
-          extents);
+          on_gpu ? array : moved_array(array, count, domain.execution(), {runtime::Space::host}), extents);
     }
     return arrays;
   }

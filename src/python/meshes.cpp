@@ -6,7 +6,6 @@
 #include "bindings.hpp"
 
 #include <isoblock/io/png.hpp>
-#include <isoblock/io/simplify.hpp>
 #include <isoblock/io/write_data.hpp>
 
 #include <numeric>
@@ -141,7 +140,6 @@ io::Warnings write_mesh(Mesh mesh, std::string const& path, bool compress, Pictu
 }
 
 void bind_mesh(nb::module_& module) {
-  module.attr("can_simplify") = io::can_simplify();
   module.attr("can_smooth") = runtime::can_smooth();
   class_with_memory<Mesh>(module, "Mesh")
       .def("__getstate__", pickled)

@@ -242,13 +242,4 @@ void BodiesStep::add_arrays(runtime::Mesh& mesh, runtime::Domain const& domain,
   }
 }
 
-runtime::Array moved_array(runtime::Array const& array, std::int64_t count, runtime::Execution const& from,
-                           runtime::Execution const& to) {
-  runtime::Mesh carrier;
-  carrier.exec = from;
-  carrier.levels = {{0, count, 0}};
-  carrier.attributes = {{"", array}};
-  return runtime::moved_to(to, carrier).attributes.front().values;
-}
-
 }  // namespace isoblock::plan

@@ -49,8 +49,4 @@ class BodiesStep final : public Step {
   mutable std::optional<runtime::Census> of_all_ranks_;
 };
 
-/// An array of `count` rows in the memory of another space. It is copied only if it is not there yet.
-runtime::Array moved_array(runtime::Array const& array, std::int64_t count, runtime::Execution const& from,
-                           runtime::Execution const& to);
-
 }  // namespace isoblock::plan

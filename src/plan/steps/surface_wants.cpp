@@ -34,8 +34,7 @@ Options surface_options() {
   Options options{
       Option{"write", Type::path, "OUT",
              "A .vtp, .vtkhdf, .ply, .stl, .obj or .glb mesh, a .png picture, a .csv table of roots or "
-             "lines, or a "
-             ".pvd series"}
+             "lines, or a .pvd series"}
           .count(0, Option::any_count)
           .spelt("-o,--output"),
       {"normals", Type::truth, "", "Add unit normals from the field's gradient"},
